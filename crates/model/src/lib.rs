@@ -1,0 +1,40 @@
+//! The vocabulary that every other crate speaks.
+//!
+//! A [`Task`] has a [`Contract`], which people write, and a [`Record`], which we keep. A
+//! [`Checkout`] is what Git shows now. Comparing the three gives [`Finding`]s and a [`Verdict`].
+//!
+//! Types that derive `Deserialize` are stored in users' files: their keys and spellings are part
+//! of the block format.
+//!
+//! Must not know: files, Git, clocks, Markdown, or how anything is printed.
+
+mod checkout;
+mod contract;
+mod digest;
+mod evidence;
+mod item;
+pub mod limits;
+mod notes;
+mod path;
+mod task;
+
+pub use checkout::{
+    Blob, Change, Checkout, Commit, Content, Fingerprint, HeadMove, Movement, ObjectId, Operation,
+    Place, Reverted,
+};
+pub use contract::{
+    Binding, Check, CheckId, Contract, Criterion, Proof, Receipt, Report, ReportedResult, Slice,
+    Source, Statement,
+};
+pub use digest::Digest;
+pub use evidence::{CheckStatus, Evidence, Outcome, Run};
+pub use item::{Answer, Cover, Detail, Item, ItemId, ItemKind};
+pub use jiff::Timestamp;
+pub use notes::{Decision, DecisionStatus, Notes, cited_decisions};
+pub use path::RepoPath;
+pub use task::{Route, Task, TaskId};
+
+/// Whether a stored field may be left out.
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
