@@ -1,0 +1,7 @@
+//! Freezing and inspecting routes in real folders.
+#![cfg(test)]
+
+mod cases;
+mod freeze;
+mod inspect;
+mod project;
