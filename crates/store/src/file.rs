@@ -1,0 +1,145 @@
+//! Files that belong to the user: reading them within limits, and replacing them whole.
+
+use std::fs::{self, DirBuilder, File, Metadata, Permissions};
+use std::io::{self, Write as _};
+use std::os::unix::fs::{DirBuilderExt as _, MetadataExt as _, PermissionsExt as _, fchown};
+use std::path::{Path, PathBuf};
+
+use wtk_model::limits::FILE_BYTES;
+
+use crate::Error;
+use crate::error::if_present;
+
+/// Who may read a file or folder that we create. One that exists keeps its mode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// Whoever the umask allows.
+    Shared,
+    /// The owner alone.
+    Private,
+}
+
+impl Access {
+    pub(crate) fn file_mode(self) -> u32 {
+        self.folder_mode() & 0o666
+    }
+
+    fn folder_mode(self) -> u32 {
+        match self {
+            Self::Shared => 0o777,
+            Self::Private => 0o700,
+        }
+    }
+
+    /// Creates the folder that `file` is to be in, and returns it.
+    pub(crate) fn make_folder_of(self, file: &Path) -> io::Result<&Path> {
+        let folder = file.parent().ok_or(io::ErrorKind::InvalidInput)?;
+        DirBuilder::new().recursive(true).mode(self.folder_mode()).create(folder)?;
+        Ok(folder)
+    }
+}
+
+/// A file as it was read for a change, or the place where one is to be created.
+#[derive(Debug)]
+pub struct UserFile {
+    pub(crate) path: PathBuf,
+    pub(crate) access: Access,
+    bytes: Option<Vec<u8>>,
+}
+
+impl UserFile {
+    /// Reads `path`, following links as long as they stay under `boundary`.
+    pub fn open(boundary: &Path, path: &Path, access: Access) -> Result<Self, Error> {
+        let path = confine(boundary, path)?;
+        Ok(Self { bytes: read_limited(&path)?, path, access })
+    }
+
+    /// What the file held, if it was there.
+    pub fn bytes(&self) -> Option<&[u8]> {
+        self.bytes.as_deref()
+    }
+
+    /// Whether somebody has saved, created or removed the file since it was read.
+    pub(crate) fn has_moved(&self) -> Result<bool, Error> {
+        Ok(read_limited(&self.path)? != self.bytes)
+    }
+}
+
+/// Where `path` really is, provided that this is under `boundary`. It need not exist.
+pub fn confine(boundary: &Path, path: &Path) -> Result<PathBuf, Error> {
+    let boundary = boundary.canonicalize().map_err(Error::io("find", boundary))?;
+    let escapes = || Error::Escapes(path.to_owned());
+    let existing = path.ancestors().find(|at| at.symlink_metadata().is_ok()).ok_or_else(escapes)?;
+    let mut real = if_present(existing.canonicalize())
+        .map_err(Error::io("find", existing))?
+        .ok_or_else(escapes)?;
+    real.extend(path.components().skip(existing.components().count()));
+    let climbs = real.components().any(|part| part == std::path::Component::ParentDir);
+    if real.starts_with(boundary) && !climbs { Ok(real) } else { Err(escapes()) }
+}
+
+/// Reads a regular file that is within the size limit, if it is there.
+pub fn read_limited(path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    match if_present(path.metadata()).map_err(Error::io("read", path))? {
+        None => Ok(None),
+        Some(found) if !found.is_file() => Err(Error::NotAFile(path.to_owned())),
+        Some(found) if found.len() > FILE_BYTES => Err(Error::TooLarge(path.to_owned())),
+        Some(_) => if_present(fs::read(path)).map_err(Error::io("read", path)),
+    }
+}
+
+/// Replaces or creates `path` in one step, through a synced temporary file beside it.
+pub fn write_atomically(path: &Path, bytes: &[u8], access: Access) -> Result<(), Error> {
+    let old = writable(path)?;
+    let write = || {
+        let mut staged = tempfile::Builder::new()
+            .prefix(".wtk-handoff-")
+            .permissions(Permissions::from_mode(access.file_mode()))
+            .tempfile_in(access.make_folder_of(path)?)?;
+        fill(staged.as_file_mut(), bytes, old.as_ref())?;
+        staged.as_file().sync_all()?;
+        crate::fault::point("sibling-staged")?;
+        staged.persist(path)?;
+        Ok(())
+    };
+    write().map_err(Error::io("write", path))
+}
+
+/// The metadata of the file to be replaced. A rename would succeed on a read-only one.
+pub(crate) fn writable(path: &Path) -> Result<Option<Metadata>, Error> {
+    match if_present(path.metadata()).map_err(Error::io("read", path))? {
+        Some(old) if old.permissions().readonly() => Err(Error::ReadOnly(path.to_owned())),
+        old => Ok(old),
+    }
+}
+
+/// Writes the file that is to stand in for `old`, with its mode and, where allowed, its owner.
+pub(crate) fn fill(staged: &mut File, bytes: &[u8], old: Option<&Metadata>) -> io::Result<()> {
+    if let Some(old) = old {
+        let _ = fchown(&*staged, Some(old.uid()), Some(old.gid()));
+        staged.set_permissions(old.permissions())?;
+    }
+    staged.write_all(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::fs::symlink;
+
+    use super::*;
+
+    #[test]
+    fn links_are_followed_only_within_the_boundary() {
+        let scratch = tempfile::tempdir().unwrap();
+        let root = scratch.path().canonicalize().unwrap().join("project");
+        fs::create_dir_all(root.join("real")).unwrap();
+        symlink("real", root.join("inside")).unwrap();
+        symlink("..", root.join("outside")).unwrap();
+        symlink("../nowhere", root.join("dangling")).unwrap();
+
+        assert_eq!(confine(&root, &root.join("inside/a/b")).unwrap(), root.join("real/a/b"));
+        for path in ["outside/a", "dangling", "../a", "new/../../a"] {
+            assert!(matches!(confine(&root, &root.join(path)), Err(Error::Escapes(_))), "{path}");
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! The private folder, `.wtk-handoff/`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::error::if_present;
+use crate::{Access, Error, confine, write_atomically};
+
+/// The version of every JSON document and journal line that the store writes.
+pub(crate) const VERSION: u64 = 1;
+
+/// A stored value beside its format version.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Versioned<T> {
+    v: u64,
+    #[serde(flatten)]
+    value: T,
+}
+
+/// Writes `value` as one line of JSON that starts with the format version.
+pub(crate) fn to_json(value: &impl Serialize) -> Vec<u8> {
+    let mut json = serde_json::to_vec(&Versioned { v: VERSION, value })
+        .expect("stored values are structs with string keys");
+    json.push(b'\n');
+    json
+}
+
+/// Reads what [`to_json`] wrote. Damaged bytes give nothing; a newer version is refused.
+pub(crate) fn from_json<T: DeserializeOwned>(json: &[u8], path: &Path) -> Result<Option<T>, Error> {
+    #[derive(Deserialize)]
+    struct Version {
+        v: u64,
+    }
+    if !json.starts_with(b"{\"v\":1,")
+        && let Ok(Version { v }) = serde_json::from_slice(json)
+        && v > VERSION
+    {
+        return Err(Error::Newer { path: path.to_owned(), version: v });
+    }
+    Ok(serde_json::from_slice(json).ok())
+}
+
+/// A checkout's private state. Making one touches nothing; the first write creates the folder.
+#[derive(Clone, Debug)]
+pub struct Store {
+    root: PathBuf,
+    folder: PathBuf,
+}
+
+impl Store {
+    /// The folder's name.
+    pub const FOLDER: &str = ".wtk-handoff";
+
+    /// The store of the checkout at `root`.
+    pub fn at(root: &Path) -> Self {
+        Self { root: root.to_owned(), folder: root.join(Self::FOLDER) }
+    }
+
+    /// Whether anything was ever stored.
+    pub fn exists(&self) -> bool {
+        self.folder.is_dir()
+    }
+
+    /// Where the private file or folder `name` is.
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.folder.join(name)
+    }
+
+    /// Makes ready the place of the private file `name`, hidden from Git, and returns its path.
+    pub fn prepare(&self, name: impl AsRef<Path>) -> Result<PathBuf, Error> {
+        let path = confine(&self.root, &self.path(name))?;
+        Self::hide(&self.folder)?;
+        Access::Private.make_folder_of(&path).map_err(Error::io("create", &path))?;
+        Ok(path)
+    }
+
+    /// Creates `folder` for its owner alone, and has Git ignore all that is in it.
+    pub fn hide(folder: &Path) -> Result<(), Error> {
+        let ignore = folder.join(".gitignore");
+        if folder.is_symlink() || ignore.is_symlink() {
+            return Err(Error::Escapes(folder.to_owned()));
+        }
+        let mut rules = fs::read_to_string(&ignore).unwrap_or_default();
+        if rules.lines().next_back() == Some("*") {
+            return Ok(());
+        }
+        rules += if rules.is_empty() || rules.ends_with('\n') { "*\n" } else { "\n*\n" };
+        Access::Private
+            .make_folder_of(&ignore)
+            .and_then(|_| fs::write(&ignore, rules))
+            .map_err(Error::io("create", folder))
+    }
+
+    /// Reads the document `name`; nothing if it is absent or damaged.
+    pub fn load<T: DeserializeOwned>(&self, name: impl AsRef<Path>) -> Result<Option<T>, Error> {
+        let path = self.path(name);
+        match if_present(fs::read(&path)).map_err(Error::io("read", &path))? {
+            Some(json) => from_json(&json, &path),
+            None => Ok(None),
+        }
+    }
+
+    /// Replaces the document `name` in one step, unless a newer program wrote it.
+    ///
+    /// `value` must be a struct or a map: it is stored with the format version beside its fields.
+    pub fn save(&self, name: impl AsRef<Path>, value: &impl Serialize) -> Result<(), Error> {
+        self.load::<serde::de::IgnoredAny>(&name)?;
+        write_atomically(&self.prepare(name)?, &to_json(value), Access::Private)
+    }
+
+    /// Like [`Store::save`] with no sync, for a document whose loss costs only some detail.
+    pub fn jot(&self, name: impl AsRef<Path>, value: &impl Serialize) -> Result<(), Error> {
+        let json = to_json(value);
+        if fs::read(self.path(&name)).is_ok_and(|stored| stored == json) {
+            return Ok(());
+        }
+        self.load::<serde::de::IgnoredAny>(&name)?;
+        let path = self.prepare(name)?;
+        let staged = path.with_added_extension(format!("{}.tmp", std::process::id()));
+        fs::write(&staged, json)
+            .and_then(|()| fs::rename(&staged, &path))
+            .map_err(Error::io("write", &path))
+    }
+
+    /// Removes the document `name`. Of several processes that try at once, one is told `true`.
+    pub fn remove(&self, name: impl AsRef<Path>) -> Result<bool, Error> {
+        let path = confine(&self.root, &self.path(name))?;
+        Ok(if_present(fs::remove_file(&path)).map_err(Error::io("remove", &path))?.is_some())
+    }
+
+    /// The names, less `suffix`, of the files in the private folder `name` that end with it.
+    pub fn list(&self, name: impl AsRef<Path>, suffix: &str) -> Vec<String> {
+        let mut names: Vec<String> = fs::read_dir(self.path(name))
+            .into_iter()
+            .flatten()
+            .filter_map(|entry| {
+                entry.ok()?.file_name().to_str()?.strip_suffix(suffix).map(Into::into)
+            })
+            .collect();
+        names.sort_unstable();
+        names
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+
+    #[test]
+    fn a_newer_document_is_neither_read_nor_replaced() {
+        let root = tempfile::tempdir().unwrap();
+        let store = Store::at(root.path());
+        let value = BTreeMap::from([("n".to_owned(), 7)]);
+        store.save("a/b.json", &value).unwrap();
+        assert_eq!(store.load::<BTreeMap<String, u8>>("a/b.json").unwrap().unwrap()["n"], 7);
+
+        fs::write(store.path("a/b.json"), r#"{"v":2}"#).unwrap();
+
+        assert!(matches!(store.save("a/b.json", &value), Err(Error::Newer { version: 2, .. })));
+        assert_eq!(fs::read(store.path("a/b.json")).unwrap(), br#"{"v":2}"#);
+    }
+}

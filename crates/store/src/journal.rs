@@ -1,0 +1,184 @@
+//! One task's revisions, in a file that only grows.
+//!
+//! Each line is one JSON object. An `intent` holds a whole revision, and a later `done` says that
+//! it reached the user's file. A line that a crash cut short is passed over.
+
+use std::fs::{File, OpenOptions};
+use std::io::{self, Write as _};
+use std::os::unix::fs::{FileExt as _, OpenOptionsExt as _};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use wtk_model::{Digest, Route, TaskId, Timestamp};
+
+use crate::error::if_present;
+use crate::folder::{from_json, to_json};
+use crate::tail::LinesBackward;
+use crate::{Access, Error, Store};
+
+const SUFFIX: &str = ".jsonl";
+
+/// One revision of a task's record.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    /// The revision's id.
+    pub id: Digest,
+    /// The id of the revision that it was made from.
+    pub parent: Option<Digest>,
+    /// Its number, which another branch or clone may use too.
+    pub revision: u64,
+    /// When it was written.
+    pub at: Timestamp,
+    /// The branch that was checked out.
+    pub branch: Option<String>,
+    /// The name that the writer gave.
+    pub by: Option<String>,
+    /// The command that wrote it.
+    pub command: String,
+    /// What changed, a sentence each.
+    pub changes: Vec<String>,
+    /// The whole block.
+    pub block: String,
+    /// The text that it overwrote, when no earlier entry has that text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replaced: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Event {
+    Intent(Box<Entry>),
+    Done(Digest),
+    Compaction(Timestamp),
+}
+
+/// A line of the journal: the format version, and one event under its name.
+#[derive(Deserialize)]
+struct Line {
+    intent: Option<Box<Entry>>,
+    done: Option<Digest>,
+    compaction: Option<Timestamp>,
+}
+
+/// A task's journal as it was when opened.
+///
+/// Open it before reading the user's file. A write in between then shows as a block that is newer
+/// than the journal, which is harmless, and never as one that has fallen behind.
+#[derive(Debug)]
+pub struct Journal {
+    name: PathBuf,
+    path: PathBuf,
+    opened: Option<(File, u64)>,
+}
+
+impl Store {
+    /// The journal of `task` in the project at `project`, a path from the checkout's root.
+    pub fn journal(&self, project: &str, task: &TaskId) -> Result<Journal, Error> {
+        let name = shelf(project, task.route).join(format!("{}{SUFFIX}", task.name));
+        let path = self.path(&name);
+        let open = || {
+            let file = File::open(&path)?;
+            file.metadata().map(|found| (file, found.len()))
+        };
+        let opened = if_present(open()).map_err(Error::io("read", &path))?;
+        Ok(Journal { name, path, opened })
+    }
+
+    /// The tasks of the project at `project` that have a journal.
+    pub fn journalled(&self, project: &str) -> Vec<TaskId> {
+        let of_route = |route| {
+            let names = self.list(shelf(project, route), SUFFIX);
+            names.into_iter().map(move |name| TaskId::new(route, name))
+        };
+        Route::ALL.into_iter().flat_map(of_route).collect()
+    }
+}
+
+/// The folder of one route's journals. Private tasks belong to the whole checkout.
+fn shelf(project: &str, route: Route) -> PathBuf {
+    let journal = Path::new("journal");
+    if project.is_empty() || route == Route::Private {
+        journal.join(route.as_str())
+    } else {
+        journal.join(format!("@{}", Digest::of([project]))).join(route.as_str())
+    }
+}
+
+impl Journal {
+    /// The revisions that reached the user's file, newest first.
+    ///
+    /// `on_disk` is the id of the block that is there now: an intent with no completion counts
+    /// only if it is that one.
+    pub fn revisions(&self, on_disk: Option<Digest>) -> impl Iterator<Item = Result<Entry, Error>> {
+        let mut completed = None;
+        self.lines().filter_map(move |line| match line {
+            Ok(Line { intent: Some(entry), .. }) => {
+                [completed.take(), on_disk].contains(&Some(entry.id)).then_some(Ok(*entry))
+            }
+            Ok(Line { done, .. }) => {
+                completed = done.or(completed);
+                None
+            }
+            Err(error) => Some(Err(error)),
+        })
+    }
+
+    /// When the host said that it was about to compact, newest first.
+    pub fn compactions(&self) -> impl Iterator<Item = Timestamp> {
+        self.lines().filter_map(|line| line.ok()?.compaction)
+    }
+
+    /// The id of the last intent, if its writer died before journalling the completion.
+    pub(crate) fn unsettled(&self) -> Result<Option<Digest>, Error> {
+        for line in self.lines() {
+            match line? {
+                Line { intent: Some(entry), .. } => return Ok(Some(entry.id)),
+                Line { done: Some(_), .. } => break,
+                Line { .. } => {}
+            }
+        }
+        Ok(None)
+    }
+
+    fn lines(&self) -> impl Iterator<Item = Result<Line, Error>> {
+        let lines = self.opened.iter().flat_map(|(file, length)| LinesBackward::new(file, *length));
+        lines.filter_map(|line| {
+            let line = line.map_err(Error::io("read", &self.path));
+            line.and_then(|json| from_json(&json, &self.path)).transpose()
+        })
+    }
+
+    pub(crate) fn appender(&self, store: &Store) -> Result<Appender, Error> {
+        let path = store.prepare(&self.name)?;
+        let mut options = OpenOptions::new();
+        options.read(true).append(true).create(true).mode(Access::Private.file_mode());
+        let file = options.open(&path).map_err(Error::io("write", &path))?;
+        Ok(Appender { file, path })
+    }
+}
+
+/// The writing end of a journal. Only the holder of the lock has one.
+pub(crate) struct Appender {
+    file: File,
+    path: PathBuf,
+}
+
+impl Appender {
+    pub(crate) fn append(&mut self, event: &Event) -> Result<(), Error> {
+        let mut append = || -> io::Result<()> {
+            let mut last = [b'\n'];
+            if let Some(offset) = self.file.metadata()?.len().checked_sub(1) {
+                self.file.read_exact_at(&mut last, offset)?;
+            }
+            // A line that was cut short must not swallow this one.
+            let mut line = if last == [b'\n'] { Vec::new() } else { vec![b'\n'] };
+            line.extend(to_json(event));
+            self.file.write_all(&line)
+        };
+        append().map_err(Error::io("write", &self.path))
+    }
+
+    pub(crate) fn sync(&self) -> Result<(), Error> {
+        self.file.sync_data().map_err(Error::io("sync", &self.path))
+    }
+}

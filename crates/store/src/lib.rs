@@ -1,0 +1,21 @@
+//! Keeps bytes safe: the private folder, its one lock, atomic writes and the journal.
+//!
+//! [`Store`] is `.wtk-handoff/` at a checkout's root. [`Lock::commit`] is the write protocol: it
+//! journals the intent, stages and syncs the new file, looks once more at the old one, renames,
+//! and journals the completion. A writer killed at any step leaves the old file or the new one.
+//!
+//! Must not know: Markdown, Git, or what a revision says.
+
+mod error;
+pub mod fault;
+mod file;
+mod folder;
+mod journal;
+mod lock;
+mod tail;
+
+pub use error::Error;
+pub use file::{Access, UserFile, confine, read_limited, write_atomically};
+pub use folder::Store;
+pub use journal::{Entry, Journal};
+pub use lock::{Lock, Saved};

@@ -1,0 +1,227 @@
+//! The checkout's one lock, and the writes that need it.
+
+use std::fs::{self, File, OpenOptions, TryLockError};
+use std::io;
+use std::os::unix::fs::OpenOptionsExt as _;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use wtk_model::{Digest, Timestamp};
+
+use crate::error::if_present;
+use crate::file::{fill, writable};
+use crate::journal::Event;
+use crate::{Access, Entry, Error, Journal, Store, UserFile, fault, write_atomically};
+
+const RETRY_AFTER: Duration = Duration::from_millis(2);
+
+/// The right to write. The kernel holds it, so a killed writer leaves nothing to clear.
+#[derive(Debug)]
+pub struct Lock<'a> {
+    store: &'a Store,
+    _held: File,
+}
+
+/// How a write to a user's file ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub enum Saved {
+    /// The file now holds the new bytes.
+    Written,
+    /// An editor saved it meanwhile, so nothing was written. Read it again and start over.
+    Overtaken,
+}
+
+impl Store {
+    /// Takes the lock, waiting at most `patience` for another writer to finish.
+    pub fn lock(&self, patience: Duration) -> Result<Lock<'_>, Error> {
+        // Saving renames a new file over the user's, so a lock on that file would stay with the
+        // old one and let a second writer in.
+        let path = self.prepare("lock")?;
+        let mut options = OpenOptions::new();
+        options.append(true).create(true).mode(Access::Private.file_mode());
+        let file = options.open(&path).map_err(Error::io("create", &path))?;
+        let deadline = Instant::now() + patience;
+        loop {
+            match file.try_lock() {
+                Ok(()) => return Ok(Lock { store: self, _held: file }),
+                Err(TryLockError::Error(cause)) => return Err(Error::io("lock", &path)(cause)),
+                Err(_) if Instant::now() >= deadline => return Err(Error::Busy(path)),
+                Err(TryLockError::WouldBlock) => std::thread::sleep(RETRY_AFTER),
+            }
+        }
+    }
+}
+
+impl Lock<'_> {
+    /// Brings the journal into agreement with the block `on_disk`, before a write on top of it.
+    ///
+    /// That completes the intent of a writer that died after its rename. `found` is a revision
+    /// from another clone, which the journal has never seen.
+    pub fn settle(
+        &self,
+        journal: &Journal,
+        on_disk: Digest,
+        found: Option<Entry>,
+    ) -> Result<(), Error> {
+        if found.is_none() && journal.unsettled()? != Some(on_disk) {
+            return Ok(());
+        }
+        let mut appender = journal.appender(self.store)?;
+        if let Some(entry) = found {
+            appender.append(&Event::Intent(entry.into()))?;
+        }
+        appender.append(&Event::Done(on_disk))
+    }
+
+    /// Writes `bytes` over `file` as the revision `entry`.
+    pub fn commit(
+        &self,
+        journal: &Journal,
+        entry: Entry,
+        file: &UserFile,
+        bytes: &[u8],
+    ) -> Result<Saved, Error> {
+        let step = |name| fault::point(name).map_err(Error::io("write", &file.path));
+        let id = entry.id;
+        step("locked")?;
+        let staged = self.stage(file, bytes)?;
+        step("staged")?;
+        let mut appender = journal.appender(self.store)?;
+        appender.append(&Event::Intent(entry.into()))?;
+        step("intended")?;
+        // Both must be on disk before the rename, in either order, so they wait together.
+        let (journal_synced, file_synced) = std::thread::scope(|scope| {
+            let journal_synced = scope.spawn(|| appender.sync());
+            let file_synced = staged.sync();
+            (journal_synced.join().expect("a sync does not panic"), file_synced)
+        });
+        journal_synced.and(file_synced)?;
+        step("synced")?;
+        let saved = staged.install(file, bytes)?;
+        if saved == Saved::Written {
+            // The write has happened: an intent that matches the block counts without this line.
+            let _ = step("renamed").and_then(|()| appender.append(&Event::Done(id)));
+        }
+        Ok(saved)
+    }
+
+    /// Writes `bytes` over `file`, which has no journal.
+    pub fn replace(&self, file: &UserFile, bytes: &[u8]) -> Result<Saved, Error> {
+        let staged = self.stage(file, bytes)?;
+        staged.sync()?;
+        staged.install(file, bytes)
+    }
+
+    /// Journals that the host is about to compact the agent's context.
+    pub fn note_compaction(&self, journal: &Journal, at: Timestamp) -> Result<(), Error> {
+        journal.appender(self.store)?.append(&Event::Compaction(at))
+    }
+
+    /// Writes the new content inside the store, where `git status` cannot see it.
+    fn stage(&self, file: &UserFile, bytes: &[u8]) -> Result<Staged, Error> {
+        let old = writable(&file.path)?;
+        let path = self.store.path("staged");
+        let stage = || {
+            if_present(fs::remove_file(&path))?;
+            let mut options = OpenOptions::new();
+            options.write(true).create_new(true).mode(file.access.file_mode());
+            let mut staged = Staged { file: options.open(&path)?, path: path.clone() };
+            fill(&mut staged.file, bytes, old.as_ref())?;
+            Ok(staged)
+        };
+        stage().map_err(Error::io("write", &file.path))
+    }
+}
+
+/// New content that waits to be renamed over a user's file.
+struct Staged {
+    file: File,
+    path: PathBuf,
+}
+
+impl Staged {
+    fn sync(&self) -> Result<(), Error> {
+        self.file.sync_all().map_err(Error::io("sync", &self.path))
+    }
+
+    fn install(self, target: &UserFile, bytes: &[u8]) -> Result<Saved, Error> {
+        let failed = || Error::io("write", &target.path);
+        let folder = target.access.make_folder_of(&target.path).map_err(failed())?;
+        // Editors take no lock.
+        if target.has_moved()? {
+            return Ok(Saved::Overtaken);
+        }
+        match fs::rename(&self.path, &target.path) {
+            Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
+                write_atomically(&target.path, bytes, target.access)?;
+            }
+            renamed => renamed.map_err(failed())?,
+        }
+        // Some file systems cannot sync a folder, and the rename has happened either way.
+        let _ = File::open(folder).and_then(|folder| folder.sync_all());
+        Ok(Saved::Written)
+    }
+}
+
+impl Drop for Staged {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write as _;
+
+    use wtk_model::{Route, TaskId};
+
+    use super::*;
+
+    fn entry(revision: u64) -> Entry {
+        Entry {
+            id: Digest::of([revision.to_string()]),
+            parent: None,
+            revision,
+            at: Timestamp::UNIX_EPOCH,
+            branch: None,
+            by: None,
+            command: "checkpoint".into(),
+            changes: Vec::new(),
+            block: String::new(),
+            replaced: None,
+        }
+    }
+
+    #[test]
+    fn an_overtaken_write_and_a_cut_line_count_for_nothing() {
+        let root = tempfile::tempdir().unwrap();
+        let (store, path) = (Store::at(root.path()), root.path().join("checks.md"));
+        let journal = || store.journal("", &TaskId::new(Route::Lean, "a")).unwrap();
+        let open = || UserFile::open(root.path(), &path, Access::Shared).unwrap();
+        let lock = store.lock(Duration::ZERO).unwrap();
+        assert_eq!(lock.commit(&journal(), entry(1), &open(), b"1").unwrap(), Saved::Written);
+
+        let read_earlier = open();
+        fs::write(&path, "saved in an editor").unwrap();
+        let saved = lock.commit(&journal(), entry(2), &read_earlier, b"2").unwrap();
+        assert_eq!(saved, Saved::Overtaken);
+        assert_eq!(fs::read(&path).unwrap(), b"saved in an editor");
+
+        let file = OpenOptions::new().append(true).open(store.path("journal/lean/a.jsonl"));
+        file.unwrap().write_all(br#"{"v":1,"intent":{"id":"#).unwrap();
+        assert_eq!(lock.commit(&journal(), entry(3), &open(), b"3").unwrap(), Saved::Written);
+
+        let journal = journal();
+        let counted: Vec<_> = journal.revisions(None).map(Result::unwrap).collect();
+        assert_eq!(counted, [entry(3), entry(1)]);
+    }
+
+    #[test]
+    fn a_second_writer_gives_up_at_its_deadline() {
+        let root = tempfile::tempdir().unwrap();
+        let store = Store::at(root.path());
+        let _first = store.lock(Duration::ZERO).unwrap();
+        assert!(matches!(store.lock(Duration::from_millis(5)), Err(Error::Busy(_))));
+    }
+}
