@@ -75,12 +75,6 @@ impl CheckStatus {
 
 impl fmt::Display for CheckStatus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Passed => "passed",
-            Self::Failed => "failed",
-            Self::Stale => "stale",
-            Self::Unsupported => "unsupported",
-            Self::Open => "open",
-        })
+        self.serialize(f)
     }
 }

@@ -10,13 +10,18 @@
 
 mod checkout;
 mod contract;
+mod custody;
 mod digest;
 mod evidence;
+mod finding;
 mod item;
 pub mod limits;
 mod notes;
 mod path;
+mod record;
+pub mod report;
 mod task;
+pub mod words;
 
 pub use checkout::{
     Blob, Change, Checkout, Commit, Content, Fingerprint, HeadMove, Movement, ObjectId, Operation,
@@ -26,12 +31,18 @@ pub use contract::{
     Binding, Check, CheckId, Contract, Criterion, Proof, Receipt, Report, ReportedResult, Slice,
     Source, Statement,
 };
+pub use custody::{Caller, Custody, Dispatch, DispatchState, Grounds, Handover, Offer};
 pub use digest::Digest;
 pub use evidence::{CheckStatus, Evidence, Outcome, Run};
+pub use finding::{Code, Effect, Finding, Verdict};
 pub use item::{Answer, Cover, Detail, Item, ItemId, ItemKind};
 pub use jiff::Timestamp;
 pub use notes::{Decision, DecisionStatus, Notes, cited_decisions};
 pub use path::RepoPath;
+pub use record::{
+    Approach, Baseline, Completion, Conditions, Facts, GitBaseline, HandEdits, Reading,
+    ReceiptCover, Record, Revision, Selection,
+};
 pub use task::{Route, Task, TaskId};
 
 /// Whether a stored field may be left out.

@@ -1,0 +1,145 @@
+//! What a recovery found, and what that means for the next action.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// Whether the next action may start.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// It may. The agent continues and asks nothing.
+    Ready,
+    /// Something must be repaired first, and the agent can do that alone.
+    Stale,
+    /// Dependent work stops.
+    Blocked,
+    /// The task is finished.
+    Done,
+    /// Several tasks could be meant.
+    Ambiguous,
+    /// There is no unfinished task.
+    #[default]
+    Empty,
+}
+
+/// What a finding does to the verdict. The order is from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Effect {
+    /// Nothing; it is worth knowing.
+    Info,
+    /// The verdict is at least `stale`.
+    Stale,
+    /// The verdict is `blocked`.
+    Blocked,
+}
+
+impl From<Effect> for Verdict {
+    fn from(worst: Effect) -> Self {
+        match worst {
+            Effect::Info => Self::Ready,
+            Effect::Stale => Self::Stale,
+            Effect::Blocked => Self::Blocked,
+        }
+    }
+}
+
+/// The kinds of finding. The reference describes each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[allow(missing_docs, reason = "the reference has the table")]
+pub enum Code {
+    WorktreeChanged,
+    HeadAdvanced,
+    HeadRewritten,
+    HeadDiverged,
+    HeadUnknown,
+    BranchChanged,
+    WorkLost,
+    WorkElsewhere,
+    OperationInProgress,
+    CheckStale,
+    CheckFailed,
+    CheckUnsupported,
+    CheckOpen,
+    ChecksUnreadable,
+    ApprovalOpen,
+    BlockerOpen,
+    ContractMissing,
+    ContractChanged,
+    ContractProblem,
+    DecisionSuperseded,
+    ReviewStale,
+    NoCheckpoint,
+    BlockMissing,
+    BindingEdited,
+    BlockDamaged,
+    NotesChanged,
+    EditedByHand,
+    RouteConfigChanged,
+    RouteChanged,
+    TransferOpen,
+    NotOwner,
+    NoGit,
+    UnrecordedTurns,
+    Credential,
+    PrivateStateTracked,
+    DispatchLive,
+    CleanupOwed,
+}
+
+/// One difference between the record and the world.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Finding {
+    /// Its kind.
+    pub code: Code,
+    /// What it does to the verdict.
+    pub effect: Effect,
+    /// What was found, in whole sentences.
+    pub message: String,
+    /// The command that deals with it. Words in capitals stand for text that only you can give.
+    pub repair: String,
+    /// The check, approval, blocker or decision that it is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subject: Option<String>,
+    /// More about it: a diff, or the refs of records.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub detail: Vec<String>,
+}
+
+impl Finding {
+    /// A finding with no subject or detail.
+    pub fn new(
+        code: Code,
+        effect: Effect,
+        message: impl Into<String>,
+        repair: impl Into<String>,
+    ) -> Self {
+        let (message, repair) = (message.into(), repair.into());
+        Self { code, effect, message, repair, subject: None, detail: Vec::new() }
+    }
+
+    /// Names what it is about.
+    pub fn about(self, subject: &impl ToString) -> Self {
+        Self { subject: Some(subject.to_string()), ..self }
+    }
+
+    /// Adds more about it.
+    pub fn with_detail(self, detail: Vec<String>) -> Self {
+        Self { detail, ..self }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}

@@ -1,0 +1,242 @@
+//! The record: all that we keep about a task.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    CheckId, Content, Custody, Digest, Item, ItemId, ItemKind, Place, Run, TaskId, Timestamp,
+    is_default,
+};
+
+/// The state of one task. A block holds exactly one.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Record {
+    /// The one next action.
+    pub next: Option<String>,
+    /// The phase of the work.
+    pub phase: Option<String>,
+    /// What the work is for, where the contract does not say.
+    pub objective: Option<String>,
+    /// The live items, in the order of their ids.
+    pub items: Vec<Item>,
+    /// How the agent said that it would go about the work.
+    pub approach: Approach,
+    /// What was selected earlier. It is history, never an activation.
+    pub used: Vec<Selection>,
+    /// Lines that somebody typed into the block and that we do not know.
+    pub remarks: Vec<String>,
+    /// The part that no hand edit can change.
+    pub facts: Facts,
+}
+
+impl Record {
+    /// The item with this id.
+    pub fn item(&self, id: ItemId) -> Option<&Item> {
+        self.items.binary_search_by_key(&id, Item::id).ok().map(|at| &self.items[at])
+    }
+
+    /// The item with this id, to be changed.
+    pub fn item_mut(&mut self, id: ItemId) -> Option<&mut Item> {
+        self.items.binary_search_by_key(&id, Item::id).ok().map(|at| &mut self.items[at])
+    }
+
+    /// The items of one kind.
+    pub fn items_of(&self, kind: ItemKind) -> impl Iterator<Item = &Item> {
+        self.items.iter().filter(move |item| item.detail.kind() == kind)
+    }
+
+    /// Adds `item`. It keeps its number unless that was ever used, and then takes the next one.
+    pub fn add(&mut self, mut item: Item) -> ItemId {
+        let last = self.facts.counters.entry(item.detail.kind().letter()).or_default();
+        item.number = item.number.max(last.saturating_add(1));
+        *last = item.number;
+        self.insert(item)
+    }
+
+    /// Puts `item` in its place under the id that it has, replacing any item with that id.
+    pub fn insert(&mut self, item: Item) -> ItemId {
+        let id = item.id();
+        match self.items.binary_search_by_key(&id, Item::id) {
+            Ok(at) => self.items[at] = item,
+            Err(at) => self.items.insert(at, item),
+        }
+        id
+    }
+}
+
+/// What we observed or counted ourselves.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Facts {
+    /// The last number given out for each id letter.
+    #[serde(skip_serializing_if = "is_default")]
+    pub counters: BTreeMap<char, u32>,
+    /// What the next action waits for.
+    #[serde(skip_serializing_if = "is_default")]
+    pub conditions: Conditions,
+    /// What the last checkpoint saw; none before the first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub baseline: Option<Baseline>,
+    /// The results of proofs, newest first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub runs: Vec<Run>,
+    /// What the contract's own approval receipt covers.
+    #[serde(skip_serializing_if = "is_default")]
+    pub receipt: Option<ReceiptCover>,
+    /// The decisions and approach that the last review saw.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reviewed: Option<Digest>,
+    /// Who owns the task, and what has been sent out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub custody: Custody,
+    /// On the project's own record: the feature that is being worked on.
+    #[serde(skip_serializing_if = "is_default")]
+    pub active: Option<TaskId>,
+    /// Set when the task is finished.
+    #[serde(skip_serializing_if = "is_default")]
+    pub done: Option<Completion>,
+    /// The file that the record has moved to. What is left here is only a pointer.
+    #[serde(skip_serializing_if = "is_default")]
+    pub moved_to: Option<String>,
+}
+
+/// What one next action waits for.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Conditions {
+    /// Checks that must be passed on the content as it is now.
+    #[serde(skip_serializing_if = "is_default")]
+    pub needs: Vec<CheckId>,
+    /// Checks that must pass once.
+    #[serde(skip_serializing_if = "is_default")]
+    pub after: Vec<CheckId>,
+    /// Those of `after` that have.
+    #[serde(skip_serializing_if = "is_default")]
+    pub met: BTreeSet<CheckId>,
+    /// The approvals and blockers that do not concern it, each with a digest of its text: a
+    /// contract's questions are numbered by position, so an id alone could come to mean another.
+    #[serde(skip_serializing_if = "is_default")]
+    pub independent_of: BTreeMap<String, Digest>,
+}
+
+/// What a checkpoint saw.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Baseline {
+    /// When.
+    pub at: Timestamp,
+    /// The checkout; none outside Git.
+    pub git: Option<GitBaseline>,
+    /// The contract's files.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub files: Vec<String>,
+    /// The contract's terms, by name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub terms: BTreeMap<String, Digest>,
+    /// The project decisions that were cited and in force.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub decisions: BTreeSet<String>,
+    /// The hand-written notes.
+    pub notes: Digest,
+    /// The frozen route's snapshot.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub route: Option<Digest>,
+}
+
+/// The checkout that a checkpoint saw.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GitBaseline {
+    /// Which checkout it was.
+    pub place: Place,
+    /// Its branch.
+    pub branch: Option<String>,
+    /// Its code.
+    pub content: Content,
+}
+
+/// The contract as it stood when its approval receipt was first seen.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ReceiptCover {
+    /// Which receipt it was.
+    pub wording: Digest,
+    /// The terms that it approved.
+    pub terms: BTreeSet<Digest>,
+    /// Where a person approved the contract again after it changed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub renewed: Option<String>,
+}
+
+/// The end of a task.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Completion {
+    /// Why it ended with something unproven or owed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub because: Option<String>,
+}
+
+/// How the agent said that it would go about the work. We store it and never judge it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Approach {
+    /// `trivial`, `bounded`, `substantial` or `structural`.
+    pub complexity: Option<String>,
+    /// What could go wrong.
+    pub risk: Option<String>,
+    /// How the work is split among agents.
+    pub topology: Option<String>,
+    /// The last review of all this and of the decisions.
+    pub review: Option<String>,
+}
+
+/// A pack, skill, tool, reference, worker or MCP server that was chosen earlier.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Selection {
+    /// Which of those it is.
+    pub kind: String,
+    /// Its name.
+    pub name: String,
+}
+
+impl fmt::Display for Selection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.kind, self.name)
+    }
+}
+
+/// Where a record stands in its history. Branches and clones each count, so numbers repeat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Revision {
+    /// Its number, from 1.
+    pub number: u64,
+    /// Its id.
+    pub id: Digest,
+    /// The id of the revision that it was made from.
+    pub parent: Option<Digest>,
+}
+
+/// A record as read back from a block.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reading {
+    /// What stands: the sealed record, with the hand edits that are allowed.
+    pub record: Record,
+    /// Which revision it is.
+    pub revision: Revision,
+    /// What somebody did to the block by hand.
+    pub edits: HandEdits,
+    /// The line of each item, counted from the block's first line as 0.
+    pub lines: BTreeMap<ItemId, usize>,
+}
+
+/// What somebody did to a block by hand.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct HandEdits {
+    /// Whether its text differs at all from what we wrote.
+    pub touched: bool,
+    /// The binding lines that were deleted or reworded, by name. They stand all the same.
+    pub loosened: Vec<String>,
+    /// The approvals that were typed as granted.
+    pub grants: BTreeSet<ItemId>,
+    /// The checks that an edited line calls passed.
+    pub passes: BTreeSet<CheckId>,
+}

@@ -1,0 +1,380 @@
+//! A recovery as programs receive it. Keys may be added here; none may go or change its meaning.
+//!
+//! Paths are relative to the project, and a `source` is `path:line`.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    Approach, CheckId, CheckStatus, Dispatch, Finding, Route, Selection, Task, Timestamp, Verdict,
+};
+
+/// What a task is, what binds it, what moved, and whether its next action may start.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+pub struct Recovery {
+    /// Whether the next action may start.
+    pub verdict: Verdict,
+    /// The number of the record's revision.
+    pub revision: Option<u64>,
+    /// The phase of the work.
+    pub phase: Option<String>,
+    /// When the last checkpoint was made.
+    #[schemars(with = "Option<String>")]
+    pub checkpointed_at: Option<Timestamp>,
+    /// The task, unless none could be chosen.
+    pub task: Option<TaskRef>,
+    /// The tasks that could be meant, when none could be chosen.
+    pub candidates: Vec<TaskRef>,
+    /// What the work is for.
+    pub objective: Option<Cited>,
+    /// The one next action.
+    pub next: Option<Next>,
+    /// Why the task counts as finished.
+    pub finished: Option<String>,
+    /// Binding rules.
+    pub constraints: Vec<Entry>,
+    /// What the agent is not authorized to do.
+    pub limits: Vec<Entry>,
+    /// What is settled, and not to be asked again.
+    pub decisions: Vec<Entry>,
+    /// Servers, jobs and processes as last seen.
+    pub runtime: Vec<Runtime>,
+    /// Pull requests, artifacts and boundaries of ownership.
+    pub refs: Vec<Ref>,
+    /// Every request for approval and its answer.
+    pub approvals: Vec<Approval>,
+    /// Blocked work.
+    pub blockers: Vec<Blocker>,
+    /// The contract's checks.
+    pub checks: Vec<Check>,
+    /// What hand-written notes say was verified. None of it is evidence.
+    pub claims: Vec<Claim>,
+    /// What the contract itself makes binding, by reference.
+    pub binding: Vec<Binding>,
+    /// The checkout then and now.
+    pub git: Git,
+    /// The frozen route.
+    pub route: Option<FrozenRoute>,
+    /// Who owns the task.
+    pub ownership: Option<Ownership>,
+    /// The dispatches that are live.
+    pub dispatches: Vec<Dispatch>,
+    /// The complexity, risk, topology and review that the agent stated.
+    pub approach: Approach,
+    /// Earlier choices to make afresh. None of them is active.
+    pub reselect: Vec<Selection>,
+    /// MCP servers that the task turned on and must turn off.
+    pub cleanup: Vec<Cleanup>,
+    /// The hand-written notes.
+    pub notes: String,
+    /// The next step that those notes give.
+    pub noted_next: Option<Cited>,
+    /// The blockers that those notes give.
+    pub noted_blockers: Option<Cited>,
+    /// The files to read again.
+    pub reload: Vec<String>,
+    /// The differences between the record and the world, the weightiest first.
+    pub findings: Vec<Finding>,
+}
+
+/// A task.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct TaskRef {
+    /// Its name.
+    pub name: String,
+    /// Its route.
+    pub route: Route,
+    /// The file that holds its block.
+    pub handoff: String,
+    /// The rule that chose it.
+    pub chosen_by: Option<ChosenBy>,
+    /// What to type for it in a shell: its name, or `route:name` where the name is not enough.
+    pub argument: String,
+}
+
+impl TaskRef {
+    /// Refers to `task`, which `argument` names.
+    pub fn new(task: &Task, argument: String, chosen_by: Option<ChosenBy>) -> Self {
+        let (name, route) = (task.id.name.clone(), task.id.route);
+        Self { name, route, handoff: task.handoff.clone(), chosen_by, argument }
+    }
+}
+
+/// The rule by which a task was chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum ChosenBy {
+    /// The caller named it.
+    Name,
+    /// This agent session last checkpointed it.
+    Session,
+    /// It is the one unfinished task checkpointed on this branch.
+    Branch,
+    /// The project's handoff points to it.
+    Pointer,
+    /// It is the only unfinished task.
+    Only,
+    /// It is the project's own handoff.
+    Project,
+}
+
+/// A text and where it stands.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Cited {
+    /// The text.
+    pub text: String,
+    /// Where.
+    pub source: String,
+}
+
+/// The one next action.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+pub struct Next {
+    /// What to do.
+    pub text: String,
+    /// Checks that must be passed on the content as it is now.
+    pub needs: Vec<CheckId>,
+    /// Checks that must have passed once.
+    pub after: Vec<CheckId>,
+    /// Approvals and blockers that do not concern it.
+    pub independent_of: Vec<String>,
+    /// The checks, approvals and blockers that hold it now.
+    pub held_by: Vec<String>,
+}
+
+/// A constraint, limit or decision.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Entry {
+    /// Its id; none for one that the user's own sections state.
+    pub id: Option<String>,
+    /// What it says.
+    pub text: String,
+    /// The project decision that it cites, or else where it stands.
+    pub source: String,
+    /// What the cited project decisions say.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cites: Vec<Cited>,
+}
+
+/// A server, job or process. It may have ended since.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Runtime {
+    /// Its id.
+    pub id: String,
+    /// What it is.
+    pub text: String,
+    /// When it was last said to be running.
+    #[schemars(with = "Option<String>")]
+    pub last_seen: Option<Timestamp>,
+}
+
+/// A pull request, artifact or boundary of ownership.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Ref {
+    /// Its id.
+    pub id: String,
+    /// `pr`, `artifact` or `boundary`.
+    pub kind: String,
+    /// What it is.
+    pub text: String,
+}
+
+/// A request for approval.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Approval {
+    /// Its id; `receipt` for the contract's own.
+    pub id: String,
+    /// What is asked.
+    pub scope: String,
+    /// Where it stands.
+    pub status: ApprovalStatus,
+    /// Where the answer was given.
+    pub source: Option<String>,
+    /// The files that it was granted for.
+    pub covers: Vec<String>,
+    /// Why it is outdated or was withdrawn.
+    pub reason: Option<String>,
+}
+
+/// Where a request for approval stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum ApprovalStatus {
+    /// Nobody has answered.
+    Pending,
+    /// A person said yes.
+    Granted,
+    /// A person said no.
+    Denied,
+    /// What it was granted for has changed.
+    Outdated,
+    /// It was typed as granted, and no answer is on record.
+    Unsupported,
+    /// The request was dropped. It holds nothing and authorizes nothing.
+    Withdrawn,
+}
+
+impl ApprovalStatus {
+    /// Whether it holds the actions that depend on it.
+    pub fn is_open(self) -> bool {
+        !matches!(self, Self::Granted | Self::Withdrawn)
+    }
+}
+
+impl fmt::Display for ApprovalStatus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// Blocked work.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Blocker {
+    /// Its id; `Q1` and so on for the contract's open questions.
+    pub id: String,
+    /// What is blocked.
+    pub text: String,
+    /// What releases it.
+    pub until: String,
+}
+
+/// A check, as it stands for the content as it is now.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Check {
+    /// Its id.
+    pub id: CheckId,
+    /// What it claims.
+    pub claim: String,
+    /// What is known of it.
+    pub status: CheckStatus,
+    /// The criteria that it cites.
+    pub criteria: Vec<String>,
+    /// Where it stands.
+    pub source: String,
+    /// What the status rests on.
+    pub evidence: Option<Evidence>,
+    /// Why it is not passed.
+    pub reason: Option<String>,
+}
+
+/// What a check's status rests on.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Evidence {
+    /// Where the result came from.
+    pub kind: EvidenceKind,
+    /// When it was earned.
+    #[schemars(with = "Option<String>")]
+    pub at: Option<Timestamp>,
+    /// The paths that have changed since; null where that cannot be known.
+    pub changed: Option<Vec<String>>,
+    /// What was observed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    /// The row of the report.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+}
+
+/// Where a result came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum EvidenceKind {
+    /// `prove` ran the commands.
+    Run,
+    /// Somebody observed it and said so with `prove --observed`.
+    Manual,
+    /// The workflow's own report, at a commit that it names.
+    Report,
+}
+
+/// A hand-written claim that something was verified.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Claim {
+    /// The claim and where it stands.
+    #[serde(flatten)]
+    pub cited: Cited,
+    /// Always `unsupported`.
+    pub status: CheckStatus,
+}
+
+/// A section or project decision that binds the work.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Binding {
+    /// Its heading or id.
+    pub title: String,
+    /// Where it stands.
+    pub source: String,
+}
+
+/// The checkout then and now.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+pub struct Git {
+    /// At the last checkpoint.
+    pub recorded: Option<GitState>,
+    /// Now.
+    pub current: Option<GitState>,
+}
+
+/// A checkout at one moment.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct GitState {
+    /// The branch; null when HEAD is detached.
+    pub branch: Option<String>,
+    /// The commit; null before the first.
+    pub head: Option<String>,
+    /// The code files with uncommitted work. Planning files are not listed.
+    pub uncommitted: Vec<String>,
+    /// How many more there were than the block could list.
+    pub unlisted: usize,
+    /// The fingerprint of the code.
+    pub fingerprint: String,
+    /// The name of the checkout's folder.
+    pub checkout: String,
+}
+
+/// The providers and models that a feature started with.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct FrozenRoute {
+    /// The snapshot as stored.
+    pub snapshot: serde_json::Value,
+    /// How today's settings would resolve otherwise.
+    pub differences: Vec<String>,
+    /// The snapshot in a few lines.
+    pub summary: Vec<String>,
+}
+
+/// Who owns a task.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Ownership {
+    /// The owner's name.
+    pub owner: String,
+    /// Whether an offer is out.
+    pub state: OwnershipState,
+    /// Rises with every change of ownership.
+    pub epoch: u64,
+    /// What a successor gives to `transfer accept`. Only `recover` tells it.
+    pub token: Option<String>,
+    /// The command by which a successor goes on.
+    pub resume: Option<String>,
+}
+
+/// Whether an offer is out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum OwnershipState {
+    /// The owner has the task.
+    Held,
+    /// The task is frozen until the offer is accepted or aborted.
+    Offered,
+}
+
+/// An MCP server that is owed a turning off.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Cleanup {
+    /// Its id.
+    pub id: String,
+    /// The server's name.
+    pub name: String,
+}
