@@ -1,0 +1,34 @@
+//! What can go wrong around a command.
+
+use std::{io, path::PathBuf};
+
+/// A failure of the system, never of the input: whatever a command does is a [`Run`](crate::Run).
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+pub enum Error {
+    /// The log could not be made or written.
+    #[error("cannot write the log {}", path.display())]
+    #[diagnostic(code("proof-log"), help("check the folder's permissions and the free space"))]
+    Log {
+        /// The log's path.
+        path: PathBuf,
+        /// The system's reason.
+        source: io::Error,
+    },
+    /// The shell did not start.
+    #[error("cannot start /bin/sh in {}", dir.display())]
+    #[diagnostic(code("proof-start"), help("check that the folder exists and can be entered"))]
+    Start {
+        /// The working directory.
+        dir: PathBuf,
+        /// The system's reason.
+        source: io::Error,
+    },
+    /// Reading the output or waiting for the command failed.
+    #[error("lost track of the running command")]
+    #[diagnostic(code("proof-watch"), help("the command was ended; run it again"))]
+    Watch(#[source] io::Error),
+    /// A signal handler could not be installed.
+    #[error("cannot listen for Ctrl-C")]
+    #[diagnostic(code("proof-signals"), help("run it where a program may handle signals"))]
+    Signals(#[source] io::Error),
+}

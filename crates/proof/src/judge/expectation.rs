@@ -1,0 +1,80 @@
+//! Follows one expected test through the output.
+
+use memchr::memmem::Finder;
+
+use super::{
+    mark::{self, Mark},
+    unlabelled,
+};
+
+pub(super) struct Expectation<'a> {
+    words: &'a [String],
+    /// Finds the longest word, so that lines without it cost next to nothing.
+    finder: Option<Finder<'a>>,
+    mark: Option<Mark>,
+    /// The test was named and its result is still to come, after its output or its docstring.
+    awaits_result: bool,
+}
+
+impl<'a> Expectation<'a> {
+    pub(super) fn new(words: &'a [String]) -> Self {
+        // No word would fit every line and so prove nothing.
+        let longest =
+            words.iter().filter(|word| !word.trim().is_empty()).max_by_key(|word| word.len());
+        Self { words, finder: longest.map(Finder::new), mark: None, awaits_result: false }
+    }
+
+    pub(super) fn mark(&self) -> Option<Mark> {
+        self.mark
+    }
+
+    /// Reads whole lines, each with its line end.
+    pub(super) fn read(&mut self, mut lines: &str) {
+        loop {
+            if !self.awaits_result {
+                let found = self.finder.as_ref().and_then(|finder| finder.find(lines.as_bytes()));
+                let Some(at) = found else { return };
+                lines = &lines[lines[..at].rfind('\n').map_or(0, |end| end + 1)..];
+            }
+            let Some((line, rest)) = lines.split_once('\n') else { return };
+            self.read_line(line);
+            lines = rest;
+        }
+    }
+
+    fn read_line(&mut self, line: &str) {
+        let text = unlabelled(line).trim();
+        if self.fits(line) {
+            let mark = if mark::is_diagnostic(line) && !self.words[0].starts_with("warning") {
+                Mark::Named
+            } else {
+                Mark::of(text, self.words)
+            };
+            self.mark = self.mark.max(Some(mark));
+            self.awaits_result = mark == Mark::Mentioned && names_python_test(text);
+        } else if self.awaits_result {
+            match Mark::of(text, self.words) {
+                _ if names_python_test(text) => {}
+                Mark::Mentioned => return,
+                // A pass might be that of another test, so it adds nothing.
+                Mark::Skipped => self.mark = self.mark.max(Some(Mark::Skipped)),
+                _ => {}
+            }
+            self.awaits_result = false;
+        }
+    }
+
+    fn fits(&self, line: &str) -> bool {
+        self.words
+            .iter()
+            .try_fold(line, |rest, word| Some(rest.split_once(word.as_str())?.1))
+            .is_some()
+    }
+}
+
+/// pytest's `file.py::name`, or unittest's `name (module.Class.name)`.
+fn names_python_test(line: &str) -> bool {
+    line.contains(".py::")
+        || (line.starts_with("test")
+            && line.split(' ').nth(1).is_some_and(|id| id.starts_with('(')))
+}

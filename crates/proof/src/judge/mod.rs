@@ -1,0 +1,140 @@
+//! Judges output as it streams by, and holds no more of it than one line.
+
+mod expectation;
+mod go;
+mod mark;
+mod summary;
+
+use std::mem;
+
+use memchr::{memchr, memchr_iter, memrchr};
+
+use self::{expectation::Expectation, mark::Mark, summary::Summaries};
+use crate::Ending;
+
+/// A longer line is judged by its start.
+const LONGEST_LINE: usize = 1024 * 1024;
+
+/// What a run proves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// The command succeeded, and if it is a test runner, a test passed.
+    Passed,
+    /// The command, or a test that it ran, did not succeed.
+    Failed,
+    /// Nothing failed, but no test ran, or not the expected one, or the run was interrupted.
+    ProvedNothing,
+}
+
+/// An outcome and its ground.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Judgement {
+    /// What the run proves.
+    pub outcome: Outcome,
+    /// A short phrase, such as "no test ran". It quotes no output, so it is safe to store.
+    pub reason: String,
+}
+
+impl Outcome {
+    fn because(self, reason: impl Into<String>) -> Judgement {
+        Judgement { outcome: self, reason: reason.into() }
+    }
+}
+
+pub(crate) struct Judge<'a> {
+    unfinished: Vec<u8>,
+    summaries: Summaries,
+    expectations: Vec<Expectation<'a>>,
+}
+
+impl<'a> Judge<'a> {
+    pub(crate) fn new(expect: &'a [Vec<String>]) -> Self {
+        Self {
+            unfinished: Vec::new(),
+            summaries: Summaries::default(),
+            expectations: expect.iter().map(|words| Expectation::new(words)).collect(),
+        }
+    }
+
+    /// Takes the next chunk of output, which has no terminal escapes.
+    pub(crate) fn push(&mut self, mut chunk: &[u8]) {
+        if let (Some(first), Some(last)) = (memchr(b'\n', chunk), memrchr(b'\n', chunk)) {
+            self.hold(&chunk[..first]);
+            self.end_line();
+            self.read(&chunk[first + 1..=last]);
+            chunk = &chunk[last + 1..];
+        }
+        self.hold(chunk);
+    }
+
+    /// The judgement of the whole, and that of each expectation.
+    pub(crate) fn finish(mut self, ending: Ending) -> (Judgement, Vec<Judgement>) {
+        self.end_line();
+        let whole = self.summaries.judge(ending);
+        let each =
+            self.expectations.iter().map(|expectation| match (expectation.mark(), whole.outcome) {
+                _ if ending == Ending::Interrupted => whole.clone(),
+                (Some(Mark::Failed | Mark::Doubted), _) => {
+                    Outcome::Failed.because("the test failed")
+                }
+                (_, Outcome::Failed) => whole.clone(),
+                (Some(Mark::Skipped), _) => {
+                    Outcome::ProvedNothing.because("no test ran: it was skipped")
+                }
+                (_, Outcome::ProvedNothing) => whole.clone(),
+                (None | Some(Mark::Named), _) => Outcome::ProvedNothing
+                    .because("no test ran: no result holds the expected words"),
+                (Some(Mark::Mentioned), _) => {
+                    Outcome::Passed.because("a line holds the expected words")
+                }
+                (Some(Mark::Passed), _) => Outcome::Passed.because("the test passed"),
+            });
+        let each = each.collect();
+        (whole, each)
+    }
+
+    fn hold(&mut self, part: &[u8]) {
+        let room = LONGEST_LINE - self.unfinished.len();
+        self.unfinished.extend_from_slice(&part[..part.len().min(room)]);
+    }
+
+    fn end_line(&mut self) {
+        let mut line = mem::take(&mut self.unfinished);
+        line.push(b'\n');
+        self.read(&line);
+    }
+
+    /// Reads whole lines, each with its line end.
+    fn read(&mut self, lines: &[u8]) {
+        let repaired;
+        let lines = if let Ok(lines) = str::from_utf8(lines) {
+            lines
+        } else {
+            repaired = String::from_utf8_lossy(lines);
+            &repaired
+        };
+        let mut start = 0;
+        for end in memchr_iter(b'\n', lines.as_bytes()) {
+            // No summary is shorter than unittest's `OK`.
+            if end - start >= 2 {
+                self.summaries.read(&lines[start..end]);
+            }
+            start = end + 1;
+        }
+        for expectation in &mut self.expectations {
+            expectation.read(lines);
+        }
+    }
+}
+
+/// `line` without the label that Turborepo, pnpm or Docker Compose puts before a program's output.
+fn unlabelled(line: &str) -> &str {
+    let Some(space) = line.bytes().take(64).position(|byte| byte == b' ') else { return line };
+    let (label, rest) = (&line[..space], &line[space + 1..]);
+    if label.ends_with(':') && label.contains(":test") {
+        return rest;
+    }
+    let labelled =
+        rest.strip_prefix("test: ").or_else(|| rest.trim_ascii_start().strip_prefix("| "));
+    labelled.filter(|_| !label.is_empty()).unwrap_or(line)
+}

@@ -1,0 +1,100 @@
+//! Runs one shell command and judges what its output proves. Start at [`run`].
+//!
+//! Exit code 0 is not enough: a test runner that ran no test proves nothing, and one whose
+//! failures a pipe hid has failed. Where the output leaves a doubt, the judgement is not a pass.
+//!
+//! ```
+//! use wtk_proof::{Interrupt, Job, Outcome};
+//!
+//! let dir = tempfile::tempdir()?;
+//! let job = Job {
+//!     command: "echo 'test login ... ignored'",
+//!     dir: dir.path(),
+//!     timeout: None,
+//!     log: dir.path().join("unit.log"),
+//!     expect: &[vec!["login".to_owned()]],
+//! };
+//! let run = wtk_proof::run(&job, &Interrupt::default(), |_elapsed| {})?;
+//! assert_eq!(run.expected[0].outcome, Outcome::ProvedNothing);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Must not know: handoffs, checks, Git, where a command was written or where its result is kept.
+
+mod ending;
+mod error;
+mod escapes;
+mod interrupt;
+mod judge;
+mod log;
+mod output;
+mod process;
+
+use std::{
+    io::ErrorKind,
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+pub use ending::Ending;
+pub use error::Error;
+pub use interrupt::Interrupt;
+pub use judge::{Judgement, Outcome};
+
+use crate::{output::Output, process::Group};
+
+/// A command to run, and what to look for in its output.
+#[derive(Clone, Debug)]
+pub struct Job<'a> {
+    /// Given to `/bin/sh -c`.
+    pub command: &'a str,
+    /// The working directory.
+    pub dir: &'a Path,
+    /// How long it may run.
+    pub timeout: Option<Duration>,
+    /// Where the output goes, masked and without terminal escapes. The file is replaced, and only
+    /// its owner may read it. Of long output it keeps the first and the last mebibyte.
+    pub log: PathBuf,
+    /// For each test that must have run, the words that one line must hold, in order.
+    pub expect: &'a [Vec<String>],
+}
+
+/// What came of a [`Job`].
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// How the command ended. After [`Ending::Interrupted`] there is no result worth recording.
+    pub ending: Ending,
+    /// How long it ran.
+    pub elapsed: Duration,
+    /// The last lines that are not blank: masked, cut short and safe to print.
+    pub last_lines: Vec<String>,
+    /// What the command proves as a whole.
+    pub judgement: Judgement,
+    /// What it proves of each entry of [`Job::expect`], in the same order.
+    pub expected: Vec<Judgement>,
+}
+
+/// Runs the job with no input and no terminal, and calls `on_tick` with the time so far about ten
+/// times a second. What the command leaves running in its process group is ended with it.
+pub fn run(
+    job: &Job<'_>,
+    interrupt: &Interrupt,
+    on_tick: impl FnMut(Duration),
+) -> Result<Run, Error> {
+    let mut output = Output::new(&job.log, job.expect)?;
+    let started = Instant::now();
+    let ending = match interrupt.signal() {
+        Some(_) => Ending::Interrupted,
+        None => match Group::start(job.command, job.dir) {
+            Ok(group) => group.watch(&mut output, job.timeout, interrupt, on_tick)?,
+            Err(error) => match error.kind() {
+                ErrorKind::InvalidInput | ErrorKind::ArgumentListTooLong => Ending::Unusable,
+                _ => return Err(Error::Start { dir: job.dir.to_owned(), source: error }),
+            },
+        },
+    };
+    let elapsed = started.elapsed();
+    let (judge, last_lines) = output.finish()?;
+    let (judgement, expected) = judge.finish(ending);
+    Ok(Run { ending, elapsed, last_lines, judgement, expected })
+}
