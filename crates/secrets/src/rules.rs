@@ -95,25 +95,26 @@ static ANCHOR_SLOTS: [bool; 1 << SLOT_BITS] = {
     let mut slots = [false; 1 << SLOT_BITS];
     let mut row = 0;
     while row < RULES.len() {
-        slots[slot(RULES[row].anchor)] = true;
+        let anchor = RULES[row].anchor;
+        slots[slot([anchor[0], anchor[1], anchor[2], 0])] = true;
         row += 1;
     }
     slots
 };
 
-/// Hashes the first three bytes, whatever their case.
-const fn slot(bytes: &[u8]) -> usize {
-    let folded = u32::from_le_bytes([bytes[0], bytes[1], bytes[2], 0]) | 0x0020_2020;
+/// Hashes the first three bytes, whatever their case. It takes four, which are a single load.
+const fn slot(bytes: [u8; 4]) -> usize {
+    let folded = (u32::from_le_bytes(bytes) | 0x0020_2020) << 8;
     (folded.wrapping_mul(0x9E37_79B1) >> (u32::BITS - SLOT_BITS)) as usize
 }
 
 /// The first credential whose anchor starts in `within`. Rules see the text around it too.
 pub(crate) fn scan(text: &[u8], within: Range<usize>) -> Option<Credential> {
-    let searched = text.get(within.start..text.len().min(within.end + 2))?;
-    let mut candidates = (within.start..).zip(searched.windows(3));
+    let searched = &text[..text.len().min(within.end + 3)];
+    let mut at = within.start;
     loop {
-        let (at, start) = candidates.find(|(_, start)| ANCHOR_SLOTS[slot(start)])?;
-        let initial = start[0].to_ascii_lowercase();
+        at += searched.get(at..)?.array_windows().position(|&start| ANCHOR_SLOTS[slot(start)])?;
+        let initial = text[at].to_ascii_lowercase();
         let found = RULES
             .iter()
             .filter(|rule| rule.anchor[0].to_ascii_lowercase() == initial)
@@ -121,6 +122,7 @@ pub(crate) fn scan(text: &[u8], within: Range<usize>) -> Option<Credential> {
         if found.is_some() {
             return found;
         }
+        at += 1;
     }
 }
 

@@ -30,7 +30,6 @@ const STAND_INS: &[&str] = &[
     "test",
     "token",
     "x-oauth-basic",
-    "xxx",
 ];
 
 /// Names with digits that say how a password is kept.
@@ -51,6 +50,7 @@ pub(crate) fn mentions(text: &[u8], word: &str) -> bool {
 /// Someone has crossed the secret out.
 pub(crate) fn is_blanked(value: &[u8]) -> bool {
     ["xxxxxxxx", "***", "...", "…"].iter().any(|blank| mentions(value, blank))
+        || value.iter().all(|byte| byte.eq_ignore_ascii_case(&b'x'))
 }
 
 pub(crate) fn is_placeholder(value: &[u8]) -> bool {

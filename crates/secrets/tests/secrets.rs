@@ -70,7 +70,7 @@ password = hash256(input) token = process.env.GITHUB_TOKEN_V2 token: getAccessTo
 auth::token::rejects_expired_jwt256abc, password == user1234, password: Option<String2>
 tests/test_password.py::test_hash2 PASSED; secret: https://vault.internal/v1/app2
 postgres://user:password@host postgres://learny:learny@db mysql://app:dev@localhost
-https://x:${TOKEN}@host http://host:8080/a@b ssh://git@host:22 http://host:80?to=a@b
+https://me:xxxxx@host https://x:${TOKEN}@host http://host:8080/a@b ssh://git@host:22 http://host:80?to=a@b
 Authorization: Bearer $TOKEN, Bearer authentication, Authorization: Basic credentials
 task-0123456789abcdef0123456789 sk-learn-pipeline-configuration-notes npm_config_cache hf_hub_download
 ghp_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx sk-ant-api03-... sk-your-api-key-goes-right-here
