@@ -1,0 +1,74 @@
+//! Why settings cannot be changed.
+
+use std::ops::Range;
+
+use miette::{Diagnostic, NamedSource, SourceSpan};
+
+/// A refusal to install or uninstall. The project's files are as they were.
+#[derive(Debug, thiserror::Error, Diagnostic)]
+pub enum Error {
+    /// A settings file cannot be understood: bad input.
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    Settings(#[from] Box<Fault>),
+
+    /// A file is in another encoding: bad input.
+    #[error("{path} is {encoding}")]
+    #[diagnostic(
+        code("unsupported-encoding"),
+        help("save it as UTF-8, then run the command again")
+    )]
+    Encoding {
+        /// The file, relative to the project.
+        path: &'static str,
+        /// What it is instead.
+        encoding: &'static str,
+    },
+
+    /// Somebody saved a file between the plan and its application: a conflict.
+    #[error("{0} changed while the command ran")]
+    #[diagnostic(code("settings-changed"), help("nothing was written; run the command again"))]
+    Overtaken(&'static str),
+
+    /// A file cannot be read or written, or lies outside the project.
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    Store(#[from] wtk_store::Error),
+}
+
+/// What is wrong in some text, before the text is known by a file's name.
+#[derive(Debug)]
+pub(super) struct Problem {
+    pub(super) message: String,
+    pub(super) span: Range<usize>,
+}
+
+/// A fault in a settings file, underlined.
+#[derive(Debug, thiserror::Error, Diagnostic)]
+#[error("{}:{line}: {message}", file.name())]
+#[diagnostic(
+    code("settings-invalid"),
+    help("correct the file, then run the command again; nothing was written")
+)]
+pub struct Fault {
+    message: String,
+    line: usize,
+    #[source_code]
+    file: NamedSource<String>,
+    #[label("here")]
+    span: SourceSpan,
+}
+
+impl Problem {
+    pub(super) fn in_file(self, path: &str, text: &str) -> Error {
+        let Self { message, span } = self;
+        let line = text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
+        Box::new(Fault {
+            message,
+            line,
+            file: NamedSource::new(path, text.to_owned()),
+            span: span.into(),
+        })
+        .into()
+    }
+}

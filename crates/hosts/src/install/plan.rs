@@ -1,0 +1,196 @@
+//! Working out every change before any is made.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::file::File;
+use super::layout::{self, Content, NAME, Part};
+use super::receipt::{Original, Receipt};
+use super::{Error, json_entries, page, state, toml_server};
+use crate::Host;
+
+/// The changes that install or uninstall one host in a project. Making a plan writes nothing.
+#[derive(Debug)]
+pub struct Plan {
+    pub(super) root: PathBuf,
+    pub(super) changes: Vec<FileChange>,
+    steps: Vec<String>,
+    pub(super) old_receipt: Receipt,
+    pub(super) receipt: Receipt,
+}
+
+/// One file's whole text, before and after.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FileChange {
+    /// The file, relative to the project.
+    pub path: &'static str,
+    /// `None` if the file is created.
+    pub old: Option<String>,
+    /// `None` if the file is removed.
+    pub new: Option<String>,
+    pub(super) real: PathBuf,
+}
+
+impl Plan {
+    /// Plans to add whatever is missing of the host's hooks, MCP server and instructions.
+    pub fn install(root: &Path, host: Host) -> Result<Self, Error> {
+        let mut plan = Self::new(root)?;
+        plan.steps.extend(layout::steps(host).iter().map(ToString::to_string));
+        for part in layout::parts(host) {
+            let file = File::read(&plan.root, part.path)?;
+            // What was noted for an installation that has since vanished is about another file.
+            let noted = plan.receipt.files.remove(part.path);
+            let is_installed = holds_ours(&file, &part, host)?;
+            let mut original = noted.filter(|_| is_installed).unwrap_or_default();
+
+            let body = match part.content {
+                Content::Json(entries) => Some(
+                    file.parse(|_| json_entries::add(file.body(), entries, host, &mut original))?,
+                ),
+                Content::TomlServer => {
+                    original.blank |= file.body() == Some("");
+                    Some(file.parse(toml_server::add)?)
+                }
+                Content::Page(page) => page.install(file.body()),
+            };
+            if original != Original::default() {
+                plan.receipt.files.insert(part.path.to_owned(), original);
+            }
+            if let Some(body) = body {
+                plan.note_empty_folder_of(&file.real);
+                plan.change(&file, Some(&body));
+            } else {
+                plan.steps.push(format!(
+                    "{} was edited, so it stays; delete it and install again for the current text.",
+                    part.path
+                ));
+            }
+        }
+        if let Some(switch) = state::hooks_switch(&plan.root, host) {
+            plan.steps.push(format!("Turn hooks back on: {switch}."));
+        }
+        Ok(plan)
+    }
+
+    /// Plans to remove our entries and files for the host, but for those that another host uses.
+    pub fn uninstall(root: &Path, host: Host) -> Result<Self, Error> {
+        let mut plan = Self::new(root)?;
+        let in_use = files_of_other_hosts(&plan.root, host);
+        for part in layout::parts(host) {
+            let file = File::read(&plan.root, part.path)?;
+            if !part.has_hooks() && in_use.contains(&file.real) {
+                continue;
+            }
+            let original = plan.receipt.files.remove(part.path).unwrap_or_default();
+            let mut body = without_ours(&file, &part, host, &original)?;
+            if body.is_none() && plan.root.join(part.path).is_symlink() {
+                // The link is the user's, and must go on leading somewhere.
+                body = match part.content {
+                    Content::Json(_) => Some("{}\n".to_owned()),
+                    Content::TomlServer => Some(String::new()),
+                    Content::Page(_) => continue,
+                };
+            }
+            if body.as_ref().is_some_and(|body| body.contains(NAME)) {
+                plan.steps.push(format!(
+                    "{} still mentions {NAME} in text of your own, which stays.",
+                    part.path
+                ));
+            }
+            plan.change(&file, body.as_deref());
+        }
+        let root = &plan.root;
+        plan.receipt
+            .empty_folders
+            .retain(|folder| in_use.iter().any(|file| file.starts_with(root.join(folder))));
+        Ok(plan)
+    }
+
+    /// The files that change; none if there is nothing to do.
+    pub fn changes(&self) -> &[FileChange] {
+        &self.changes
+    }
+
+    /// What is left to the user, a sentence or two each.
+    pub fn steps(&self) -> &[String] {
+        &self.steps
+    }
+
+    fn new(root: &Path) -> Result<Self, Error> {
+        let root = root.canonicalize().map_err(wtk_store::Error::io("find", root))?;
+        let receipt = Receipt::load(&root)?;
+        Ok(Self {
+            root,
+            changes: Vec::new(),
+            steps: Vec::new(),
+            old_receipt: receipt.clone(),
+            receipt,
+        })
+    }
+
+    fn change(&mut self, file: &File, body: Option<&str>) {
+        if body != file.body() {
+            let new = body.map(|body| file.with_body(body));
+            self.changes.push(FileChange {
+                path: file.path,
+                old: file.text.clone(),
+                new,
+                real: file.real.clone(),
+            });
+        }
+    }
+
+    fn note_empty_folder_of(&mut self, file: &Path) {
+        // A folder that bears our name is ours, even if it was left behind empty.
+        let nearest =
+            file.ancestors().skip(1).find(|folder| folder.exists() && !folder.ends_with(NAME));
+        let empty = nearest.filter(|folder| {
+            fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none())
+        });
+        let inside = empty.and_then(|folder| folder.strip_prefix(&self.root).ok());
+        self.receipt
+            .empty_folders
+            .extend(inside.filter(|folder| *folder != "").map(Path::to_owned));
+    }
+}
+
+/// The file's body with nothing of ours in it; `None` if no file is left.
+fn without_ours(
+    file: &File,
+    part: &Part,
+    host: Host,
+    original: &Original,
+) -> Result<Option<String>, Error> {
+    let Some(body) = file.body() else { return Ok(None) };
+    let rest = match part.content {
+        Content::Json(entries) => {
+            file.parse(|body| json_entries::remove(body, entries, host, original))?
+        }
+        Content::TomlServer => file.parse(toml_server::remove)?,
+        Content::Page(_) if page::is_ours(body) => String::new(),
+        Content::Page(_) => body.to_owned(),
+    };
+    Ok(Some(rest).filter(|rest| !rest.is_empty() || body.is_empty() || original.blank))
+}
+
+fn holds_ours(file: &File, part: &Part, host: Host) -> Result<bool, Error> {
+    Ok(without_ours(file, part, host, &Original::default())?.as_deref() != file.body())
+}
+
+/// The real paths of the files that the other installed hosts use.
+fn files_of_other_hosts(root: &Path, host: Host) -> Vec<PathBuf> {
+    let mut in_use = Vec::new();
+    for other in Host::ALL.into_iter().filter(|&other| other != host) {
+        let read = |part: Part| Some((File::read(root, part.path).ok()?, part));
+        let files: Vec<_> = layout::parts(other).into_iter().filter_map(read).collect();
+        let is_installed = files.iter().filter(|(_, part)| part.has_hooks()).any(|(file, part)| {
+            // A typo in another host's settings must not stop this uninstall.
+            holds_ours(file, part, other)
+                .unwrap_or_else(|_| file.body().is_some_and(|body| body.contains(NAME)))
+        });
+        if is_installed {
+            in_use.extend(files.into_iter().map(|(file, _)| file.real));
+        }
+    }
+    in_use
+}
