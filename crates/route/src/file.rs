@@ -4,9 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
-use crate::Error;
+use wtk_model::limits::FILE_BYTES;
 
-const MAX_BYTES: u64 = 16 << 20;
+use crate::Error;
 
 /// The path of one of a feature's files, relative to the project.
 pub(crate) fn in_feature(feature: &str, name: &str) -> String {
@@ -28,12 +28,12 @@ pub(crate) fn read(root: &Path, path: &str) -> Result<Option<Vec<u8>>, Error> {
     if !metadata.is_file() {
         return Err(unreadable(path, "is not a regular file"));
     }
-    if metadata.len() > MAX_BYTES {
+    if metadata.len() > FILE_BYTES {
         return Err(unreadable(path, "is larger than 16 MiB"));
     }
     let mut bytes = Vec::with_capacity(usize::try_from(metadata.len()).unwrap_or_default());
     File::open(&full)
-        .and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes))
+        .and_then(|file| file.take(FILE_BYTES).read_to_end(&mut bytes))
         .map_err(failed)?;
     Ok(Some(bytes))
 }
