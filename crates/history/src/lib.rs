@@ -1,0 +1,44 @@
+//! Finds things in past work: the session logs of Codex and Claude Code, and our own journal.
+//!
+//! Start at [`History`], which has one method per use case. A record is one turn, cited as
+//! `provider/session/turn`. Logs are read in place on every call, one turn at a time, with no index
+//! to fall behind. Reasoning and boilerplate never become part of a record, and credentials are
+//! masked before anything is matched or shown. A WorkSet holds refs and digests, never text.
+//!
+//! [`turns_after`] is the quick way to what the user wrote last in one session.
+//!
+//! Must not know: verdicts, Git, the environment, the clock, or how a result is printed. Callers
+//! pass facts in as plain values.
+
+mod catalog;
+mod criteria;
+mod error;
+mod history;
+mod hit;
+mod logs;
+mod recent;
+mod record;
+mod reference;
+mod reply;
+mod request;
+mod response;
+mod scan;
+mod select;
+mod sets;
+mod sieve;
+mod source;
+mod time;
+mod words;
+
+pub use catalog::Roots;
+pub use error::Error;
+pub use history::History;
+pub use recent::{RecentTurn, RecentTurns, Transcript, turns_after};
+pub use reference::Provider;
+pub use request::{Detail, Field, Kind, Mode, Outcome, Search, Sets, Show, Sort, Status, Zoom};
+pub use response::{
+    Content, Found, Item, Loss, Missing, Overview, ProviderCount, SetList, SetSummary, Skipped,
+    TurnState, WorkSet,
+};
+pub use scan::Progress;
+pub use sets::Last;

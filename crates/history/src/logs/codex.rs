@@ -1,0 +1,183 @@
+//! The lines of a Codex rollout.
+
+use std::borrow::Cow;
+
+use super::Header;
+use super::event::{self, Entry, Event};
+use super::json::{Json, Object};
+use crate::record::Exit;
+
+/// How the text starts that Codex itself sends in the user's role.
+const BOILERPLATE: &[&str] = &[
+    "# AGENTS.md instructions",
+    "<environment_context",
+    "<user_instructions",
+    "<skill>",
+    "<turn_aborted",
+    "<subagent_notification",
+    "<agent_message_board_notification",
+    "<codex_internal_context",
+    "<goal_context",
+    "<recommended_plugins",
+    "<hook_prompt",
+    "<external_",
+    "<user_action",
+    "<image",
+    "</image>",
+];
+const EDITOR_REQUEST: &str = "## My request for Codex:";
+const SHELLS: &[&str] = &["exec_command", "shell_command", "shell"];
+
+/// The id in `rollout-<start time>-<id>`.
+pub(super) fn id_in_name(stem: &str) -> &str {
+    let id =
+        stem.strip_prefix("rollout-").and_then(|rest| rest.get("YYYY-MM-DDThh-mm-ss-".len()..));
+    id.filter(|id| !id.is_empty()).unwrap_or(stem)
+}
+
+/// Reads a line into `header`, and says whether the header is now complete.
+pub(super) fn read_header(line: &Object<'_>, stem: &str, header: &mut Header) -> bool {
+    let kind = line.kind();
+    if kind != "session_meta" && kind != "turn_context" {
+        return false;
+    }
+    let payload = line.get("payload").object();
+    if kind == "session_meta" && header.id.is_none() {
+        header.is_side_chain = !payload.get("source").object().get("subagent").is_null();
+        // A reverted thread keeps its id in a further file, whose turns need refs of their own.
+        header.id = payload
+            .get("id")
+            .string()
+            .map(|id| stem.find(&format!("{id}_")).map_or(&*id, |start| &stem[start..]).to_owned());
+    }
+    header.cwd = payload.get("cwd").string().map(|cwd| cwd.into_owned().into());
+    header.cwd.is_some()
+}
+
+pub(super) fn entry(line: &Object<'_>) -> Entry {
+    let mut entry = Entry::default();
+    match &*line.kind() {
+        "response_item" => entry.events.extend(response_item(&line.get("payload").object())),
+        "event_msg" => {
+            let payload = line.get("payload").object();
+            match &*payload.kind() {
+                "turn_aborted" => entry.events.push(Event::Interrupted),
+                "thread_rolled_back" => {
+                    entry.events.extend(payload.get("num_turns").number().map(Event::RolledBack));
+                }
+                _ => (entry.events, entry.is_echo) = (echo(&payload), true),
+            }
+        }
+        _ => {}
+    }
+    entry.time = line.get("timestamp").time();
+    entry
+}
+
+fn response_item(item: &Object<'_>) -> Option<Event> {
+    let id = item.get("call_id").text().into_owned();
+    let tool = item.get("name").text().into_owned();
+    match &*item.kind() {
+        "message" => match &*item.get("role").text() {
+            "user" => prompt(item.get("content")),
+            "assistant" => Some(reply(item.get("content"))),
+            _ => None,
+        },
+        "function_call" => Some(function_call(id, tool, item.get("arguments"))),
+        "custom_tool_call" => Some(Event::Call { id, tool, input: item.get("input").outline() }),
+        "local_shell_call" => Some(Event::Command {
+            id,
+            command: command(item.get("action").object().get("command"))?,
+        }),
+        "web_search_call" => {
+            Some(Event::Call { id, tool: "web_search".into(), input: item.get("action").outline() })
+        }
+        "function_call_output" | "custom_tool_call_output" => Some(output(id, item.get("output"))),
+        _ => None,
+    }
+}
+
+fn echo(payload: &Object<'_>) -> Vec<Event> {
+    let item = payload.get("item").object();
+    match (&*payload.kind(), &*item.kind()) {
+        ("user_message", _) => prompt(payload.get("message")).into_iter().collect(),
+        ("agent_message", _) => vec![reply(payload.get("message"))],
+        ("item_completed", "UserMessage") => prompt(item.get("content")).into_iter().collect(),
+        ("item_completed", "AgentMessage") => vec![reply(item.get("content"))],
+        ("item_completed", "CommandExecution") => vec![
+            Event::Command {
+                id: String::new(),
+                command: command(item.get("command")).unwrap_or_default(),
+            },
+            Event::Output {
+                id: String::new(),
+                text: item.get("aggregated_output").text().into_owned(),
+                exit: item.get("exit_code").number().map_or(Exit::Unknown, Exit::Code),
+            },
+        ],
+        _ => Vec::new(),
+    }
+}
+
+fn prompt(content: Json<'_>) -> Option<Event> {
+    let texts = content.texts();
+    let typed = texts.iter().filter(|text| !event::starts_with_any(text, BOILERPLATE));
+    let typed: Vec<Cow<'_, str>> = typed
+        .map(|text| match text.split_once(EDITOR_REQUEST) {
+            Some((_, request)) => request.into(),
+            None if event::starts_with_any(text, &["<user_shell_command>"]) => {
+                shell_escape(text).unwrap_or_else(|| text.to_string()).into()
+            }
+            None => text.as_ref().into(),
+        })
+        .collect();
+    event::prompt(&typed, content.items().any(|item| item.object().kind() == "input_image"))
+}
+
+fn shell_escape(text: &str) -> Option<String> {
+    let result = event::element(text, "result")?;
+    Some(format!("! {}\n{result}", event::element(text, "command")?))
+}
+
+fn reply(content: Json<'_>) -> Event {
+    let mut text = content.texts().join("\n\n");
+    if text.trim_end().ends_with("</oai-mem-citation>") {
+        text.truncate(text.rfind("<oai-mem-citation>").unwrap_or(text.len()));
+    }
+    Event::Reply(text)
+}
+
+fn function_call(id: String, tool: String, arguments: Json<'_>) -> Event {
+    let text = arguments.text();
+    let arguments = Json::embedded(&text).unwrap_or(arguments);
+    if SHELLS.contains(&tool.as_str()) {
+        let fields = arguments.object();
+        if let Some(command) = command(fields.get("cmd")).or_else(|| command(fields.get("command")))
+        {
+            return Event::Command { id, command };
+        }
+    }
+    Event::Call { id, tool, input: arguments.outline() }
+}
+
+/// A command line, given as a string or as its arguments.
+fn command(value: Json<'_>) -> Option<String> {
+    let words = value.string().into_iter().chain(value.items().filter_map(Json::string));
+    Some(words.collect::<Vec<_>>().join(" ")).filter(|command| !command.is_empty())
+}
+
+fn output(id: String, output: Json<'_>) -> Event {
+    let text = output.texts().join("\n");
+    let wrapper = Json::embedded(&text).map(Json::object).unwrap_or_default();
+    let code = wrapper.get("metadata").object().get("exit_code").number();
+    if let (Some(text), Some(code)) = (wrapper.get("output").string(), code) {
+        return Event::Output { id, text: text.into_owned(), exit: Exit::Code(code) };
+    }
+    // Below this line the words are the command's own, and prove nothing.
+    let header = text.split_once("\nOutput:").map_or("", |(header, _)| header);
+    let exit = header.lines().find_map(|line| {
+        event::exit_after(line, "Process exited with code ")
+            .or_else(|| event::exit_after(line, "Exit code: "))
+    });
+    Event::Output { id, exit: exit.unwrap_or(Exit::Unknown), text }
+}

@@ -1,0 +1,152 @@
+//! From a source to the logs and turns that it names.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::RangeInclusive;
+
+use crate::catalog::{Catalog, Located, is_of_thread};
+use crate::error::Error;
+use crate::hit::Hit;
+use crate::logs::Session;
+use crate::reference::Provider;
+use crate::response::{Loss, Skipped};
+use crate::scan::{Scan, Scanned, Target, Want};
+use crate::sets::Pick;
+use crate::source::{Selector, Source, Turns};
+
+/// How many of the sessions that share a prefix an error names.
+const NAMED_SESSIONS: usize = 8;
+
+impl Scan<'_> {
+    pub(crate) fn select(
+        &self,
+        source: &str,
+        all_projects: bool,
+    ) -> Result<(Catalog, Scanned), Error> {
+        match Source::parse(source)? {
+            Source::Set(name, picks) => {
+                self.members(&self.history.shelf().load(&name)?.pick(&name, picks.as_deref())?)
+            }
+            Source::Logs(mut selector) => {
+                selector.all_projects |= all_projects;
+                let (catalog, scanned) = self.turns(&selector)?;
+                if selector.is_full_ref() && scanned.named == 0 && self.excluded.is_empty() {
+                    return Err(Error::UnknownRecord(source.to_owned()));
+                }
+                Ok((catalog, scanned))
+            }
+        }
+    }
+
+    fn turns(&self, selector: &Selector) -> Result<(Catalog, Scanned), Error> {
+        let Selector { providers, turns, all_projects, .. } = selector;
+        let catalog = Catalog::new(self.history, providers);
+        let (sessions, skipped) = match &selector.session {
+            Some(prefix) => self.resolve(&catalog, selector, prefix)?,
+            None => Default::default(),
+        };
+        let targets: Vec<_> = if selector.session.is_some() {
+            let named = |log, session| Target { log, want: Want::Named { turns, session } };
+            sessions.iter().map(|(log, session)| named(*log, session)).collect()
+        } else {
+            let any = |log| Target { log, want: Want::Any { turns, all_projects: *all_projects } };
+            (0..catalog.logs.len()).map(any).collect()
+        };
+        let mut scanned = self.run(&catalog, &targets);
+        scanned.skipped += skipped;
+        Ok((catalog, scanned))
+    }
+
+    /// A whole id wins, and reaches any project, so that every printed ref can be shown.
+    fn resolve(
+        &self,
+        catalog: &Catalog,
+        selector: &Selector,
+        prefix: &str,
+    ) -> Result<(Vec<Located>, Skipped), Error> {
+        let (mut sessions, skipped) = catalog.sessions_with(&HashSet::from([prefix]));
+        let is_exact = sessions.iter().any(|(_, session)| session.id == prefix);
+        sessions.retain(|(log, session)| {
+            let log = &catalog.logs[*log];
+            if !is_exact {
+                session.id.starts_with(prefix)
+                    && (selector.all_projects || self.history.owns(log, session))
+            } else if log.provider() == Provider::Codex && !selector.is_full_ref() {
+                is_of_thread(&session.id, prefix)
+            } else {
+                session.id == prefix
+            }
+        });
+        let mut ids: Vec<_> = sessions.iter().map(|(_, session)| session.id.clone()).collect();
+        ids.sort();
+        ids.dedup();
+        if selector.is_full_ref() && ids.len() > 1 {
+            ids.truncate(NAMED_SESSIONS);
+            return Err(Error::AmbiguousSession { prefix: prefix.to_owned(), sessions: ids });
+        }
+        Ok((sessions, skipped))
+    }
+
+    fn members(&self, members: &[Pick]) -> Result<(Catalog, Scanned), Error> {
+        let mut by_session: HashMap<_, Vec<_>> = HashMap::new();
+        for pick in members {
+            let reference = &pick.member.reference;
+            let key = (reference.provider, reference.session.as_str());
+            by_session.entry(key).or_default().push(pick.clone());
+        }
+        let is_used = |provider: &Provider| by_session.keys().any(|(used, _)| used == provider);
+        let providers: Vec<_> = Provider::ALL.iter().copied().filter(is_used).collect();
+        let catalog = Catalog::new(self.history, &providers);
+        let (sessions, skipped) =
+            catalog.sessions_with(&by_session.keys().map(|key| key.1).collect());
+        let targets = sessions.iter().filter_map(|(log, session)| {
+            let members = by_session.get(&(catalog.logs[*log].provider(), session.id.as_str()))?;
+            Some(Target { log: *log, want: Want::Members { members, session } })
+        });
+        let mut scanned = self.run(&catalog, &targets.collect::<Vec<_>>());
+        scanned.skipped += skipped;
+        scanned.account_for(members);
+        match scanned.missing.first().filter(|_| scanned.intact.is_empty()) {
+            None => Ok((catalog, scanned)),
+            Some(missing) => Err(match missing.reason {
+                Loss::Gone => Error::RecordGone(missing.reference.clone()),
+                Loss::Altered => Error::RecordAltered(missing.reference.clone()),
+            }),
+        }
+    }
+
+    /// The turns in each hit's `window`, hit by hit, each turn once.
+    pub(crate) fn surroundings(
+        &self,
+        catalog: &Catalog,
+        hits: &[Hit],
+        window: impl Fn(usize) -> RangeInclusive<usize>,
+    ) -> Vec<Hit> {
+        let mut windows = BTreeMap::new();
+        for Hit { standing, member, .. } in hits {
+            let (_, ranges) = windows.entry(standing.log).or_insert((member, Vec::new()));
+            ranges.push(window(standing.turn));
+        }
+        let wanted = windows.into_iter().map(|(log, (member, ranges))| {
+            (
+                log,
+                Session { id: member.reference.session.clone(), cwd: None },
+                Turns::Ranges(ranges),
+            )
+        });
+        let wanted: Vec<_> = wanted.collect();
+        let targets = wanted.iter().map(|(log, session, turns)| Target {
+            log: *log,
+            want: Want::Named { turns, session },
+        });
+        let found = self.run(catalog, &targets.collect::<Vec<_>>()).hits.into_iter();
+        let mut found: BTreeMap<_, _> =
+            found.map(|hit| ((hit.standing.log, hit.standing.turn), hit)).collect();
+        let mut ordered = Vec::new();
+        for Hit { standing, .. } in hits {
+            let (first, last) = window(standing.turn).into_inner();
+            let range = (standing.log, first)..=(standing.log, last);
+            ordered.extend(found.extract_if(range, |_, _| true).map(|(_, hit)| hit));
+        }
+        ordered
+    }
+}

@@ -1,0 +1,197 @@
+//! Rejects logs by their bytes, before any JSON is parsed.
+//!
+//! The sieve asks only for runs of letters and digits. JSON spells those either as themselves or
+//! as `\uXXXX`, however deeply it is nested in strings, and the readers never join two runs into
+//! one. So a log with neither the run nor an escape of one of its characters cannot match.
+
+use std::fmt::Write;
+
+use memchr::memmem::Finder;
+use regex::bytes::Regex;
+use regex_syntax::ParserBuilder;
+use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind};
+
+use crate::words::fold;
+
+/// More needles, or longer ones, cost more to compile than they save.
+const MAX_NEEDLES: usize = 4;
+const MAX_RUN_CHARS: usize = 24;
+/// What stands for a credential in a record.
+const MASK: &str = "[masked]";
+
+/// Runs of which every match holds at least one.
+type Clause = Vec<String>;
+
+/// Needles that a log must all hold to be worth parsing, the likeliest to be missing first.
+pub(crate) struct Sieve(Vec<Needle>);
+
+impl Sieve {
+    pub(crate) fn new(words: &[String], pattern: Option<&str>) -> Self {
+        let mut clauses: Vec<Clause> = words.iter().map(|word| vec![word.clone()]).collect();
+        let mut parser = ParserBuilder::new().case_insensitive(true).build();
+        if let Some(hir) = pattern.and_then(|pattern| parser.parse(pattern).ok()) {
+            clauses.extend(required(&hir));
+        }
+        // Masking writes words that no log holds.
+        clauses.retain(|clause| !clause.iter().any(|run| MASK.contains(run)));
+        clauses.sort_by_key(|clause| (std::cmp::Reverse(strength(clause)), clause.clone()));
+        clauses.dedup();
+        Self(clauses.iter().filter_map(|clause| Needle::new(clause)).take(MAX_NEEDLES).collect())
+    }
+
+    /// Starts on one log.
+    pub(crate) fn start(&self) -> Sifting<'_> {
+        Sifting(self.0.iter().collect())
+    }
+}
+
+/// The needles not yet seen in one log.
+pub(crate) struct Sifting<'a>(Vec<&'a Needle>);
+
+impl Sifting<'_> {
+    pub(crate) fn has_passed(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn feed(&mut self, lines: &[u8], is_last: bool) {
+        let mut rejected = false;
+        self.0.retain(|needle| {
+            let missing = rejected || !needle.is_in(lines);
+            rejected = missing && is_last;
+            missing
+        });
+    }
+}
+
+struct Needle {
+    unescaped: Regex,
+    escape: Finder<'static>,
+    /// The UTF-16 units of every spelling of the needle's non-ASCII characters.
+    units: Vec<u16>,
+}
+
+impl Needle {
+    fn new(clause: &[String]) -> Option<Self> {
+        let (mut pattern, mut units) = (String::new(), Vec::new());
+        for run in clause {
+            pattern.push('|');
+            for c in run.chars().take(MAX_RUN_CHARS) {
+                pattern.push('[');
+                for case in cases(c) {
+                    let _ = write!(pattern, "\\x{{{:x}}}", u32::from(case));
+                    units.extend_from_slice(case.encode_utf16(&mut [0; 2]));
+                }
+                pattern.push(']');
+            }
+        }
+        let unescaped = Regex::new(pattern.get(1..)?).ok()?;
+        Some(Self { unescaped, escape: Finder::new(b"\\u"), units })
+    }
+
+    fn is_in(&self, bytes: &[u8]) -> bool {
+        self.unescaped.is_match(bytes)
+            || self.escape.find_iter(bytes).any(|at| {
+                let hex = bytes.get(at + 2..at + 6).and_then(|hex| str::from_utf8(hex).ok());
+                let unit = hex.and_then(|hex| u16::from_str_radix(hex, 16).ok());
+                unit.is_some_and(|unit| self.units.contains(&unit) || may_spell_escape(unit))
+            })
+    }
+}
+
+/// JSON inside a string has escapes of its own, whose characters could be escaped in turn.
+fn may_spell_escape(unit: u16) -> bool {
+    u8::try_from(unit).is_ok_and(|byte| byte.is_ascii_hexdigit() || matches!(byte, b'\\' | b'u'))
+}
+
+/// Every character that a query or a regex takes for `c`.
+fn cases(c: char) -> Vec<char> {
+    // The standard library may know a newer Unicode than the regex crate does.
+    let known = [c].into_iter().chain(c.to_uppercase().filter(|upper| fold(*upper) == c));
+    let mut class = ClassUnicode::new(known.map(|c| ClassUnicodeRange::new(c, c)));
+    class.case_fold_simple();
+    members(&class).collect()
+}
+
+fn members(class: &ClassUnicode) -> impl Iterator<Item = char> {
+    class.iter().flat_map(|range| range.start()..=range.end())
+}
+
+fn strength(clause: &[String]) -> usize {
+    clause.iter().map(String::len).min().unwrap_or(0)
+}
+
+/// The clauses that every match of a regex satisfies.
+fn required(hir: &Hir) -> Vec<Clause> {
+    match hir.kind() {
+        HirKind::Capture(capture) => required(&capture.sub),
+        HirKind::Repetition(repetition) if repetition.min > 0 => required(&repetition.sub),
+        HirKind::Alternation(branches) => {
+            let best = |branch| required(branch).into_iter().max_by_key(|clause| strength(clause));
+            let clauses: Option<Vec<Clause>> = branches.iter().map(best).collect();
+            clauses.map(|clauses| clauses.concat()).into_iter().collect()
+        }
+        HirKind::Concat(items) => {
+            let (mut text, mut clauses) = (String::new(), Vec::new());
+            for item in items {
+                if let Some(literal) = literal(item) {
+                    text.push_str(&literal);
+                } else {
+                    text.push(' ');
+                    clauses.extend(required(item));
+                }
+            }
+            clauses.extend(runs(&text));
+            clauses
+        }
+        _ => literal(hir).map(|text| runs(&text).collect()).unwrap_or_default(),
+    }
+}
+
+/// The text that `hir` matches, if only its case can vary.
+fn literal(hir: &Hir) -> Option<String> {
+    match hir.kind() {
+        HirKind::Literal(literal) => String::from_utf8(literal.0.to_vec()).ok(),
+        HirKind::Class(Class::Unicode(class)) => {
+            let first = fold(members(class).next()?);
+            let cases = cases(first);
+            members(class).all(|c| c.is_alphanumeric() && cases.contains(&c)).then(|| first.into())
+        }
+        _ => None,
+    }
+}
+
+fn runs(text: &str) -> impl Iterator<Item = Clause> {
+    let runs = text.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty());
+    runs.map(|run| vec![run.chars().map(fold).collect()])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_character_is_among_the_cases_of_its_folded_form() {
+        for c in (char::MIN..=char::MAX).filter(|c| fold(*c) != *c) {
+            assert!(cases(fold(c)).contains(&c), "{c:?}");
+        }
+    }
+
+    #[test]
+    fn a_log_passes_only_if_it_could_match() {
+        for (pattern, log, passes) in [
+            ("retry-policy", r"RETRY\u002dPolicy", true),
+            ("retry-policy", "retry alone", false),
+            ("café", r"CAF\u00C9", true),
+            ("café", r"cafe \u001b \u4e16", false),
+            (r"(jitter|backoff)\d+", "backoff2", true),
+            (r"(jitter|backoff)\d+", "deadline2", false),
+            (r"(jitter)?\d+", "2", true),
+            (r"jitter|\d", "2", true),
+        ] {
+            let sieve = Sieve::new(&[], Some(pattern));
+            let mut sifting = sieve.start();
+            sifting.feed(log.as_bytes(), true);
+            assert_eq!(sifting.has_passed(), passes, "{pattern} in {log}");
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! The crate as its callers see it, on logs written to a temporary folder.
+
+#![allow(clippy::unwrap_used, reason = "test helpers")]
+
+mod fast_path;
+mod reading;
+mod recent;
+mod searching;
+mod sets;
+mod world;
