@@ -1,0 +1,79 @@
+//! The fingerprint: the id of the tree that `git add -A` would make, less the planning files.
+//!
+//! Records store it, so this definition must never change. It departs from Git's tree only where
+//! Git would miss an edit:
+//!
+//! - A file that is marked assume-unchanged counts as it is on disk. So does a file that is marked
+//!   skip-worktree, if it is there.
+//! - A submodule or nested repository with uncommitted code has the id given by [`nested_id`] in
+//!   place of its commit's.
+
+use wtk_model::{Content, Fingerprint, ObjectId};
+
+use crate::id::{Entry, Format, Id};
+use crate::planning::Folders;
+use crate::tree::Edits;
+use crate::{Planning, Repository, Result};
+
+/// A tree, with every planning folder in it and perhaps some more. Finding them in another tree
+/// then costs only the difference.
+pub(crate) struct Survey {
+    pub(crate) tree: Id,
+    pub(crate) folders: Folders,
+}
+
+impl Repository {
+    /// The fingerprint of a commit: that of a clean checkout of it.
+    pub fn fingerprint_at(&self, commit: &ObjectId, planning: &Planning) -> Result<Fingerprint> {
+        let objects = self.objects();
+        let tree = objects.commit(commit.into())?.tree;
+        let (known, mut folders) = match self.survey.get() {
+            Some(survey) => (survey.tree, survey.folders.clone()),
+            None => (objects.empty_tree(), Folders::default()),
+        };
+        objects.diff(known, tree, |file| folders.note(file.path, file.new.map(|new| new.mode)))?;
+        self.fingerprint(Survey { tree, folders }, Edits::new(), planning)
+    }
+
+    /// The fingerprint of a tree with `changes` laid over it.
+    pub(crate) fn fingerprint(
+        &self,
+        survey: Survey,
+        changes: Edits<'_>,
+        planning: &Planning,
+    ) -> Result<Fingerprint> {
+        let left_out = survey.folders.iter().chain(planning.files()).map(|path| (path, None));
+        let mut edits: Edits<'_> = changes;
+        edits.extend(left_out);
+        let code = self.objects().edit(survey.tree, edits)?;
+        self.survey.get_or_init(|| survey);
+        Ok(Fingerprint(code.into()))
+    }
+
+    /// The tree of a commit with the listed changes laid over it. Planning files stay in it.
+    pub(crate) fn tree_with_changes(&self, content: &Content) -> Result<Id> {
+        let paths: Vec<_> = content.changes.iter().map(|change| change.path.to_bytes()).collect();
+        let works = content.changes.iter().map(|change| change.work.as_ref().map(Entry::from));
+        let edits = paths.iter().map(AsRef::as_ref).zip(works).filter(|(path, _)| is_path(path));
+        let head = self.objects().tree_of(content.head.as_ref().map(Id::from))?;
+        self.objects().edit(head, edits.collect())
+    }
+}
+
+/// Whether a checkout could hold such a path. A record is a user's file, and may say anything.
+pub(crate) fn is_path(path: &[u8]) -> bool {
+    const LONGEST: usize = 4096;
+    let is_name = |name: &[u8]| !matches!(name, b"" | b"." | b"..") && !name.contains(&0);
+    path.len() <= LONGEST && path.split(|&byte| byte == b'/').all(is_name)
+}
+
+/// What stands for a nested checkout in its parent's tree.
+pub(crate) fn nested_id(content: &Content, format: Format) -> Id {
+    match &content.head {
+        Some(head) if content.changes.is_empty() => head.into(),
+        head => {
+            let head = head.as_ref().map_or("", ObjectId::as_str);
+            format.hash("checkout", format!("{head} {}", content.fingerprint.0).as_bytes())
+        }
+    }
+}

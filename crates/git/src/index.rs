@@ -1,0 +1,170 @@
+//! Scans the index for what `git status` does not tell.
+//!
+//! The file is read here, in one pass and a small buffer, because `git2` refuses some kinds of
+//! index and builds the others whole in memory. See `gitformat-index(5)`.
+
+use std::fs::File;
+use std::io::{self, BufRead as _, BufReader, Read as _};
+use std::os::unix::fs::MetadataExt as _;
+use std::path::Path;
+
+use crate::cache::Sample;
+use crate::id::{Entry, Format, Id, Mode};
+use crate::planning::Folders;
+use crate::process::{records, split_once};
+use crate::{Error, Repository, Result};
+
+const ASSUME_UNCHANGED: u16 = 0x8000;
+const EXTENDED: u16 = 0x4000;
+const SKIP_WORKTREE: u16 = 0x4000;
+
+/// Why Git does not look at a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Blind {
+    /// It was told to assume that the file is unchanged.
+    Assumed,
+    /// The file need not be on disk.
+    Skipped,
+}
+
+/// An entry that we must check on disk for ourselves.
+pub(crate) struct Unwatched {
+    pub(crate) path: Vec<u8>,
+    pub(crate) entry: Entry,
+    /// None for a submodule, in which Git sees no more than that something changed.
+    pub(crate) blind: Option<Blind>,
+}
+
+#[derive(Default)]
+pub(crate) struct Scan {
+    pub(crate) planning: Folders,
+    pub(crate) unwatched: Vec<Unwatched>,
+    /// The folders that a sparse index lists as one entry.
+    pub(crate) collapsed: Vec<(Vec<u8>, Id)>,
+    pub(crate) sample: Sample,
+}
+
+impl Scan {
+    pub(crate) fn of(repo: &Repository, index: &Path) -> Result<Self> {
+        let read = File::open(index).and_then(|file| Self::read(file, repo.objects().format));
+        let mut scan = read.or_else(|_| Self::ask_git(repo))?;
+        let objects = repo.objects();
+        for (folder, tree) in &scan.collapsed {
+            objects.diff(objects.empty_tree(), *tree, |file| {
+                let path = [folder, file.path].concat();
+                scan.planning.note(&path, file.new.map(|new| new.mode));
+            })?;
+        }
+        Ok(scan)
+    }
+
+    /// Whether some files of the index need not be on disk.
+    pub(crate) fn is_sparse(&self) -> bool {
+        !self.collapsed.is_empty()
+            || self.unwatched.iter().any(|file| file.blind == Some(Blind::Skipped))
+    }
+
+    fn note(&mut self, path: &[u8], entry: Entry, blind: Option<Blind>) {
+        self.planning.note(path, Some(entry.mode));
+        if entry.mode == Mode::TREE {
+            self.collapsed.push((path.to_vec(), entry.id));
+        } else if blind.is_some() || entry.mode == Mode::SUBMODULE {
+            self.unwatched.push(Unwatched { path: path.to_vec(), entry, blind });
+        }
+    }
+
+    /// Fails on a split index, and on anything else that it does not know.
+    fn read(file: File, format: Format) -> io::Result<Self> {
+        let unknown = || io::Error::from(io::ErrorKind::InvalidData);
+        let metadata = file.metadata()?;
+        let mut file = BufReader::with_capacity(64 << 10, file);
+        let (b"DIRC", version @ 2..=4, count) =
+            (&take(&mut file)?, word(&mut file)?, word(&mut file)?)
+        else {
+            return Err(unknown());
+        };
+
+        let mut scan = Self { sample: Sample::new(count, metadata.mtime()), ..Self::default() };
+        let mut fixed = vec![0; 40 + format.id_bytes()];
+        let mut path = Vec::new();
+        for position in 0..count {
+            file.read_exact(&mut fixed)?;
+            let flags = u16::from_be_bytes(take(&mut file)?);
+            let extended = (flags & EXTENDED != 0).then(|| take(&mut file)).transpose()?;
+            let dropped = if version == 4 { varint(&mut file)? } else { path.len() };
+            path.truncate(path.len().checked_sub(dropped).ok_or_else(unknown)?);
+            file.read_until(0, &mut path)?;
+            if version < 4 {
+                let length = fixed.len() + 2 + extended.map_or(0, |_| 2) + path.len();
+                file.read_exact(&mut [0; 8][..length.next_multiple_of(8) - length])?;
+            }
+            path.pop();
+
+            let (stat, id) = fixed.split_at(40);
+            let field = |at: usize| u32::from_be_bytes(stat.as_chunks().0[at]);
+            let entry = Entry { mode: Mode(field(6)), id: Id::from_bytes(id).ok_or_else(unknown)? };
+            let blind = if extended.map_or(0, u16::from_be_bytes) & SKIP_WORKTREE != 0 {
+                Some(Blind::Skipped)
+            } else {
+                (flags & ASSUME_UNCHANGED != 0).then_some(Blind::Assumed)
+            };
+            if blind.is_none() && entry.mode.is_file() {
+                scan.sample.offer(position, &path, field(0), field(2));
+            }
+            scan.note(&path, entry, blind);
+        }
+
+        // An extension with a lowercase name changes what the entries mean.
+        let end = metadata.len().saturating_sub(format.id_bytes() as u64);
+        while io::Seek::stream_position(&mut file)? < end {
+            let name: [u8; 4] = take(&mut file)?;
+            if !name[0].is_ascii_uppercase() && &name != b"sdir" {
+                return Err(unknown());
+            }
+            let size = word(&mut file)?;
+            file.seek_relative(size.into())?;
+        }
+        Ok(scan)
+    }
+
+    fn ask_git(repo: &Repository) -> Result<Self> {
+        let mut scan = Self::default();
+        for record in records(&repo.git("ls-files").args(["-z", "-v", "--stage"]).run()?, 0) {
+            let (path, entry, blind) = listed(record).ok_or_else(|| Error::garbled("ls-files"))?;
+            scan.note(path, entry, blind);
+        }
+        Ok(scan)
+    }
+}
+
+/// Reads `<tag> <mode> <id> <stage>\t<path>`.
+fn listed(record: &[u8]) -> Option<(&[u8], Entry, Option<Blind>)> {
+    let (fields, path) = split_once(record, b'\t')?;
+    let mut fields = records(fields, b' ');
+    let blind = match fields.next()? {
+        b"S" | b"s" => Some(Blind::Skipped),
+        tag => tag[0].is_ascii_lowercase().then_some(Blind::Assumed),
+    };
+    Some((path, Entry::parse(fields.next()?, fields.next()?)?, blind))
+}
+
+fn take<const N: usize>(file: &mut BufReader<File>) -> io::Result<[u8; N]> {
+    let mut bytes = [0; N];
+    file.read_exact(&mut bytes).map(|()| bytes)
+}
+
+fn word(file: &mut BufReader<File>) -> io::Result<u32> {
+    take(file).map(u32::from_be_bytes)
+}
+
+fn varint(file: &mut BufReader<File>) -> io::Result<usize> {
+    let mut value = 0_usize;
+    loop {
+        let [byte] = take(file)?;
+        value = value.saturating_add(usize::from(byte & 0x7f));
+        if byte & 0x80 == 0 {
+            return Ok(value);
+        }
+        value = value.saturating_add(1).saturating_mul(0x80);
+    }
+}

@@ -1,0 +1,144 @@
+//! Puts together what the checkout holds now.
+
+use std::fs;
+
+use wtk_model::{Change, Checkout, Content, RepoPath};
+
+use crate::attributes::Attributes;
+use crate::cache::IndexCopy;
+use crate::fingerprint::Survey;
+use crate::id::{Entry, Id, Mode};
+use crate::index::{Blind, Scan, Unwatched};
+use crate::planning::folder_of;
+use crate::process::Running;
+use crate::status::{Status, Suspect, Truth};
+use crate::tree::Edits;
+use crate::{Planning, Repository, Result, worktree};
+
+/// A look at the checkout that is under way. Dropping it ends its processes.
+#[derive(Debug)]
+#[must_use = "an observation tells nothing until it is finished"]
+pub struct Observation {
+    status: Running,
+    index_copy: Option<IndexCopy>,
+}
+
+impl Repository {
+    /// Starts `git status` and returns at once, so that the caller's work overlaps it.
+    pub fn observe(&self) -> Result<Observation> {
+        Observation::start(self, self.cache.as_ref().and_then(|cache| cache.index_copy(self)))
+    }
+}
+
+impl Observation {
+    fn start(repo: &Repository, index_copy: Option<IndexCopy>) -> Result<Self> {
+        let status = Status::start(repo, index_copy.as_ref().map(IndexCopy::path))?;
+        Ok(Self { status, index_copy })
+    }
+
+    /// Waits for Git, and gives the state of `repo`, which began this observation.
+    pub fn finish(self, repo: &Repository, planning: &Planning) -> Result<Checkout> {
+        let (place, branch, operation) = (repo.place(), repo.branch()?, repo.operation()?);
+        let (content, planning) = self.content(repo, planning)?;
+        Ok(Checkout { place, branch, content, planning, operation })
+    }
+
+    /// The code, and the planning files that are uncommitted.
+    pub(crate) fn content(
+        self,
+        repo: &Repository,
+        planning: &Planning,
+    ) -> Result<(Content, Vec<RepoPath>)> {
+        let attributes = Attributes::start(repo)?;
+        let (Status { head, paths: mut suspects }, scan) = self.wait(repo)?;
+        let objects = repo.objects();
+        let tree = objects.tree_of(head)?;
+
+        // Every path of HEAD is in the index or in the status, so no tree need be searched.
+        let mut folders = scan.planning;
+        let mut plans = Vec::new();
+        suspects.retain(|path, suspect| {
+            let mode = (folder_of(path, Some(Mode::SUBMODULE)) == Some(path))
+                .then(|| mode_of_namesake(repo, tree, path, suspect.indexed))
+                .flatten();
+            folders.note(path, mode);
+            let is_code = !planning.covers(path, mode);
+            if !is_code {
+                plans.push(RepoPath::new(path));
+            }
+            is_code
+        });
+        for Unwatched { path, entry, blind } in scan.unwatched {
+            if !planning.covers(&path, Some(entry.mode)) {
+                let is_optional = blind == Some(Blind::Skipped);
+                let truth = if is_optional { Truth::DiskOrIndex } else { Truth::Disk };
+                let unlisted = Suspect { indexed: Some(entry), truth };
+                suspects.entry(path).or_insert(unlisted).truth = truth;
+            }
+        }
+
+        let (mut changes, mut edits) = (Vec::new(), Edits::new());
+        for (path, work) in worktree::read(repo, &suspects, attributes, planning)? {
+            let base = objects.lookup(tree, path)?;
+            if work != base {
+                edits.insert(path, work);
+                let (base, work) = (base.map(Into::into), work.map(Into::into));
+                changes.push(Change { path: RepoPath::new(path), base, work });
+            }
+        }
+        changes.sort_by(|a, b| a.path.cmp(&b.path));
+        plans.sort();
+        let fingerprint = repo.fingerprint(Survey { tree, folders }, edits, planning)?;
+        Ok((Content { head: head.map(Into::into), fingerprint, changes, unlisted: 0 }, plans))
+    }
+
+    /// Does all that needs no status, and then waits for it.
+    fn wait(self, repo: &Repository) -> Result<(Status, Scan)> {
+        let index =
+            self.index_copy.as_ref().map_or_else(|| repo.index(), |copy| copy.path().to_owned());
+        let scan = Scan::of(repo, &index)?;
+        let touched = repo.cache.as_ref().map(|cache| (cache, scan.sample.touched(repo)));
+        read_ahead(repo, &scan);
+
+        let status = Status::finish(self.status);
+        if self.index_copy.is_some_and(|copy| !copy.confirm(repo, status.is_ok())) {
+            return Self::start(repo, None)?.wait(repo);
+        }
+        let status = status?;
+        if let Some((cache, touched)) = touched
+            && touched.are_costly(|path| status.paths.contains_key(path))
+            && !scan.is_sparse()
+        {
+            cache.refresh_index(repo);
+        }
+        Ok((status, scan))
+    }
+}
+
+/// The mode of something that is named like a planning folder. It is one if it is a repository,
+/// and code if it is a file or a link.
+fn mode_of_namesake(
+    repo: &Repository,
+    tree: Id,
+    path: &[u8],
+    indexed: Option<Entry>,
+) -> Option<Mode> {
+    let known = repo.objects().lookup(tree, path).ok().flatten().or(indexed);
+    match repo.file(path).symlink_metadata() {
+        Ok(found) if !found.is_dir() => None,
+        _ if known.is_some() => known.map(|entry| entry.mode),
+        found => found.ok().map(|_| Mode::SUBMODULE),
+    }
+}
+
+/// Loads the trees that the fingerprint will need. Only a guess at HEAD is needed for that.
+fn read_ahead(repo: &Repository, scan: &Scan) -> Option<Id> {
+    let head = fs::read_to_string(repo.git_dir().join("HEAD")).ok()?;
+    let id = match head.strip_prefix("ref: ") {
+        Some(name) => fs::read_to_string(repo.common_dir.join(name.trim_end())).ok()?,
+        None => head,
+    };
+    let objects = repo.objects();
+    let tree = objects.commit(Id::from_hex(id.as_bytes())?).ok()?.tree;
+    objects.edit(tree, scan.planning.iter().map(|folder| (folder, None)).collect()).ok()
+}
