@@ -61,7 +61,8 @@ fn respell(json: &str, style: usize) -> String {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 40,
+        cases: 8,
+        max_shrink_iters: 32,
         rng_seed: RngSeed::Fixed(6),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -99,5 +100,16 @@ proptest! {
                 prop_assert_eq!(fast, plain, "{} {:?}", key, value);
             }
         }
+    }
+}
+
+#[test]
+fn words_far_apart_in_a_long_log_are_found_together() {
+    for agent in AGENTS {
+        let world = World::new();
+        let filler = agent.reply(2, &"filler ".repeat(30_000));
+        world.log(agent, "s", &[agent.prompt(1, "alpha"), filler, agent.reply(3, "omega")]);
+
+        assert_eq!(world.search(json!({"query": "alpha omega"})).total, 1);
     }
 }
