@@ -63,8 +63,11 @@ impl Repository {
 /// Whether a checkout could hold such a path. A record is a user's file, and may say anything.
 pub(crate) fn is_path(path: &[u8]) -> bool {
     const LONGEST: usize = 4096;
+    // Editing a tree takes stack for each folder.
+    const DEEPEST: usize = 512;
     let is_name = |name: &[u8]| !matches!(name, b"" | b"." | b"..") && !name.contains(&0);
-    path.len() <= LONGEST && path.split(|&byte| byte == b'/').all(is_name)
+    let mut names = path.split(|&byte| byte == b'/');
+    path.len() <= LONGEST && names.clone().count() <= DEEPEST && names.all(is_name)
 }
 
 /// What stands for a nested checkout in its parent's tree.

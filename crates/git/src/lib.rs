@@ -38,6 +38,8 @@ mod repository;
 mod rewrite;
 mod shared;
 mod status;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod worktree;
 

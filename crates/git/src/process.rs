@@ -69,6 +69,8 @@ impl Git {
         for variable in INHERITED {
             command.env_remove(variable);
         }
+        #[cfg(test)]
+        crate::tests::isolate(&mut command);
         // Naming the Git directory as well would switch off Git's check of who owns it.
         command.env("GIT_WORK_TREE", root).arg("-C").arg(root);
         command.args(["--no-optional-locks", "--no-replace-objects"]);
