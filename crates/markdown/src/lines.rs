@@ -1,0 +1,64 @@
+//! Lines that end in LF, CRLF or CR, in any mix.
+
+use std::iter;
+use std::ops::Range;
+
+use memchr::{memchr2, memrchr2};
+
+/// One line of a text.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Line<'a> {
+    pub(crate) start: usize,
+    pub(crate) content: &'a str,
+    /// Empty on a last line with no ending.
+    pub(crate) ending: &'a str,
+}
+
+impl<'a> Line<'a> {
+    /// The rest of the line from `start` on.
+    pub(crate) fn starting(text: &'a str, start: usize) -> Self {
+        let rest = &text[start..];
+        let (content, rest) =
+            rest.split_at(memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len()));
+        let ending = if rest.starts_with("\r\n") { 2 } else { rest.len().min(1) };
+        Self { start, content, ending: &rest[..ending] }
+    }
+
+    /// The line that holds the byte at `offset`, which may be a part of its ending.
+    pub(crate) fn holding(text: &'a str, offset: usize) -> Self {
+        let (before, after) = text.as_bytes().split_at(offset);
+        let before = match after.first() {
+            Some(b'\n') => before.strip_suffix(b"\r").unwrap_or(before),
+            _ => before,
+        };
+        Self::starting(text, memrchr2(b'\n', b'\r', before).map_or(0, |ending| ending + 1))
+    }
+
+    /// The line before the one that starts at `start`.
+    pub(crate) fn before(text: &'a str, start: usize) -> Option<Self> {
+        start.checked_sub(1).map(|last| Self::holding(text, last))
+    }
+
+    /// Its bytes, without the ending.
+    pub(crate) fn range(self) -> Range<usize> {
+        self.start..self.start + self.content.len()
+    }
+
+    /// Where the next line starts.
+    pub(crate) fn end(self) -> usize {
+        self.range().end + self.ending.len()
+    }
+
+    pub(crate) fn is_blank(self) -> bool {
+        self.content.trim_ascii().is_empty()
+    }
+}
+
+/// The lines of `text` from `start` on.
+pub(crate) fn lines(text: &str, mut start: usize) -> impl Iterator<Item = Line<'_>> {
+    iter::from_fn(move || {
+        let line = (start < text.len()).then(|| Line::starting(text, start))?;
+        start = line.end();
+        Some(line)
+    })
+}
