@@ -1,0 +1,178 @@
+//! One parsed file, and the ways in which every reader looks into it.
+
+use wtk_markdown::{Document, Node, NodeKind, Section, Text};
+use wtk_model::{Source, Statement};
+
+use crate::prose::status::{self, Status};
+use crate::prose::words::{self, Names};
+use crate::{Error, Files};
+
+/// A file that exists.
+pub(crate) struct File {
+    pub(crate) path: String,
+    text: Text,
+}
+
+impl File {
+    pub(crate) fn load(files: &impl Files, path: String) -> Result<Option<Self>, Error> {
+        Ok(files.text(&path)?.map(|text| Self { path, text }))
+    }
+
+    pub(crate) fn page(&self) -> Page<'_> {
+        Page { path: &self.path, document: Document::parse(self.text.as_str()) }
+    }
+}
+
+/// A parsed file. Every `piece` given to it is a slice of one of its nodes.
+pub(crate) struct Page<'a> {
+    pub(crate) path: &'a str,
+    pub(crate) document: Document<'a>,
+}
+
+impl Page<'_> {
+    /// The section with the earliest of `names` that any has.
+    pub(crate) fn section(&self, names: Names) -> Option<Section<'_>> {
+        let ranked = self.document.sections().filter_map(|s| Some((rank(&s, names)?, s)));
+        ranked.min_by_key(|(rank, _)| *rank).map(|(_, section)| section)
+    }
+
+    /// The sections with any of `names`, less those inside another of them.
+    pub(crate) fn sections(&self, names: Names) -> impl Iterator<Item = Section<'_>> {
+        let mut end = 0;
+        self.document.sections().filter(move |section| {
+            let wanted = section.range().start >= end && rank(section, names).is_some();
+            if wanted {
+                end = section.range().end;
+            }
+            wanted
+        })
+    }
+
+    /// The nodes above the first heading that is not the title.
+    pub(crate) fn intro(&self) -> impl Iterator<Item = Node<'_>> + Clone {
+        let is_title = |node: &Node| node.kind == NodeKind::Heading(1);
+        let mut nodes = self.document.nodes().peekable();
+        nodes.next_if(is_title);
+        nodes.take_while(|node| !is_heading(node))
+    }
+
+    pub(crate) fn source(&self, piece: &str) -> Source {
+        let line = self.document.line_at(self.document.offset_of(piece).unwrap_or_default());
+        Source { path: self.path.to_owned(), line }
+    }
+
+    pub(crate) fn statement(&self, piece: &str) -> Statement {
+        self.statement_at(piece, piece)
+    }
+
+    /// `text`, said where `piece` is.
+    pub(crate) fn statement_at(&self, piece: &str, text: &str) -> Statement {
+        Statement { text: words::one_line(text), source: self.source(piece) }
+    }
+
+    /// `piece` without the status marks at its ends, and what they said.
+    pub(crate) fn unmarked<'p>(&self, piece: &'p str) -> (&'p str, Option<Status>) {
+        status::unmark(piece, |word| self.document.starts_bold(word))
+    }
+
+    /// What `nodes` say, one statement for each row, item and paragraph that says something.
+    pub(crate) fn entries<'p>(&self, nodes: impl Iterator<Item = Node<'p>>) -> Vec<Entry> {
+        const BOOKKEEPING: Names = &["status", "estado", "done", "result", "n", "no"];
+        let mut kept = Vec::new();
+        let entries = nodes.filter_map(|node| {
+            let mut done = matches!(node.kind, NodeKind::Item { ticked: true, .. });
+            match node.kind {
+                NodeKind::Heading(_) => return None,
+                NodeKind::Header => {
+                    let tells = |title: &str| title != "#" && !words::is_named(title, BOOKKEEPING);
+                    kept = node.cells().map(tells).collect();
+                    return None;
+                }
+                NodeKind::Paragraph | NodeKind::Item { .. } | NodeKind::Row => {}
+            }
+            let mut said = Vec::new();
+            for (column, cell) in node.cells().enumerate() {
+                let (text, status) = self.unmarked(cell);
+                done |= status == Some(Status::Done);
+                if !text.is_empty()
+                    && (node.kind != NodeKind::Row || kept.get(column) == Some(&true))
+                {
+                    said.push(text);
+                }
+            }
+            let first = said.first().filter(|first| !words::is_placeholder(first))?;
+            Some(Entry { statement: self.statement_at(first, &said.join(" | ")), done })
+        });
+        entries.collect()
+    }
+
+    /// The same, less the entries that only say "none".
+    pub(crate) fn statements<'p>(&self, nodes: impl Iterator<Item = Node<'p>>) -> Vec<Statement> {
+        let statements = self.entries(nodes).into_iter().map(|entry| entry.statement);
+        statements.filter(|statement| !words::is_only_none(&statement.text)).collect()
+    }
+}
+
+/// A row, item or paragraph.
+pub(crate) struct Entry {
+    pub(crate) statement: Statement,
+    /// Whether it is ticked or marked as done.
+    pub(crate) done: bool,
+}
+
+/// A table's row, with the header that names its columns.
+#[derive(Clone, Copy)]
+pub(crate) struct Row<'a> {
+    pub(crate) node: Node<'a>,
+    header: Node<'a>,
+}
+
+impl<'a> Row<'a> {
+    pub(crate) fn first(&self) -> &'a str {
+        self.node.cells().next().unwrap_or_default()
+    }
+
+    /// The cell in the column with the earliest of `names` that any has.
+    pub(crate) fn cell(&self, names: Names) -> Option<&'a str> {
+        self.cell_after(0, names)
+    }
+
+    /// The same, not counting the first `skipped` columns.
+    pub(crate) fn cell_after(&self, skipped: usize, names: Names) -> Option<&'a str> {
+        let cells = self.header.cells().zip(self.node.cells()).skip(skipped);
+        let ranked = cells.filter_map(|(title, cell)| Some((words::rank(title, names)?, cell)));
+        ranked.min_by_key(|(rank, _)| *rank).map(|(_, cell)| cell)
+    }
+}
+
+/// The rows of every table in `nodes` that has a column with one of `names`.
+pub(crate) fn rows<'a>(
+    nodes: impl Iterator<Item = Node<'a>>,
+    names: Names,
+) -> impl Iterator<Item = Row<'a>> {
+    /// No title is this long, and each row looks at all of them.
+    const LONGEST_HEADER: usize = 1_000;
+    let mut header = None;
+    nodes.filter_map(move |node| {
+        if node.kind == NodeKind::Header {
+            let wanted = node.cells().any(|title| words::is_named(title, names));
+            header = (wanted && node.text.len() <= LONGEST_HEADER).then_some(node);
+        }
+        header.filter(|_| node.kind == NodeKind::Row).map(|header| Row { node, header })
+    })
+}
+
+pub(crate) fn is_heading(node: &Node) -> bool {
+    matches!(node.kind, NodeKind::Heading(_))
+}
+
+pub(crate) fn is_item(node: &Node) -> bool {
+    matches!(node.kind, NodeKind::Item { .. })
+}
+
+/// A file's title often starts with a section's name, as in `Status page - plan`.
+fn rank(section: &Section, names: Names) -> Option<usize> {
+    let is_title = section.level() == 1
+        && section.nodes().find(is_heading).is_some_and(|node| node.kind == NodeKind::Heading(2));
+    words::rank(section.title(), names).filter(|_| !is_title)
+}

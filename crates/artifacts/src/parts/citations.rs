@@ -1,0 +1,68 @@
+//! The criteria that a check cites: `(EXP-01, AC 2, 3)`.
+
+use crate::prose::ids;
+
+/// No author means a longer range.
+const LONGEST_RANGE: usize = 50;
+
+/// Adds what `claim` cites to `cited`, and returns it without a closing bracket of citations.
+///
+/// That bracket changes whenever criteria are renumbered, and the claim does not.
+pub(super) fn split_off<'a>(claim: &'a str, cited: &mut Vec<String>) -> &'a str {
+    let mut kept = claim;
+    let mut from = 0;
+    for piece in claim.split_inclusive(')') {
+        if let Some((before, inner)) = piece.strip_suffix(')').and_then(|p| p.rsplit_once('(')) {
+            let is_last = matches!(&claim[from + piece.len()..], "" | ".");
+            if read(inner, false, cited) && is_last && from + before.len() > 0 {
+                kept = claim[..from + before.len()].trim_end();
+            }
+        }
+        from += piece.len();
+    }
+    let mut seen = std::collections::HashSet::new();
+    cited.retain(|id| seen.insert(id.clone()));
+    kept
+}
+
+/// What a table's column of criteria cites, where a bare number is enough.
+pub(super) fn in_cell(cell: &str) -> Vec<String> {
+    let mut cited = Vec::new();
+    read(cell, true, &mut cited);
+    cited
+}
+
+/// The id of the criterion with this number.
+pub(super) fn numbered(number: impl std::fmt::Display) -> String {
+    format!("AC {number}")
+}
+
+/// Splits `AC 3`, `AC3` or `AC-3` into its number and the rest.
+pub(super) fn split_numbered(text: &str) -> Option<(u32, &str)> {
+    let rest =
+        ["ACs", "AC", "criteria", "criterion"].iter().find_map(|word| text.strip_prefix(word));
+    ids::number(rest?.trim_start_matches([' ', '\n', '-']))
+}
+
+/// Reads a list of citations, and says whether it holds nothing else.
+fn read(text: &str, mut numbering: bool, cited: &mut Vec<String>) -> bool {
+    const NOT_CRITERIA: [&str; 7] = ["AD-", "ADR-", "SHA-", "UTF-", "ISO-", "RFC-", "CVE-"];
+    let mut only_citations = true;
+    for part in text.split([',', ';']).map(str::trim) {
+        let number = split_numbered(part).or_else(|| ids::number(part).filter(|_| numbering));
+        numbering = number.is_some();
+        if let Some((first, rest)) = number {
+            let end = rest.strip_prefix(['-', '–']).and_then(ids::number);
+            let (last, rest) = end.unwrap_or((first, rest));
+            cited.extend((first..=last).take(LONGEST_RANGE).map(numbered));
+            only_citations &= rest.is_empty();
+        } else if let Some((id, "")) = ids::split_hyphenated(part)
+            && !NOT_CRITERIA.iter().any(|prefix| id.starts_with(prefix))
+        {
+            cited.push(id.to_owned());
+        } else {
+            only_citations = false;
+        }
+    }
+    only_citations
+}

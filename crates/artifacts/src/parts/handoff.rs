@@ -1,0 +1,238 @@
+//! The `Handoff` section: where our block goes, and what people wrote beside it.
+
+use wtk_markdown::{Document, Node, NodeKind, Section};
+use wtk_model::{Notes, Source, Statement};
+
+use crate::agentit::is_unfilled;
+use crate::page::{Page, is_heading};
+use crate::prose::fields::{self, Field};
+use crate::prose::words::{self, Names};
+use crate::prose::{ids, status};
+
+const FEATURE: Names = &["feature", "active feature", "current feature", "feature atual"];
+const NEXT: Names = &[
+    "next step*",
+    "next action*",
+    "next",
+    "próximo passo",
+    "próximos passos",
+    "próxima ação",
+    "próximo paso",
+    "próximos pasos",
+    "siguiente*",
+    "next phase",
+    "open items",
+];
+const BLOCKERS: Names = &[
+    "blockers",
+    "blocker",
+    "current blockers",
+    "active blockers",
+    "open blockers",
+    "blocked",
+    "blocked by",
+    "blocked on",
+    "bloqueios*",
+    "bloqueadores",
+    "bloqueos",
+    "impedimentos",
+];
+const BRANCH: Names = &["branch", "branch /*", "branch atual", "current branch", "rama"];
+/// The parts of a state file that say where the work stands.
+const STANDING: Names = &[
+    "current*",
+    "active*",
+    "status",
+    "project status",
+    "in progress",
+    "now",
+    "focus",
+    "next*",
+    "recent progress",
+    "progress",
+    "pending",
+    "todo*",
+    "open*",
+    "blockers",
+    "sessão atual",
+    "estado*",
+    "foco*",
+    "em andamento",
+    "trabalho atual",
+    "próxim*",
+    "bloque*",
+];
+
+/// The section that holds a file's blocks.
+///
+/// That is the one headed `Handoff`, or else the first of level 2 whose heading starts with
+/// `Handoff` or `Session Handoff`. Letter case does not count.
+pub fn handoff_section<'a>(document: &'a Document) -> Option<Section<'a>> {
+    let level = |level| document.sections().filter(move |section| section.level() == level);
+    let exact = |section: &Section| section.title().eq_ignore_ascii_case("handoff");
+    let starts = |section: &Section| {
+        let title = section.title().trim_start_matches(|c: char| !c.is_alphanumeric());
+        words::is(title, &["handoff*", "session handoff*"])
+    };
+    level(2).find(exact).or_else(|| level(2).find(starts))
+}
+
+/// Inserts `block` at the top of the handoff section, which is added at the end if there is none.
+pub fn place_block(text: &str, block: &str) -> String {
+    match handoff_section(&Document::parse(text)) {
+        Some(section) => wtk_markdown::insert_block(text, &section, block),
+        None => wtk_markdown::append_section(text, "Handoff", block),
+    }
+}
+
+/// The notes of a checklist. Each builder adds below the last, so the last of a field counts.
+pub(crate) fn of_checklist(page: &Page) -> Notes {
+    let Some(section) = handoff_section(&page.document) else { return Notes::default() };
+    let mut fields = fields::of(page, section.nodes());
+    fields.reverse();
+    let mut notes = from_fields(page, &fields);
+    add_section(page, &section, section.body(), &mut notes);
+    notes
+}
+
+/// The notes of a state file, which may have sections of their own in place of fields.
+pub(crate) fn of_state(page: &Page) -> Notes {
+    let fields = state_fields(page);
+    let mut notes = from_fields(page, &fields);
+    if let Some(section) = handoff_section(&page.document) {
+        add_section(page, &section, section.body(), &mut notes);
+    }
+    if notes.text.is_empty() {
+        for field in fields.iter().filter(|field| field.is(STANDING) || field.is(FEATURE)) {
+            if let Some(Statement { text, source }) = field.statement(page) {
+                let line = format!("{}: {text}", words::one_line(field.label));
+                add(&mut notes, &line, [line.as_str()], source);
+            }
+        }
+        for section in page.sections(STANDING).filter(|section| section.level() <= 2) {
+            if section.nodes().any(|node| !is_heading(&node) && !is_unfilled(node.text)) {
+                add_section(page, &section, section.range(), &mut notes);
+            }
+        }
+    }
+    if fields::find(&fields, NEXT).is_none() {
+        notes.next = page.section(NEXT).and_then(|section| first_action(page, section.nodes()));
+    }
+    if fields::find(&fields, BLOCKERS).is_none() {
+        let section = page.section(BLOCKERS);
+        notes.blockers = section.and_then(|section| joined(blockers(page, section.nodes())));
+    }
+    notes
+}
+
+/// The fields of a state file's handoff section, then those at its top.
+pub(crate) fn state_fields<'a>(page: &'a Page) -> Vec<Field<'a>> {
+    let section = handoff_section(&page.document);
+    let mut fields = section.map_or_else(Vec::new, |section| fields::of(page, section.nodes()));
+    fields.extend(fields::of(page, page.intro()));
+    fields
+}
+
+/// The blockers that `nodes` list, less those that are marked as over.
+pub(crate) fn blockers<'a>(
+    page: &Page,
+    nodes: impl Iterator<Item = Node<'a>> + Clone,
+) -> Vec<Statement> {
+    // `### B-001: No API key` is one blocker, whatever stands under it.
+    let numbered =
+        nodes.clone().filter(|n| is_heading(n) && ids::split_hyphenated(n.text).is_some());
+    let mut entries = page.entries(numbered.map(|node| Node { kind: NodeKind::Paragraph, ..node }));
+    if entries.is_empty() {
+        let says_none =
+            |first: Node| first.kind == NodeKind::Paragraph && words::is_none(first.text);
+        if nodes.clone().next().is_some_and(says_none) {
+            return Vec::new();
+        }
+        let is_over = |node: &Node| {
+            is_heading(node) && status::of_value(node.text) == Some(status::Status::Done)
+        };
+        entries = page.entries(nodes.take_while(|node| !is_over(node)));
+    }
+    let open = entries.into_iter().filter(|entry| !entry.done).map(|entry| entry.statement);
+    open.filter(|it| !words::is_none(&it.text) && !it.text.starts_with("~~")).collect()
+}
+
+/// A whole file of notes, as written.
+pub(crate) fn sibling(page: &Page) -> Option<Statement> {
+    let text = as_written(page.document.source());
+    let source = Source { path: page.path.to_owned(), line: 1 };
+    (!text.is_empty()).then_some(Statement { text, source })
+}
+
+fn from_fields(page: &Page, fields: &[Field]) -> Notes {
+    let value = |names| fields::find(fields, names)?.statement(page);
+    let blockers = fields::find(fields, BLOCKERS).and_then(|field| match field.inline {
+        "" => joined(blockers(page, field.below.iter().copied())),
+        _ => field.statement(page).filter(|blockers| !words::is_none(&blockers.text)),
+    });
+    let says_more =
+        |it: &Statement| !words::is_only_none(&it.text) || words::of(&it.text).nth(2).is_some();
+    Notes {
+        feature: value(FEATURE),
+        next: value(NEXT).filter(says_more),
+        blockers,
+        branch: value(BRANCH).and_then(branch_name),
+        ..Notes::default()
+    }
+}
+
+/// The name that a value such as `main, 34 commits` or ``on `feat/x` (pushed)`` starts with.
+fn branch_name(Statement { text, source }: Statement) -> Option<Statement> {
+    let word = text.split(' ').find(|word| !words::is(word, &["on", "branch"]))?;
+    let name =
+        words::code_spans(word).next().unwrap_or(word).trim_end_matches([',', ';', '.', ':']);
+    let is_name =
+        !words::is_none(&text) && !words::is(name, &["unknown", "detached", "not", "pending"]);
+    is_name.then(|| Statement { text: name.to_owned(), source })
+}
+
+/// The first item that is not done; with no list, the first paragraph.
+fn first_action<'a>(
+    page: &Page,
+    nodes: impl Iterator<Item = Node<'a>> + Clone,
+) -> Option<Statement> {
+    let has_list = nodes.clone().any(|node| node.depth > 0 && !node.quoted);
+    let actions = nodes.filter(|node| !has_list || node.depth == 1 && !node.quoted);
+    let action = page.entries(actions).into_iter().find(|entry| !entry.done)?.statement;
+    (!words::is_only_none(&action.text)).then_some(action)
+}
+
+fn joined(statements: Vec<Statement>) -> Option<Statement> {
+    statements.into_iter().reduce(|mut all, next| {
+        all.text.extend([if all.text.ends_with('.') { " " } else { "; " }, &next.text]);
+        all
+    })
+}
+
+fn add_section(page: &Page, section: &Section, range: std::ops::Range<usize>, notes: &mut Notes) {
+    let text = as_written(&page.document.source()[range.clone()]);
+    let has_heading = range == section.range();
+    let first = section.nodes().next().filter(|_| !has_heading);
+    let line = page.document.line_at(first.map_or(section.range().start, |node| node.offset));
+    let words = section.nodes().flat_map(|node| node.cells());
+    if !text.is_empty() {
+        add(notes, &text, words, Source { path: page.path.to_owned(), line });
+    }
+}
+
+fn add<'a>(
+    notes: &mut Notes,
+    text: &str,
+    words: impl IntoIterator<Item = &'a str>,
+    source: Source,
+) {
+    notes.text.extend([if notes.text.is_empty() { "" } else { "\n\n" }, text]);
+    for word in words.into_iter().flat_map(str::split_ascii_whitespace) {
+        notes.words.extend([if notes.words.is_empty() { "" } else { " " }, word]);
+    }
+    notes.source.get_or_insert(source);
+}
+
+fn as_written(source: &str) -> String {
+    wtk_markdown::without_blocks(source).trim().replace("\r\n", "\n").replace('\r', "\n")
+}

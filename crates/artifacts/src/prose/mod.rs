@@ -1,0 +1,6 @@
+//! How people write: labels, ids, status marks, and ways of saying nothing.
+
+pub(crate) mod fields;
+pub(crate) mod ids;
+pub(crate) mod status;
+pub(crate) mod words;

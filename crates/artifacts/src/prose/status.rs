@@ -1,0 +1,198 @@
+//! The marks with which people call a thing done, or not yet.
+
+use super::words::{self, Names};
+
+/// What a mark says. Where marks disagree, the greater one counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Status {
+    Done,
+    Open,
+}
+
+const DONE_SIGNS: [char; 7] = ['✅', '✓', '✔', '☑', '☒', '🟢', '🆗'];
+const OPEN_SIGNS: [char; 11] = ['❌', '✗', '✘', '☐', '⬜', '🔲', '⏳', '🚧', '🔴', '🟡', '🔄'];
+const DONE: Names = &[
+    "done",
+    "pass",
+    "passed",
+    "passes",
+    "passing",
+    "closed",
+    "verified",
+    "complete",
+    "completed",
+    "proven",
+    "green",
+    "ok",
+    "met",
+    "resolved",
+    "feito",
+    "feita",
+    "concluíd*",
+    "fechad*",
+    "verificad*",
+    "passou",
+    "resolvid*",
+    "hecho",
+    "completad*",
+    "cerrad*",
+    "resuelt*",
+];
+const OPEN: Names = &[
+    "open",
+    "pending",
+    "todo",
+    "wip",
+    "progress",
+    "fail",
+    "failed",
+    "fails",
+    "failing",
+    "blocked",
+    "remaining",
+    "remain",
+    "remains",
+    "unproven",
+    "pendente*",
+    "pendiente*",
+    "falhou",
+];
+
+/// What one word or sign says.
+pub(crate) fn of_word(word: &str) -> Option<Status> {
+    if word.starts_with(DONE_SIGNS) || words::is(word, DONE) {
+        Some(Status::Done)
+    } else {
+        (word.starts_with(OPEN_SIGNS) || words::is(word, OPEN)).then_some(Status::Open)
+    }
+}
+
+/// Whether `c` is a tick, a cross or the like, or the selector that draws one as an emoji.
+pub(crate) fn is_sign(c: char) -> bool {
+    !c.is_ascii() && (DONE_SIGNS.contains(&c) || OPEN_SIGNS.contains(&c) || c == '\u{fe0f}')
+}
+
+/// What a whole cell or field says, as in `done at 4f2a91c` or `[x]`.
+pub(crate) fn of_value(value: &str) -> Option<Status> {
+    let word = words::of(value).next().unwrap_or_default();
+    let yes = words::is(word, &["x", "y", "yes", "sim", "sí"]).then_some(Status::Done);
+    of_word(value).or_else(|| of_word(word)).or(yes)
+}
+
+/// `text` without the marks at its ends, and what they said.
+///
+/// A word is a mark only when something sets it apart: brackets, a dash, capitals or bold. So
+/// `the job is done` keeps its last word, and `the job ends - done` does not.
+pub(crate) fn unmark(text: &str, is_bold: impl Fn(&str) -> bool) -> (&str, Option<Status>) {
+    let (text, leading) = leading(text, &is_bold);
+    let (text, trailing) = trailing(text, &is_bold);
+    (text, leading.max(trailing))
+}
+
+/// The same, for the start alone.
+pub(crate) fn leading(text: &str, is_bold: impl Fn(&str) -> bool) -> (&str, Option<Status>) {
+    let (mut rest, mut said) = (text.trim(), None);
+    while let Some((status, after)) = first_mark(rest, said.is_some(), &is_bold) {
+        said = said.max(Some(status));
+        rest = after.trim_start();
+    }
+    (if said.is_some() { after_separator(rest).unwrap_or(rest) } else { rest }, said)
+}
+
+/// What follows the dash or colon that `text` starts with.
+pub(crate) fn after_separator(text: &str) -> Option<&str> {
+    let rest = text.trim_start().strip_prefix(['-', '–', '—', ':'])?;
+    (!rest.starts_with('-')).then(|| rest.trim_start())
+}
+
+fn first_mark(
+    text: &str,
+    follows_mark: bool,
+    is_bold: impl Fn(&str) -> bool,
+) -> Option<(Status, &str)> {
+    const LONGEST: usize = 48;
+    if text.starts_with(is_sign) {
+        return Some((of_word(text)?, text.trim_start_matches(is_sign)));
+    }
+    if let Some(inner) = text.strip_prefix(['[', '(']) {
+        let (inner, rest) =
+            inner.split_at(inner.bytes().take(LONGEST).position(|b| b"])".contains(&b))?);
+        let status = match inner {
+            "x" | "X" if text.starts_with('[') => Status::Done,
+            " " | "\n" => Status::Open,
+            _ => phrase(inner)?,
+        };
+        return Some((status, &rest[1..]));
+    }
+    let (word, rest) = text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()));
+    let set_apart = rest.starts_with([':', ' ', '\n']) && after_separator(rest).is_some();
+    let stressed = rest.starts_with([' ', '\n']) && (word == "DONE" || is_bold(text));
+    let status = of_word(word).filter(|_| set_apart || stressed || rest.is_empty())?;
+    // "Open: the file is read" is a claim. After a sign, as in "⏳ Open:", it is a mark.
+    (status == Status::Done && (set_apart || rest.is_empty() || is_capitals(word))
+        || follows_mark && !stressed
+        || rest.is_empty())
+    .then_some((status, rest))
+}
+
+fn trailing(text: &str, is_bold: impl Fn(&str) -> bool) -> (&str, Option<Status>) {
+    let mut found = (text, None);
+    let (mut rest, mut said) = (text, None);
+    while !rest.is_empty() {
+        let (before, word) = last_word(rest);
+        let Some(status) = token(word) else { break };
+        said = said.max(status);
+        let previous = last_word(before).1;
+        let stressed = word.starts_with(is_sign) || is_capitals(word) || is_bold(word);
+        let set_apart = word.starts_with(['(', '['])
+            || matches!(word, "-" | "--" | "–" | "—" | "·" | "|" | "Status:" | "Result:")
+            || status.is_some() && previous.ends_with(['.', ')'])
+            || status.is_some() && stressed && !takes_object(previous);
+        if set_apart && said.is_some() {
+            found = (before, said);
+        }
+        rest = before;
+    }
+    found
+}
+
+/// Splits off the last word, or the signs that are glued to its end.
+fn last_word(text: &str) -> (&str, &str) {
+    let unsigned = text.trim_end_matches(is_sign).len();
+    let spaced = text.bytes().rposition(|byte| byte.is_ascii_whitespace()).map_or(0, |at| at + 1);
+    let (before, word) = text.split_at(if unsigned < text.len() { unsigned } else { spaced });
+    (before.trim_end(), word)
+}
+
+/// What a text made of nothing but marks and their details says.
+fn phrase(text: &str) -> Option<Status> {
+    text.split_whitespace().try_fold(None, |said, word| Some(said.max(token(word)?)))?
+}
+
+/// What `word` says if it can be part of a mark: a status, or a detail such as a commit or date.
+#[expect(clippy::option_option, reason = "no part of a mark, or a part that states no status")]
+fn token(word: &str) -> Option<Option<Status>> {
+    const DETAIL: Names = &["at", "in", "on", "em", "en", "commit", "status", "result"];
+    let core = word.trim_matches(|c: char| !c.is_alphanumeric() && !is_sign(c));
+    let is_reference = core.len() >= 7 && core.bytes().all(|b| b.is_ascii_hexdigit() || b == b'-');
+    if is_reference || !word.contains('`') && (core.is_empty() || words::is(core, DETAIL)) {
+        return Some(None);
+    }
+    let status = if matches!(word, "[x]" | "[X]") { Some(Status::Done) } else { of_word(core) };
+    status.filter(|_| !word.contains(['`', '"', '\'', '“'])).map(Some)
+}
+
+fn is_capitals(word: &str) -> bool {
+    !word.contains(char::is_lowercase)
+}
+
+/// Whether a sentence cannot end at `word`, so that a `PASS` after it belongs to the sentence.
+fn takes_object(word: &str) -> bool {
+    const WORDS: Names = &[
+        "to", "is", "are", "as", "be", "a", "an", "the", "or", "and", "not", "with", "of", "from",
+        "print*", "return*", "show*", "say*", "reports", "reads", "become*", "stay*", "remain*",
+        "gives", "yields", "displays", "logs", "emits", "marked", "status", "state", "verdict",
+        "must", "shall", "200", "é", "para", "como", "ou", "mostra", "→", "=",
+    ];
+    words::is(word, WORDS) || word.ends_with([':', '>'])
+}

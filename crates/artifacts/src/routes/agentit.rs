@@ -1,0 +1,113 @@
+//! Agentit's state file, in either of its layouts and as agents have reshaped it.
+
+use wtk_markdown::Node;
+use wtk_model::{Binding, Contract, Notes, Statement};
+
+use super::Artifacts;
+use crate::agentit::is_unfilled;
+use crate::page::Page;
+use crate::parts::{criteria, handoff, objective, terms};
+use crate::prose::fields::{self, Field};
+use crate::prose::words::{self, Names};
+
+const CONSTRAINTS: Names =
+    &["constraint*", "explicit user constraint*", "user constraint*", "preserve"];
+const QUESTIONS: Names = &["open questions*", "blockers*", "open decisions*"];
+
+/// The fields that record a choice, and the kind of thing chosen.
+const SELECTIONS: [(Names, &str); 6] = [
+    (&["relevant packs", "pack", "packs", "domain pack"], "pack"),
+    (&["selected skills*", "skill", "skills"], "skill"),
+    (&["selected tools", "tool", "tools"], "tool"),
+    (&["selected references", "reference", "references"], "reference"),
+    (&["worker ownership", "worker", "workers"], "worker"),
+    (&["mcp set", "mcp", "mcps", "mcp servers"], "mcp"),
+];
+
+pub(super) fn read(page: &Page) -> Artifacts {
+    let fields = fields::of(page, page.document.nodes());
+    let labelled = |names| fields.iter().filter(move |field| field.is(names));
+    let in_sections =
+        |names| page.sections(names).flat_map(|section| filled(page, section.nodes()));
+    let stated = |labels, titles| {
+        labelled(labels).flat_map(|field| values(page, field)).chain(in_sections(titles)).collect()
+    };
+
+    let non_goals = labelled(&["non goals"]).map(|field| (field.label, values(page, field)));
+    let headed = page.sections(&["non goals", "out of scope"]);
+    let non_goals = non_goals.chain(headed.map(|s| (s.title(), filled(page, s.nodes()))));
+    let mut questions: Vec<_> = page
+        .sections(QUESTIONS)
+        .flat_map(|section| handoff::blockers(page, section.nodes()))
+        .collect();
+    if questions.is_empty() {
+        questions.extend(labelled(&["blocked"]).flat_map(|field| values(page, field)));
+        questions.retain(|question| !words::is_none(&question.text));
+    }
+    let contract = Contract {
+        files: vec![page.path.to_owned()],
+        objective: objective::stated(page),
+        criteria: criteria::number(stated(&["success criteria"], &["success criteria"])),
+        constraints: stated(CONSTRAINTS, terms::CONSTRAINTS),
+        binding: non_goals
+            .filter(|(_, entries)| !entries.is_empty())
+            .map(|(title, entries)| Binding { title: page.statement(title), entries })
+            .collect(),
+        questions,
+        ..Contract::default()
+    };
+    let claims = in_sections(&["verification", "verification so far"]);
+    let notes = Notes {
+        // They are the contract's questions here, and count once.
+        blockers: None,
+        decisions: in_sections(&["decisions", "user direction", "user decisions"]).collect(),
+        claims: claims.filter(|claim| !words::is_named(&claim.text, &["still needed"])).collect(),
+        selections: fields.iter().flat_map(selections).collect(),
+        ..handoff::of_state(page)
+    };
+    Artifacts { contract, notes }
+}
+
+/// The entries of `nodes` that are not as the template left them.
+fn filled<'a>(page: &Page, nodes: impl Iterator<Item = Node<'a>>) -> Vec<Statement> {
+    let says_none = |text| fields::split(text).is_some_and(|(_, value)| words::is_only_none(value));
+    page.statements(nodes.filter(|node| !is_unfilled(node.text) && !says_none(node.text)))
+}
+
+/// A field's value, or each item under it.
+fn values(page: &Page, field: &Field) -> Vec<Statement> {
+    let (inline, _) = page.unmarked(field.inline);
+    let mut values = filled(page, field.below.iter().copied());
+    if !words::is_placeholder(inline) && !words::is_only_none(inline) {
+        values.push(page.statement(inline));
+    }
+    values
+}
+
+/// The kinds and names of what `field` says was chosen.
+fn selections(field: &Field) -> Vec<(String, String)> {
+    let kind_of = |label| SELECTIONS.iter().find(|(names, _)| words::is_named(label, names));
+    let Some(&(_, kind)) = kind_of(field.label) else { return Vec::new() };
+    let value = words::one_line(&field.value());
+    let mut chosen = Vec::new();
+    for group in value.split(';').map(str::trim) {
+        // One field holds three kinds: `skills: a, b; tools: c`.
+        let own = fields::split(group).and_then(|(label, rest)| Some((kind_of(label)?.1, rest)));
+        let (kind, group) = own.unwrap_or((kind, group));
+        let names: Vec<_> = match kind {
+            _ if words::is_none(group) || words::is_placeholder(group) => continue,
+            "worker" => vec![group],
+            _ if group.contains('`') => words::code_spans(group).collect(),
+            _ => {
+                group.split(['(', ')']).step_by(2).flat_map(|part| part.split([',', '+'])).collect()
+            }
+        };
+        for name in names.iter().map(|name| name.trim().trim_end_matches('.')) {
+            let is_document = name.contains("://") || name.rsplit('.').next() == Some("md");
+            let kind =
+                if kind == "skill" && own.is_none() && is_document { "reference" } else { kind };
+            chosen.extend((!name.is_empty()).then(|| (kind.to_owned(), name.to_owned())));
+        }
+    }
+    chosen
+}

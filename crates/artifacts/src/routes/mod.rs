@@ -1,0 +1,83 @@
+//! Which files make up a task on each route.
+
+mod agentit;
+mod lean;
+pub(crate) mod modular;
+mod project;
+
+use wtk_model::{Contract, Notes, Report, Route, Task};
+
+use crate::page::{File, Page};
+use crate::parts::{checklist, criteria, handoff, objective, receipt, reports, terms};
+use crate::{Error, Files, layout};
+
+/// All that a task's own files say.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Artifacts {
+    /// What must be built, and how it is proven.
+    pub contract: Contract,
+    /// What people wrote beside our block.
+    pub notes: Notes,
+}
+
+/// Reads `task`. A file that is gone is no error: the contract lists it as missing.
+///
+/// A private task has no contract here, only notes.
+pub fn read(task: &Task, files: &impl Files) -> Result<Artifacts, Error> {
+    let file = File::load(files, task.handoff.clone())?;
+    let page = file.as_ref().map(File::page);
+    let mut artifacts = match (task.id.route, &page) {
+        (Route::Project, page) if !task.id.is_project() => {
+            project::feature(task, page.as_ref(), files)?
+        }
+        (Route::Private, page) => Artifacts {
+            notes: page.as_ref().map(handoff::of_checklist).unwrap_or_default(),
+            ..Artifacts::default()
+        },
+        (Route::Lean, page) => lean::read(task, page.as_ref(), files)?,
+        (Route::Modular, page) => modular::read(task, page.as_ref(), files)?,
+        (Route::Project, Some(page)) => project::itself(page, files)?,
+        (Route::Agentit, Some(page)) => agentit::read(page),
+        (Route::Project | Route::Agentit, None) => Artifacts {
+            contract: Contract { missing: vec![task.handoff.clone()], ..Contract::default() },
+            ..Artifacts::default()
+        },
+    };
+    artifacts.contract.reports.extend(verification(task, files)?);
+    Ok(artifacts)
+}
+
+/// Whether a verification report gives the whole of `task` a pass. Only that report is read.
+pub fn is_verified(task: &Task, files: &impl Files) -> Result<bool, Error> {
+    Ok(verification(task, files)?.is_some_and(|report| report.verified))
+}
+
+fn verification(task: &Task, files: &impl Files) -> Result<Option<Report>, Error> {
+    let Some(path) = layout::verification_file(task) else { return Ok(None) };
+    Ok(File::load(files, path)?.map(|file| reports::verification(&file.page())))
+}
+
+/// The contract that `pages` make together. The objective and receipt of an earlier one win.
+fn contract<'a>(pages: impl Iterator<Item = &'a Page<'a>> + Clone) -> Contract {
+    let mut contract = Contract::default();
+    for page in pages.clone() {
+        contract.files.push(page.path.to_owned());
+        contract.criteria.extend(criteria::read(page));
+        terms::read(page, &mut contract);
+    }
+    let stated = pages.clone().find_map(objective::stated);
+    contract.objective = stated.or_else(|| pages.clone().find_map(objective::introduced));
+    contract.receipt = pages.take(1).find_map(receipt::read);
+    contract
+}
+
+/// Reads the checklist of `task`, which is `page` unless it is gone, with the `plans` behind it.
+fn with_checklist(task: &Task, page: Option<&Page>, plans: &[File]) -> Artifacts {
+    let plans: Vec<_> = plans.iter().map(File::page).collect();
+    let mut contract = contract(plans.iter().chain(page));
+    match page {
+        Some(page) => checklist::read(page, &mut contract),
+        None => contract.missing.push(task.handoff.clone()),
+    }
+    Artifacts { contract, notes: page.map(handoff::of_checklist).unwrap_or_default() }
+}

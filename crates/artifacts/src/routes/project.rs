@@ -1,0 +1,89 @@
+//! The project itself, and a feature with no checklist yet. Both keep their notes in `STATE.md`.
+
+use wtk_markdown::NodeKind;
+use wtk_model::{Contract, Notes, Statement, Task};
+
+use super::Artifacts;
+use crate::layout::{self, FEATURE_FILES, SIBLING_NOTES};
+use crate::page::{File, Page};
+use crate::parts::{handoff, objective, terms};
+use crate::prose::fields;
+use crate::prose::words::{self, Names};
+use crate::{Error, Files};
+
+pub(super) fn itself(state: &Page, files: &impl Files) -> Result<Artifacts, Error> {
+    let notes = notes(Some(state), files)?;
+    let constraints = state.sections(terms::CONSTRAINTS).flat_map(|s| state.statements(s.nodes()));
+    let contract = Contract {
+        files: vec![state.path.to_owned()],
+        objective: focus(state, &notes),
+        constraints: constraints.collect(),
+        ..Contract::default()
+    };
+    Ok(Artifacts { contract, notes })
+}
+
+pub(super) fn feature(
+    task: &Task,
+    state: Option<&Page>,
+    files: &impl Files,
+) -> Result<Artifacts, Error> {
+    let name = &task.id.name;
+    let [plan, spec, rest @ ..] = FEATURE_FILES.map(|file| layout::feature_file(name, file));
+    let load = |paths: &[String]| -> Result<Vec<File>, Error> {
+        paths.iter().filter_map(|path| File::load(files, path.clone()).transpose()).collect()
+    };
+    let (mut plans, mut others) = (load(&[plan, spec, layout::task_file(name)])?, load(&rest)?);
+    // A design and a task list change all through the work, so they bind only when alone.
+    if plans.is_empty() && !others.is_empty() {
+        plans.push(others.remove(0));
+    }
+    let pages: Vec<_> = plans.iter().map(File::page).collect();
+    let mut contract = super::contract(pages.iter());
+    contract.files.extend(others.into_iter().map(|file| file.path));
+    if contract.files.is_empty() {
+        contract.missing.push(layout::main_contract(task));
+    }
+    Ok(Artifacts { contract, notes: notes(state, files)? })
+}
+
+fn notes(state: Option<&Page>, files: &impl Files) -> Result<Notes, Error> {
+    let mut notes = state.map(handoff::of_state).unwrap_or_default();
+    let sibling = File::load(files, SIBLING_NOTES.to_owned())?;
+    notes.sibling = sibling.and_then(|file| handoff::sibling(&file.page()));
+    Ok(notes)
+}
+
+/// What the project is for, or else what it is working on.
+fn focus(state: &Page, notes: &Notes) -> Option<Statement> {
+    const FOCUS: Names = &[
+        "current focus",
+        "focus",
+        "current work",
+        "current task",
+        "working on",
+        "foco atual",
+        "foco",
+        "trabalho atual",
+        "enfoque actual",
+        "task",
+        "active feature",
+        "current feature",
+        "current phase",
+        "sessão atual",
+        "current session",
+    ];
+    let fields = handoff::state_fields(state);
+    let in_section = || {
+        // Of a list of several things, the first is not the focus.
+        let body = state.section(FOCUS)?.nodes();
+        let is_one = body.clone().next()?.kind == NodeKind::Paragraph || body.clone().count() == 1;
+        objective::opening(state, body.take(1)).filter(|_| is_one)
+    };
+    let says_something = |statement: &Statement| !words::is_none(&statement.text);
+    objective::stated(state)
+        .or_else(|| objective::in_fields(state, &fields))
+        .or_else(|| fields::find(&fields, FOCUS)?.statement(state).filter(says_something))
+        .or_else(|| notes.feature.clone().filter(says_something))
+        .or_else(|| in_section().filter(says_something))
+}

@@ -1,0 +1,58 @@
+//! Our own settings file.
+
+use std::ops::Range;
+use std::path::Path;
+
+use miette::NamedSource;
+
+use crate::layout::{self, SETTINGS};
+use crate::{BadSetting, Disk, Error, Files};
+
+/// What `.config/wtk-handoff.toml` says.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Settings {
+    /// The team document that stands in for `.agentit/STATE.md`.
+    pub state_file: Option<String>,
+}
+
+impl Settings {
+    /// Reads the settings of the project in `dir`. With no file, they are the defaults.
+    pub fn load(dir: &Path) -> Result<Self, Error> {
+        let Some(text) = Disk::new(dir).text(SETTINGS)? else { return Ok(Self::default()) };
+        let refuse = |problem: &str, place: Option<Range<usize>>| {
+            Error::Settings(Box::new(BadSetting {
+                problem: problem.to_owned(),
+                file: NamedSource::new(SETTINGS, text.as_str().to_owned()),
+                place: place.map(Into::into),
+            }))
+        };
+        let document = toml_edit::Document::parse(text.as_str())
+            .map_err(|error| refuse(error.message(), error.span()))?;
+        let mut settings = Self::default();
+        for (key, value) in document.iter() {
+            if key != "state_file" {
+                let place = document.key(key).and_then(toml_edit::Key::span);
+                return Err(refuse(&format!("unknown setting `{}`", key.escape_debug()), place));
+            }
+            let path = value.as_str().ok_or("must be a string").and_then(|p| state_file(dir, p));
+            let path = path.map_err(|why| refuse(&format!("`{key}` {why}"), value.span()))?;
+            settings.state_file = Some(path);
+        }
+        Ok(settings)
+    }
+}
+
+/// The tidy form of `path`, or what is wrong with it.
+fn state_file(dir: &Path, path: &str) -> Result<String, &'static str> {
+    let path = layout::inside(path).ok_or("must be a relative path inside the project")?;
+    let file = dir.join(&path);
+    let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
+    if extension != "md" && extension != "markdown" || file.is_dir() {
+        return Err("must name a Markdown file");
+    }
+    let existing = file.ancestors().find(|part| part.symlink_metadata().is_ok());
+    match (existing.map(Path::canonicalize), dir.canonicalize()) {
+        (Some(Ok(real)), Ok(project)) if real.starts_with(&project) => Ok(path),
+        _ => Err("leads through a link that is broken or leaves the project"),
+    }
+}
