@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use crate::id::Entry;
+use crate::index::Scan;
 use crate::process::Running;
 use crate::{Repository, Result};
 
@@ -48,13 +50,20 @@ impl Conversion {
 }
 
 /// A `git check-attr` that starts up while `git status` runs, and then waits for its paths.
-#[derive(Debug)]
-pub(crate) struct Attributes(Running);
+pub(crate) struct Attributes {
+    git: Running,
+    /// The attribute files that Git may have to read from the index.
+    pub(crate) in_index: Vec<(Vec<u8>, Entry)>,
+}
 
 impl Attributes {
-    pub(crate) fn start(repo: &Repository) -> Result<Self> {
-        let git = repo.git("check-attr").args(["--stdin", "-z", "--all"]);
-        git.env("GIT_FLUSH", "0").spawn().map(Self)
+    pub(crate) fn start(repo: &Repository, scan: &Scan) -> Result<Self> {
+        let mut git = repo.git("check-attr").args(["--stdin", "-z", "--all"]).env("GIT_FLUSH", "0");
+        if scan.sparse_attributes.is_empty() {
+            // Git would load the whole index, only to find nothing in it.
+            git = git.env("GIT_INDEX_FILE", repo.git_dir().join("wtk-handoff-absent"));
+        }
+        Ok(Self { git: git.spawn()?, in_index: scan.sparse_attributes.clone() })
     }
 
     /// The conversions of those `paths` that have any attribute.
@@ -65,7 +74,7 @@ impl Attributes {
         let input: Vec<u8> = paths.flat_map(|path| path.iter().copied().chain([0])).collect();
         let mut conversions = HashMap::<_, Conversion>::new();
         if !input.is_empty() {
-            let output = self.0.finish(&input)?;
+            let output = self.git.finish(&input)?;
             let fields: Vec<&[u8]> = output.split(|&byte| byte == 0).collect();
             for [path, attribute, value] in fields.as_chunks().0 {
                 conversions.entry(path.to_vec()).or_default().set(attribute, value);

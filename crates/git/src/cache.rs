@@ -56,13 +56,16 @@ impl Cache {
         let name = format!("{INDEX}{}", identity(&index).ok()?);
         let mut copy = File::create(&path).ok()?;
         io::copy(&mut index, &mut copy).ok()?;
+        let begun = copy.metadata().ok()?.modified().ok()?;
         // Git distrusts entries as young as the index. A younger copy would hide edits to those.
         copy.set_modified(index.metadata().ok()?.modified().ok()?).ok()?;
 
         let refresh = ["-q", "--unmerged", "--ignore-submodules", "--refresh"];
         let git = repo.git("update-index").args(refresh).arg("--force-write-index");
         git.env("GIT_INDEX_FILE", &path).run().ok()?;
-        File::open(&path).ok()?.sync_data().ok()?;
+        // Likewise, a file may have been edited between Git's look at it and the end of the refresh.
+        let refreshed = File::open(&path).ok()?;
+        refreshed.set_modified(begun).and_then(|()| refreshed.sync_all()).ok()?;
         fs::rename(&path, self.dir.join(&name)).ok()?;
         self.sweep(|other, _| other.starts_with(INDEX) && other != name);
         Some(())

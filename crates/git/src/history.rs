@@ -107,9 +107,18 @@ impl Repository {
     }
 
     /// Whether `git add` would pass over the path. A tracked file is never ignored.
+    ///
+    /// Beyond a symbolic link or inside another repository, the answer is that for the link or the
+    /// repository.
     pub fn is_ignored(&self, path: &RepoPath) -> Result<bool> {
+        let path = path.to_bytes();
+        let mut folders = memchr::memchr_iter(b'/', &path).map(|end| &path[..end]);
+        let border = folders.find(|folder| {
+            let folder = self.file(folder);
+            folder.is_symlink() || folder.join(".git").exists()
+        });
         // The `./` keeps a leading colon from being read as pathspec magic.
-        let input = [b"./", &path.to_bytes()[..], b"\0"].concat();
+        let input = [b"./", border.unwrap_or(&path), b"\0"].concat();
         Ok(self.git("check-ignore").args(["-z", "--stdin"]).spawn()?.answer(&input)?.is_some())
     }
 

@@ -9,7 +9,7 @@ use std::os::unix::fs::MetadataExt as _;
 use std::path::Path;
 
 use crate::cache::Sample;
-use crate::id::{Entry, Format, Id, Mode};
+use crate::id::{Entry, Id, Mode};
 use crate::planning::Folders;
 use crate::process::{records, split_once};
 use crate::{Error, Repository, Result};
@@ -27,26 +27,26 @@ pub(crate) enum Blind {
     Skipped,
 }
 
-/// An entry that we must check on disk for ourselves.
-pub(crate) struct Unwatched {
-    pub(crate) path: Vec<u8>,
-    pub(crate) entry: Entry,
-    /// None for a submodule, in which Git sees no more than that something changed.
-    pub(crate) blind: Option<Blind>,
-}
-
 #[derive(Default)]
 pub(crate) struct Scan {
     pub(crate) planning: Folders,
-    pub(crate) unwatched: Vec<Unwatched>,
+    /// What we must check on disk for ourselves: files that Git does not look at, and submodules,
+    /// in which it sees no more than that something changed.
+    pub(crate) unwatched: Vec<(Vec<u8>, Entry)>,
+    /// Whether some files of the index need not be on disk.
+    pub(crate) is_sparse: bool,
     /// The folders that a sparse index lists as one entry.
-    pub(crate) collapsed: Vec<(Vec<u8>, Id)>,
+    collapsed: Vec<(Vec<u8>, Id)>,
+    /// The last folder that was found absent. Its files come in a row, and need no look.
+    absent: Option<Vec<u8>>,
+    /// The attribute files that apply although they need not be on disk.
+    pub(crate) sparse_attributes: Vec<(Vec<u8>, Entry)>,
     pub(crate) sample: Sample,
 }
 
 impl Scan {
     pub(crate) fn of(repo: &Repository, index: &Path) -> Result<Self> {
-        let read = File::open(index).and_then(|file| Self::read(file, repo.objects().format));
+        let read = File::open(index).and_then(|file| Self::read(repo, file));
         let mut scan = read.or_else(|_| Self::ask_git(repo))?;
         let objects = repo.objects();
         for (folder, tree) in &scan.collapsed {
@@ -58,23 +58,41 @@ impl Scan {
         Ok(scan)
     }
 
-    /// Whether some files of the index need not be on disk.
-    pub(crate) fn is_sparse(&self) -> bool {
-        !self.collapsed.is_empty()
-            || self.unwatched.iter().any(|file| file.blind == Some(Blind::Skipped))
-    }
-
-    fn note(&mut self, path: &[u8], entry: Entry, blind: Option<Blind>) {
+    fn note(&mut self, repo: &Repository, path: &[u8], entry: Entry, blind: Option<Blind>) {
         self.planning.note(path, Some(entry.mode));
-        if entry.mode == Mode::TREE {
-            self.collapsed.push((path.to_vec(), entry.id));
-        } else if blind.is_some() || entry.mode == Mode::SUBMODULE {
-            self.unwatched.push(Unwatched { path: path.to_vec(), entry, blind });
+        if blind == Some(Blind::Skipped) {
+            self.is_sparse = true;
+            if entry.mode == Mode::TREE {
+                return self.collapsed.push((path.to_vec(), entry.id));
+            }
+            if path.ends_with(b".gitattributes") {
+                self.sparse_attributes.push((path.to_vec(), entry));
+            }
+            if !self.is_on_disk(repo, path) {
+                return;
+            }
+        }
+        if blind.is_some() || entry.mode == Mode::SUBMODULE {
+            self.unwatched.push((path.to_vec(), entry));
         }
     }
 
+    fn is_on_disk(&mut self, repo: &Repository, path: &[u8]) -> bool {
+        if self.absent.as_ref().is_some_and(|folder| path.starts_with(folder)) {
+            return false;
+        }
+        let exists = |path| repo.file(path).symlink_metadata().is_ok();
+        if exists(path) {
+            return true;
+        }
+        let mut folders = memchr::memchr_iter(b'/', path).map(|end| &path[..=end]);
+        self.absent = folders.find(|folder| !exists(folder)).map(<[u8]>::to_vec);
+        false
+    }
+
     /// Fails on a split index, and on anything else that it does not know.
-    fn read(file: File, format: Format) -> io::Result<Self> {
+    fn read(repo: &Repository, file: File) -> io::Result<Self> {
+        let format = repo.objects().format;
         let unknown = || io::Error::from(io::ErrorKind::InvalidData);
         let metadata = file.metadata()?;
         let mut file = BufReader::with_capacity(64 << 10, file);
@@ -111,7 +129,7 @@ impl Scan {
             if blind.is_none() && entry.mode.is_file() {
                 scan.sample.offer(position, &path, field(0), field(2));
             }
-            scan.note(&path, entry, blind);
+            scan.note(repo, &path, entry, blind);
         }
 
         // An extension with a lowercase name changes what the entries mean.
@@ -131,14 +149,14 @@ impl Scan {
         let mut scan = Self::default();
         for record in records(&repo.git("ls-files").args(["-z", "-v", "--stage"]).run()?, 0) {
             let (path, entry, blind) = listed(record).ok_or_else(|| Error::garbled("ls-files"))?;
-            scan.note(path, entry, blind);
+            scan.note(repo, path, entry, blind);
         }
         Ok(scan)
     }
 }
 
 /// Reads `<tag> <mode> <id> <stage>\t<path>`.
-fn listed(record: &[u8]) -> Option<(&[u8], Entry, Option<Blind>)> {
+pub(crate) fn listed(record: &[u8]) -> Option<(&[u8], Entry, Option<Blind>)> {
     let (fields, path) = split_once(record, b'\t')?;
     let mut fields = records(fields, b' ');
     let blind = match fields.next()? {

@@ -22,6 +22,7 @@
 mod ancestry;
 mod attributes;
 mod cache;
+mod convert;
 mod error;
 mod fingerprint;
 mod history;

@@ -8,7 +8,7 @@ use crate::attributes::Attributes;
 use crate::cache::IndexCopy;
 use crate::fingerprint::Survey;
 use crate::id::{Entry, Id, Mode};
-use crate::index::{Blind, Scan, Unwatched};
+use crate::index::Scan;
 use crate::planning::folder_of;
 use crate::process::Running;
 use crate::status::{Status, Suspect, Truth};
@@ -49,8 +49,7 @@ impl Observation {
         repo: &Repository,
         planning: &Planning,
     ) -> Result<(Content, Vec<RepoPath>)> {
-        let attributes = Attributes::start(repo)?;
-        let (Status { head, paths: mut suspects }, scan) = self.wait(repo)?;
+        let (Status { head, paths: mut suspects }, scan, attributes) = self.wait(repo)?;
         let objects = repo.objects();
         let tree = objects.tree_of(head)?;
 
@@ -68,17 +67,18 @@ impl Observation {
             }
             is_code
         });
-        for Unwatched { path, entry, blind } in scan.unwatched {
+        for (path, entry) in scan.unwatched {
             if !planning.covers(&path, Some(entry.mode)) {
-                let is_optional = blind == Some(Blind::Skipped);
-                let truth = if is_optional { Truth::DiskOrIndex } else { Truth::Disk };
-                let unlisted = Suspect { indexed: Some(entry), truth };
-                suspects.entry(path).or_insert(unlisted).truth = truth;
+                suspects.insert(path, Suspect { indexed: Some(entry), truth: Truth::Disk });
             }
         }
 
+        let mut found = worktree::read(repo, &suspects, attributes, planning)?;
+        let displaced = displaced(repo, tree, &found, planning)?;
+        found.extend(displaced.iter().map(|path| (path.as_slice(), None)));
+
         let (mut changes, mut edits) = (Vec::new(), Edits::new());
-        for (path, work) in worktree::read(repo, &suspects, attributes, planning)? {
+        for (path, work) in found {
             let base = objects.lookup(tree, path)?;
             if work != base {
                 edits.insert(path, work);
@@ -93,10 +93,11 @@ impl Observation {
     }
 
     /// Does all that needs no status, and then waits for it.
-    fn wait(self, repo: &Repository) -> Result<(Status, Scan)> {
+    fn wait(self, repo: &Repository) -> Result<(Status, Scan, Attributes)> {
         let index =
             self.index_copy.as_ref().map_or_else(|| repo.index(), |copy| copy.path().to_owned());
         let scan = Scan::of(repo, &index)?;
+        let attributes = Attributes::start(repo, &scan)?;
         let touched = repo.cache.as_ref().map(|cache| (cache, scan.sample.touched(repo)));
         read_ahead(repo, &scan);
 
@@ -107,12 +108,39 @@ impl Observation {
         let status = status?;
         if let Some((cache, touched)) = touched
             && touched.are_costly(|path| status.paths.contains_key(path))
-            && !scan.is_sparse()
+            && !scan.is_sparse
         {
             cache.refresh_index(repo);
         }
-        Ok((status, scan))
+        Ok((status, scan, attributes))
     }
+}
+
+/// The paths whose folder is now a file or a link.
+///
+/// `git status` leaves them out if the link is a loop, or if they are marked skip-worktree.
+fn displaced(
+    repo: &Repository,
+    tree: Id,
+    found: &Edits<'_>,
+    planning: &Planning,
+) -> Result<Vec<Vec<u8>>> {
+    let objects = repo.objects();
+    let mut paths = Vec::new();
+    for (path, _) in found.iter().filter(|(_, entry)| entry.is_some()) {
+        let folder = [path, &b"/"[..]].concat();
+        let listed = found.range(folder.as_slice()..).map(|(path, _)| *path);
+        paths.extend(listed.take_while(|path| path.starts_with(&folder)).map(<[u8]>::to_vec));
+        if let Some(old) = objects.lookup(tree, &folder)? {
+            objects.diff(old.id, objects.empty_tree(), |file| {
+                let path = [&folder, file.path].concat();
+                if !planning.covers(&path, file.old.map(|old| old.mode)) {
+                    paths.push(path);
+                }
+            })?;
+        }
+    }
+    Ok(paths)
 }
 
 /// The mode of something that is named like a planning folder. It is one if it is a repository,

@@ -28,11 +28,13 @@ const INHERITED: [&str; 15] = [
 ];
 
 /// Settings under which Git looks at the files themselves, and runs no hook.
-const SETTINGS: [&str; 7] = [
+const SETTINGS: [&str; 9] = [
     "core.checkStat=default",
     // Empty, because Git before 2.35 would run a program named `false`.
     "core.fsmonitor=",
     "core.hooksPath=/dev/null",
+    "core.ignoreStat=false",
+    "core.safecrlf=false",
     "core.splitIndex=false",
     "core.trustctime=true",
     "core.untrackedCache=false",

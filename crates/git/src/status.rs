@@ -25,8 +25,6 @@ pub(crate) struct Suspect {
 pub(crate) enum Truth {
     Index,
     Disk,
-    /// On disk if it is there at all, as in a sparse checkout.
-    DiskOrIndex,
 }
 
 impl Status {

@@ -87,7 +87,9 @@ fn the_fingerprint_is_the_tree_that_git_would_write() {
 
             let repo = sandbox.repo();
             let (now, tree) = (observe(&repo), oracle(&sandbox));
-            assert_eq!(now.content.fingerprint.0.as_str(), tree, "{story}");
+            let state = "git status -s -uall; git ls-files --eol; git -C ../copy status -s";
+            let fingerprint = now.content.fingerprint.0.as_str();
+            assert_eq!(fingerprint, tree, "{story}\n{}\n{now:?}", sandbox.sh(state));
 
             let changed = repo.changed_since(&before.0, &now, &Planning::default()).unwrap();
             assert_eq!(changed, Some(differing(&sandbox, &before.1, &tree)), "{story}");

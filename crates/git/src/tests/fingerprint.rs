@@ -53,6 +53,7 @@ fn files_folders_and_links_take_each_others_places() {
         &["ln -s a link", "save; rm link; ln -s gone link", "rm link; put link a"],
         &["put .specs code", "save; put .specs more", "rm .specs; put .specs/plan.md plan"],
         &["put .tasks/t.md plan; save; rm -r .tasks; put .tasks code", "git add -A"],
+        &["put src/c new; git add src/c; rm -r src; ln -s src src"],
         &["git rm -rq .; rm -rf src"],
     ]);
 }
@@ -76,6 +77,13 @@ fn line_endings_and_filters_are_applied_as_git_add_would() {
         &[r"put c 'x\r\n'; save; put .gitattributes 'c eol=crlf'; put c 'yy\r\n'"],
         &[r"put c 'x\r\n\1'; save; git config core.autocrlf true; put c 'yyy\r\n'"],
         &[r"git config core.autocrlf true; put .gitattributes 'c -text'; put c 'x\r\n'"],
+        &[
+            r"put c 'X\r\n'; save; git config filter.up.clean 'tr a-z A-Z'",
+            r"git config core.ignoreStat true; put .gitattributes 'c filter=up'; put c 'yy\r\n'",
+            r"git config core.ignoreStat false; put .gitattributes 'c filter=up text=auto'",
+            r"put .gitattributes 'c working-tree-encoding=UTF-16LE text=auto'; put c 'y\0\r\0\n\0'",
+        ],
+        &[r"put .gitattributes '* text'; save; rm .gitattributes; put a 'two\r\n'"],
         &[r"put .gitattributes 'c ident'; put c '$Id: old $\n'"],
         &[r"put .gitattributes 'c working-tree-encoding=UTF-16LE'; put c 'h\0i\0'"],
         &[

@@ -71,6 +71,7 @@ fn files_are_listed_as_git_sees_them() {
         r"put d/kept.log 1; put d/gone 1; put dd 1; save
         rm d/gone; put d/new 1; put d/x.log 1; put d/ok.log 1; put .gitignore '*.log\n!ok.log\nout/'",
     );
+    sandbox.sh("ln -s d link; ln -s d link.log; git clone -q . lib");
     let repo = sandbox.repo();
     assert_eq!(repo.files_under(&path("d")).unwrap(), paths(["d/kept.log", "d/new", "d/ok.log"]));
     assert_eq!(repo.tracked_under(&path("d")).unwrap(), paths(["d/gone", "d/kept.log"]));
@@ -82,6 +83,9 @@ fn files_are_listed_as_git_sees_them() {
         ("d/ok.log", false),
         ("d/kept.log", false),
         ("d/new", false),
+        ("link/x.log", false),
+        ("link.log/new", true),
+        ("lib/x.log", false),
     ] {
         assert_eq!(repo.is_ignored(&path(file)).unwrap(), ignored, "{file}");
     }

@@ -55,6 +55,16 @@ fn a_file_outside_a_sparse_checkout_counts_when_it_is_there() {
 }
 
 #[test]
+fn attributes_that_only_the_index_has_apply() {
+    let sandbox = Sandbox::new(&format!(
+        r"put .gitattributes '* text'; {START}; git sparse-checkout set --no-cone /in; put in/a '2\r\n'"
+    ));
+    sandbox.assert_exact("tracked");
+    sandbox.sh(r"put in/new 'x\r\n'");
+    sandbox.assert_exact("untracked");
+}
+
+#[test]
 fn worktrees_and_clones_have_the_fingerprint_of_their_source() {
     let sandbox = Sandbox::new(&format!("{START}; put in/a 2; save"));
     sandbox.sh(r#"git worktree add -q ../linked; git clone -q --shared . ../borrowing
