@@ -3,6 +3,7 @@
 //! Paths are relative to the project, and a `source` is `path:line`.
 
 use std::fmt;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -268,7 +269,7 @@ pub struct Evidence {
     #[schemars(with = "Option<String>")]
     pub at: Option<Timestamp>,
     /// The paths that have changed since; null where that cannot be known.
-    pub changed: Option<Vec<String>>,
+    pub changed: Option<Arc<[String]>>,
     /// What was observed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,

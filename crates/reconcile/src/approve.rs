@@ -1,0 +1,85 @@
+//! Putting a person's answer on record.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use wtk_model::{Answer, Cover, Detail, ItemKind, ReceiptCover, words};
+
+use crate::Objection::Invalid;
+use crate::approvals::RECEIPT;
+use crate::checkpoint::put;
+use crate::terms::{digests, terms};
+use crate::text::{Many, clean};
+use crate::{Amended, Case, Refusal};
+
+/// A person's answer to a request for approval.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ApproveRequest {
+    /// The request that was answered, such as A1; `receipt` for the contract's own.
+    pub id: Option<String>,
+    /// In place of an id: what was asked and answered at once.
+    pub scope: Option<String>,
+    /// Where the person gave the answer, such as "chat, 2 January".
+    pub source: String,
+    /// Files or folders that the answer was given for. It turns outdated when they change.
+    #[serde(default)]
+    pub covers: Many,
+    /// The answer was no.
+    #[serde(default)]
+    pub deny: bool,
+}
+
+/// Records the answer, and says which approval it is. `covers` is what the covered paths hold now.
+pub fn approve(
+    case: &Case<'_>,
+    request: &ApproveRequest,
+    covers: Vec<Cover>,
+) -> Result<(Amended, String), Refusal> {
+    let source = clean("--source", &request.source)?;
+    if request.deny && !covers.is_empty() {
+        let help = "leave out --covers: a denial stands until it is answered again or dropped";
+        return Err(Invalid.because("usage", "a denial covers no files", help));
+    }
+    let mut record = case.record.clone();
+    let unknown = |id| {
+        let known = case.approvals().into_iter().map(|approval| approval.id);
+        case.unknown("unknown-id", "approval", id, known)
+    };
+    let id = match (request.id.as_deref(), &request.scope) {
+        (Some(id), None) if id.eq_ignore_ascii_case(RECEIPT) => {
+            let receipt = case.contract.receipt.as_ref().ok_or_else(|| unknown(id))?;
+            if request.deny {
+                let help = format!("change its decision at {}", receipt.decision.source);
+                return Err(Invalid.because("usage", "the receipt belongs to the contract", help));
+            }
+            let changes = vec![format!("The contract was approved again: {source}")];
+            let terms = digests(&terms(&case.contract));
+            record.facts.receipt =
+                Some(ReceiptCover { wording: receipt.wording, terms, renewed: Some(source) });
+            return Ok((Amended { record, changes }, RECEIPT.into()));
+        }
+        (Some(id), None) => {
+            let found = id.parse().ok().and_then(|id| record.item(id));
+            found.filter(|it| it.id().kind == ItemKind::Approval).ok_or_else(|| unknown(id))?.id()
+        }
+        (None, Some(scope)) => {
+            put(&mut record, clean("--scope", scope)?, Detail::Approval(Answer::Pending))?.0
+        }
+        _ => {
+            let help = "--id answers a request on record; --scope asks and answers at once";
+            return Err(Invalid.because("usage", "give one of --id and --scope", help));
+        }
+    };
+
+    let word = if request.deny { "denied" } else { "granted" };
+    let mut changes = Vec::new();
+    if let Some(item) = record.item_mut(id) {
+        changes.push(format!("{id} {word}: {} ({source})", words::clip(&item.text, 200)));
+        item.detail = Detail::Approval(if request.deny {
+            Answer::Denied { source }
+        } else {
+            Answer::Granted { source, covers }
+        });
+    }
+    Ok((Amended { record, changes }, id.to_string()))
+}

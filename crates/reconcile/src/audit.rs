@@ -1,0 +1,43 @@
+//! What keeps a task from passing an audit.
+
+use wtk_model::report::Recovery;
+use wtk_model::{Code, Effect, Finding};
+
+use crate::Case;
+
+impl Case<'_> {
+    /// The faults of the block itself: damage, and hand edits that try to loosen it.
+    pub fn block_faults(&self, recovery: &Recovery) -> Vec<Finding> {
+        let found = self.block_state().into_iter().chain(self.hand_edits(&recovery.checks));
+        found.filter(|it| matches!(it.code, Code::BlockDamaged | Code::BindingEdited)).collect()
+    }
+
+    /// All that is unproven, open, live or owed. A finished task gets no pass for being finished.
+    pub fn release_faults(&self, recovery: &Recovery) -> Vec<Finding> {
+        let every_check: Vec<_> = recovery.checks.iter().map(|check| &check.id).collect();
+        let mut findings = self.check_findings(&recovery.checks, &every_check);
+        if !self.situation.observed.missing.is_empty() && recovery.finished.is_none() {
+            findings.extend(self.contract_missing());
+        }
+        findings.extend(self.contract_unread());
+        findings.extend(self.open_findings(recovery, |_, _| true));
+        findings
+            .extend(self.custody_findings().into_iter().filter(|it| it.code == Code::TransferOpen));
+        findings.extend(recovery.dispatches.iter().map(|dispatch| {
+            let repair =
+                self.command("dispatch update", format!("--id {} --state returned", dispatch.id));
+            Finding::new(Code::DispatchLive, Effect::Blocked, format!("{dispatch}."), repair)
+                .about(&dispatch.id)
+        }));
+        findings.extend(recovery.cleanup.iter().map(|owed| {
+            let message = format!("The MCP server {} was turned on and is not off.", owed.name);
+            let repair =
+                self.command("checkpoint", format!("--drop {} --because \"HOW\"", owed.id));
+            Finding::new(Code::CleanupOwed, Effect::Stale, message, repair).about(&owed.id)
+        }));
+        for finding in &mut findings {
+            finding.effect = finding.effect.max(Effect::Stale);
+        }
+        findings
+    }
+}

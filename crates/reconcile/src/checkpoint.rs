@@ -1,0 +1,201 @@
+//! The record that a checkpoint leaves. Whatever the request omits carries forward.
+
+mod baseline;
+mod items;
+mod next;
+mod request;
+
+use wtk_model::{CheckStatus, Completion, ItemId, Record, TaskId, Timestamp, words};
+
+pub(crate) use self::items::put;
+pub use self::request::{CheckpointRequest, Complexity};
+use crate::Objection::{Blocked, Invalid};
+use crate::results::note_met;
+use crate::text::clean_optional;
+use crate::{Amended, Case, Refusal, Situation};
+
+/// What a checkpoint would do.
+#[derive(Clone, Debug)]
+pub struct Checkpointed {
+    /// The new record.
+    pub amended: Amended,
+    /// The items that are new.
+    pub added: Vec<ItemId>,
+    /// What the caller should know about how the request was taken.
+    pub notices: Vec<String>,
+}
+
+/// A checkpoint in the making.
+struct Draft<'a> {
+    situation: Situation<'a>,
+    request: &'a CheckpointRequest,
+    now: Timestamp,
+    record: Record,
+    changes: Vec<String>,
+    added: Vec<ItemId>,
+    notices: Vec<String>,
+}
+
+/// Applies `request` and renews the baseline. `active` is the task that its `active` names.
+pub fn checkpoint(
+    case: &Case<'_>,
+    request: &CheckpointRequest,
+    active: Option<TaskId>,
+    now: Timestamp,
+) -> Result<Checkpointed, Refusal> {
+    let mut draft = Draft {
+        situation: case.situation,
+        request,
+        now,
+        record: case.record.clone(),
+        changes: Vec::new(),
+        added: Vec::new(),
+        notices: Vec::new(),
+    };
+    draft.drop_items()?;
+    draft.add_items()?;
+    draft.state_approach()?;
+    draft.point_to(active)?;
+    draft.set_next()?;
+    let checks = draft.case().checks();
+    note_met(&mut draft.record, &checks);
+    draft.finish()?;
+    draft.renew_baseline();
+
+    let Draft { mut record, mut changes, added, notices, .. } = draft;
+    if is_only_later(case.record, &mut record) {
+        record.clone_from(case.record);
+    } else if changes.is_empty() {
+        changes.push("Renewed the baseline".into());
+    }
+    Ok(Checkpointed { amended: Amended { record, changes }, added, notices })
+}
+
+/// Whether `new` differs from `old` in nothing but the time of its checkpoint.
+fn is_only_later(old: &Record, new: &mut Record) -> bool {
+    let mut swap_time =
+        |at| new.facts.baseline.as_mut().map(|it| std::mem::replace(&mut it.at, at));
+    let Some(now) = old.facts.baseline.as_ref().and_then(|then| swap_time(then.at)) else {
+        return false;
+    };
+    let same = old == new;
+    new.facts.baseline.iter_mut().for_each(|baseline| baseline.at = now);
+    same
+}
+
+impl Draft<'_> {
+    fn case(&self) -> Case<'_> {
+        self.situation.with(&self.record)
+    }
+
+    /// Sets one of the record's single texts, if the request gives it, and says whether it changed.
+    fn set(
+        &mut self,
+        label: &str,
+        text: Option<&str>,
+        field: impl FnOnce(&mut Record) -> &mut Option<String>,
+    ) -> Result<bool, Refusal> {
+        let text = clean_optional(&format!("--{}", label.to_lowercase()), text)?;
+        let field = field(&mut self.record);
+        let Some(text) = text.filter(|text| Some(text) != field.as_ref()) else { return Ok(false) };
+        self.changes.push(format!("{label}: {}", words::clip(&text, 200)));
+        *field = Some(text);
+        Ok(true)
+    }
+
+    fn state_approach(&mut self) -> Result<(), Refusal> {
+        let request = self.request;
+        let stated = self.set("Objective", request.objective.as_deref(), |it| &mut it.objective)?;
+        if let (true, Some(own)) = (stated, &self.situation.contract.objective) {
+            self.notices.push(format!("The objective at {} stands above --objective.", own.source));
+        }
+        let complexity = request.complexity.map(Complexity::as_str);
+        self.set("Complexity", complexity, |it| &mut it.approach.complexity)?;
+        self.set("Risk", request.risk.as_deref(), |it| &mut it.approach.risk)?;
+        self.set("Topology", request.topology.as_deref(), |it| &mut it.approach.topology)?;
+        self.set("Review", request.review.as_deref(), |it| &mut it.approach.review)?;
+        if request.review.is_some() {
+            self.record.facts.reviewed = Some(self.case().under_review());
+        }
+        Ok(())
+    }
+
+    fn point_to(&mut self, active: Option<TaskId>) -> Result<(), Refusal> {
+        let Some(active) = active else { return Ok(()) };
+        if !self.situation.task.id.is_project() || active.is_project() {
+            return Err(Invalid.because(
+                "usage",
+                "--active points from the project's own handoff to a feature",
+                "run `wtk-handoff checkpoint project --active FEATURE`",
+            ));
+        }
+        if self.record.facts.active.as_ref() != Some(&active) {
+            self.changes.push(format!("Active: {}", active.name));
+        }
+        self.record.facts.active = Some(active);
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Result<(), Refusal> {
+        let because = clean_optional("--because", self.request.because.as_deref())?;
+        if !self.request.done {
+            if because.is_some() && self.request.drop.ids().next().is_none() {
+                let help = "it gives the reason for --drop or --done";
+                return Err(Invalid.because("usage", "--because stands alone", help));
+            }
+            return Ok(());
+        }
+        if self.record.facts.done.is_some() {
+            return Ok(());
+        }
+        let owed = self.owed_at_the_end()?;
+        if let (None, false) = (&because, owed.is_empty()) {
+            return Err(Blocked.because(
+                "unfinished",
+                format!("the task is not finished: {}", owed.join("; ")),
+                "settle that, or end the task all the same with --done --because \"WHY\"",
+            ));
+        }
+        self.notices.extend(owed.iter().map(|owed| format!("Finished although {owed}.")));
+        self.changes.push(because.iter().fold("Done".into(), |done, why| format!("{done}: {why}")));
+        self.record.facts.done = Some(Completion { because });
+        self.record.next = None;
+        self.record.facts.conditions = wtk_model::Conditions::default();
+        Ok(())
+    }
+
+    /// What a reason can excuse at the end of a task. An open approval or blocker is refused.
+    fn owed_at_the_end(&self) -> Result<Vec<String>, Refusal> {
+        let case = self.case();
+        let approvals = case.approvals().into_iter().filter(|approval| approval.status.is_open());
+        let open = approvals.map(|it| it.id).chain(case.blockers().into_iter().map(|it| it.id));
+        let open = words::some_of(open, 20);
+        if !open.is_empty() {
+            return Err(Blocked.because(
+                "still-open",
+                format!("the task cannot be done while these are open: {open}"),
+                "record the user's answer with `approve`, or end them with --drop ID --because \"WHY\"",
+            ));
+        }
+        let unproven = case.checks().into_iter().filter(|it| it.status != CheckStatus::Passed);
+        let cleanup = self.record.items_of(wtk_model::ItemKind::Cleanup);
+        let live = self.record.facts.custody.dispatches.iter();
+        let unreadable = case.contract.unreadable.iter().map(|place| &place.path);
+        let missing = self.situation.observed.missing.iter().map(|missing| &missing.path);
+        let owed = [
+            (
+                "checks are not passed",
+                words::some_of(unproven.map(|it| format!("{} {}", it.id, it.status)), 20),
+            ),
+            ("no check can be read", words::list(unreadable)),
+            ("the contract is gone", words::list(missing)),
+            (
+                "MCP servers are still on",
+                words::list(cleanup.map(|it| format!("{} {}", it.id(), it.text))),
+            ),
+            ("dispatches are live", words::list(live.map(|dispatch| &dispatch.id))),
+        ];
+        let owed = owed.into_iter().filter(|(_, which)| !which.is_empty());
+        Ok(owed.map(|(what, which)| format!("{what} ({which})")).collect())
+    }
+}

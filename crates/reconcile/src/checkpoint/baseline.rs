@@ -1,0 +1,65 @@
+//! What a checkpoint sees, for later recoveries to compare with. It is observed, never typed.
+
+use wtk_model::{Baseline, GitBaseline, HeadMove, ReceiptCover, cited_decisions};
+
+use super::Draft;
+use crate::recovery::in_force;
+use crate::terms::{digests, terms};
+
+impl Draft<'_> {
+    pub(super) fn renew_baseline(&mut self) {
+        let case = self.case();
+        let terms = terms(&case.contract);
+        let texts = terms.iter().map(|term| &term.statement.text);
+        let cited = texts.chain(case.citing_items().map(|item| &item.text));
+        let cited = cited.flat_map(|text| cited_decisions(text));
+        let baseline = Baseline {
+            at: self.now,
+            git: self.git_baseline(),
+            files: case.contract.files.clone(),
+            terms: terms.iter().map(|term| (term.name.clone(), term.digest)).collect(),
+            decisions: cited
+                .filter(|id| case.decision(id).is_some_and(in_force))
+                .map(Into::into)
+                .collect(),
+            notes: case.notes_digest(),
+            route: self.situation.route.map(|route| route.digest),
+        };
+
+        // A receipt is bound once. Binding it again here would let a checkpoint approve a change.
+        let bound = self.record.facts.receipt.as_ref().map(|cover| cover.wording);
+        let new =
+            case.contract.receipt.as_ref().filter(|it| it.granted && Some(it.wording) != bound);
+        let cover = new.map(|it| ReceiptCover {
+            wording: it.wording,
+            terms: digests(&terms),
+            renewed: None,
+        });
+
+        let facts = &mut self.record.facts;
+        facts.baseline = Some(baseline);
+        facts.receipt = cover.or(facts.receipt.take());
+    }
+
+    fn git_baseline(&self) -> Option<GitBaseline> {
+        let now = self.situation.checkout?;
+        let mut seen = GitBaseline {
+            place: now.place.clone(),
+            branch: now.branch.clone(),
+            content: now.content.clone(),
+        };
+        // Committing a block moves HEAD and nothing else. That alone must not call for a new block,
+        // which would then need committing in its turn.
+        let unmoved =
+            self.situation.observed.movement.as_ref().is_some_and(|it| it.head == HeadMove::Same);
+        let then = self.record.facts.baseline.as_ref().and_then(|baseline| baseline.git.as_ref());
+        if let Some(then) = then.filter(|then| {
+            unmoved
+                && self.changes.is_empty()
+                && then.content.fingerprint == seen.content.fingerprint
+        }) {
+            seen.content = then.content.clone();
+        }
+        Some(seen)
+    }
+}

@@ -1,0 +1,181 @@
+//! Adding and ending a record's items.
+
+use wtk_model::limits::{ITEMS, TEXT_CHARS};
+use wtk_model::{Answer, Detail, Item, ItemId, Record, Route, Selection, words};
+
+use super::Draft;
+use crate::Objection::Invalid;
+use crate::Refusal;
+use crate::text::{LINE_BREAKS, clean};
+
+const REF_KINDS: [&str; 3] = ["pr", "artifact", "boundary"];
+const USED_KINDS: [&str; 6] = ["pack", "skill", "tool", "reference", "worker", "mcp"];
+
+/// What [`put`] did.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Put {
+    Added,
+    Updated,
+    Kept,
+}
+
+/// Puts an item on record. The same text twice is one item, and asking again changes no answer.
+pub(crate) fn put(
+    record: &mut Record,
+    text: String,
+    detail: Detail,
+) -> Result<(ItemId, Put), Refusal> {
+    let same = |item: &&mut Item| {
+        let alike = match (&item.detail, &detail) {
+            (Detail::Approval(Answer::Withdrawn { .. }), _) => false,
+            (Detail::Ref { .. }, _) => item.detail == detail,
+            (own, _) => own.kind() == detail.kind(),
+        };
+        alike && item.text.split_whitespace().eq(text.split_whitespace())
+    };
+    if let Some(item) = record.items.iter_mut().find(same) {
+        let keep = match (&item.detail, &detail) {
+            (Detail::Approval(_), _) => true,
+            // Times are shown to the minute, and a repeated call should write nothing.
+            (Detail::Runtime { seen: Some(old) }, Detail::Runtime { seen: Some(new) }) => {
+                new.duration_since(*old).as_secs() < 60
+            }
+            (old, new) => old == new,
+        };
+        if !keep {
+            item.detail = detail;
+        }
+        return Ok((item.id(), if keep { Put::Kept } else { Put::Updated }));
+    }
+    has_room(record)?;
+    Ok((record.add(Item { number: 0, text, detail }), Put::Added))
+}
+
+fn has_room(record: &Record) -> Result<(), Refusal> {
+    if record.items.len() + record.used.len() < ITEMS {
+        return Ok(());
+    }
+    let help = "end those that no longer hold with --drop";
+    Err(Invalid.because("too-many-items", "a record holds at most 1,000 items", help))
+}
+
+impl Draft<'_> {
+    pub(super) fn drop_items(&mut self) -> Result<(), Refusal> {
+        let mut ids = Vec::new();
+        for id in self.request.drop.ids() {
+            let Some(item) = id.parse().ok().and_then(|id| self.record.item(id)) else {
+                let known = self.record.items.iter().map(Item::id);
+                return Err(self.case().unknown("unknown-id", "item", id, known));
+            };
+            ids.push(item.id());
+        }
+        if ids.is_empty() {
+            return Ok(());
+        }
+        let because = self.request.because.as_deref().ok_or_else(|| {
+            Invalid.because("missing-because", "--drop needs a reason", "add --because \"WHY\"")
+        })?;
+        let because = clean("--because", because)?;
+        self.record.items.retain_mut(|item| {
+            let withdrawn = matches!(item.detail, Detail::Approval(Answer::Withdrawn { .. }));
+            if withdrawn || !ids.contains(&item.id()) {
+                return true;
+            }
+            let (id, text) = (item.id(), words::clip(&item.text, 200));
+            self.changes.push(format!("Dropped {id} ({text}): {because}"));
+            self.record.facts.conditions.independent_of.remove(&id.to_string());
+            // A dropped approval stays in view, so that nobody takes its absence for a yes.
+            let Detail::Approval(answer) = &mut item.detail else { return false };
+            *answer = Answer::Withdrawn { because: because.clone() };
+            true
+        });
+        Ok(())
+    }
+
+    pub(super) fn add_items(&mut self) -> Result<(), Refusal> {
+        let request = self.request;
+        self.take_over_native_blockers()?;
+        for (flag, texts, detail) in [
+            ("--constraint", &request.constraints, Detail::Constraint),
+            ("--limit", &request.limits, Detail::Limit),
+            ("--decision", &request.decisions, Detail::Decision),
+            ("--ask", &request.asks, Detail::Approval(Answer::Pending)),
+            ("--runtime", &request.runtime, Detail::Runtime { seen: Some(self.now) }),
+            ("--enabled-mcp", &request.enabled_mcp, Detail::Cleanup),
+        ] {
+            for text in &texts.0 {
+                self.add(clean(flag, text)?, detail.clone())?;
+            }
+        }
+        for (text, until) in request.blocker_pairs()? {
+            self.add(
+                clean("--blocker", text)?,
+                Detail::Blocker { until: clean("--until", until)? },
+            )?;
+        }
+        for reference in &request.refs.0 {
+            let (kind, text) = reference.parts("--ref", &REF_KINDS)?;
+            self.add(text, Detail::Ref { kind })?;
+        }
+        for (claim, proof) in request.check_pairs()? {
+            self.add_check(claim, proof)?;
+        }
+        for used in &request.used.0 {
+            let (kind, name) = used.parts("--used", &USED_KINDS)?;
+            let selection = Selection { kind, name };
+            if !self.record.used.contains(&selection) {
+                has_room(&self.record)?;
+                self.changes.push(format!("Used {selection}"));
+                self.record.used.push(selection);
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, text: String, detail: Detail) -> Result<(), Refusal> {
+        let summary = words::clip(&text, 200);
+        match put(&mut self.record, text, detail)? {
+            (id, Put::Added) => {
+                self.added.push(id);
+                self.changes.push(format!("Added {id}: {summary}"));
+            }
+            (id, Put::Updated) => self.changes.push(format!("Updated {id}: {summary}")),
+            (_, Put::Kept) => {}
+        }
+        Ok(())
+    }
+
+    fn add_check(&mut self, claim: &str, proof: &str) -> Result<(), Refusal> {
+        let task = self.situation.task;
+        if task.id.route != Route::Private {
+            return Err(Invalid.because(
+                "usage",
+                format!(
+                    "--check is for private tasks, and {} is a {} task",
+                    task.id.name, task.id.route
+                ),
+                "write the check in the task's checklist",
+            ));
+        }
+        // Joining lines would change what the shell does with them.
+        if proof.trim().contains(LINE_BREAKS) {
+            let help = "join the commands with &&, or put them in a script";
+            return Err(Invalid.because("invalid-text", "--proof has more than one line", help));
+        }
+        self.add(clean("--check", claim)?, Detail::Check { proof: clean("--proof", proof)? })
+    }
+
+    /// Agents overwrite their notes, so a first checkpoint makes a noted blocker one of ours.
+    fn take_over_native_blockers(&mut self) -> Result<(), Refusal> {
+        // An Agentit state's blockers are part of its contract, and are read from there.
+        let wanted =
+            self.record.facts.baseline.is_none() && self.situation.task.id.route != Route::Agentit;
+        let Some(noted) = self.situation.notes.blockers.as_ref().filter(|_| wanted) else {
+            return Ok(());
+        };
+        let text = words::clip(&wtk_secrets::mask(&noted.text), TEXT_CHARS);
+        let Ok(text) = clean("Blockers", &text) else { return Ok(()) };
+        self.notices.push(format!("Took over the blockers noted at {}.", noted.source));
+        self.add(text, Detail::Blocker { until: "it is confirmed as resolved".into() })
+    }
+}

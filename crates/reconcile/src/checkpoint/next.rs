@@ -1,0 +1,91 @@
+//! The next action, and the conditions that belong to it.
+
+use std::collections::BTreeMap;
+
+use wtk_model::{CheckId, Conditions, Digest};
+
+use super::Draft;
+use crate::Objection::Invalid;
+use crate::{Many, Refusal};
+
+impl Draft<'_> {
+    pub(super) fn set_next(&mut self) -> Result<(), Refusal> {
+        let request = self.request;
+        let new_phase = self.set("Phase", request.phase.as_deref(), |it| &mut it.phase)?;
+        let new_action = self.set("Next", request.next.as_deref(), |it| &mut it.next)?;
+        let (needs, after) = (self.check_ids(&request.needs)?, self.check_ids(&request.after)?);
+        let independent_of = self.independent_of()?;
+        let has_conditions = !(needs.is_empty() && after.is_empty() && independent_of.is_empty());
+        self.require_next(new_phase, has_conditions)?;
+
+        let before = self.record.facts.conditions.clone();
+        let conditions = &mut self.record.facts.conditions;
+        if request.next.is_some() {
+            let mut met = std::mem::take(&mut conditions.met);
+            met.retain(|id| !new_action && after.contains(id));
+            *conditions = Conditions { needs, after, met, independent_of };
+            if self.record.facts.done.take().is_some() {
+                self.changes.push("Reopened".into());
+            }
+        } else {
+            // With no new action, these add to the conditions of the one on record.
+            for (own, more) in [(&mut conditions.needs, needs), (&mut conditions.after, after)] {
+                let more: Vec<_> = more.into_iter().filter(|id| !own.contains(id)).collect();
+                own.extend(more);
+            }
+            conditions.independent_of.extend(independent_of);
+        }
+        if !new_action && before != self.record.facts.conditions {
+            self.changes.push("Changed what the next action waits for".into());
+        }
+        Ok(())
+    }
+
+    fn require_next(&self, new_phase: bool, has_conditions: bool) -> Result<(), Refusal> {
+        let (request, facts) = (self.request, &self.record.facts);
+        let reason = match (&request.next, request.done) {
+            (Some(_), true) => {
+                let message = "a finished task has no next action";
+                return Err(Invalid.because("usage", message, "give --done or --next, not both"));
+            }
+            (Some(_), false) | (None, true) => return Ok(()),
+            _ if facts.done.is_some() && request.drop.ids().next().is_none() => {
+                "the task is finished, and only --next reopens it"
+            }
+            _ if facts.baseline.is_none() && request.active.is_none() => {
+                "a first checkpoint needs --next"
+            }
+            _ if new_phase => "a change of phase needs --next",
+            _ if has_conditions && self.record.next.is_none() => "conditions belong to a --next",
+            _ => return Ok(()),
+        };
+        Err(Invalid.because("missing-next", reason, "add --next \"THE ONE NEXT ACTION\""))
+    }
+
+    fn check_ids(&self, given: &Many) -> Result<Vec<CheckId>, Refusal> {
+        let case = self.case();
+        let mut ids = Vec::new();
+        for id in given.ids() {
+            let id = &case.check(id)?.id;
+            if !ids.contains(id) {
+                ids.push(id.clone());
+            }
+        }
+        Ok(ids)
+    }
+
+    fn independent_of(&self) -> Result<BTreeMap<String, Digest>, Refusal> {
+        let case = self.case();
+        let approvals = case.approvals().into_iter().map(|approval| (approval.id, approval.scope));
+        let blockers = case.blockers().into_iter().map(|blocker| (blocker.id, blocker.text));
+        let known: Vec<(String, String)> = approvals.chain(blockers).collect();
+        let find = |id: &str| {
+            let found = known.iter().find(|(known, _)| known.eq_ignore_ascii_case(id));
+            found.map(|(id, text)| (id.clone(), Digest::of_words(text))).ok_or_else(|| {
+                let ids = known.iter().map(|(id, _)| id);
+                case.unknown("unknown-id", "approval or blocker", id, ids)
+            })
+        };
+        self.request.independent_of.ids().map(find).collect()
+    }
+}

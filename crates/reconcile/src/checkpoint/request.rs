@@ -1,0 +1,222 @@
+//! What a checkpoint is asked to record, whether by flags, an input file or an MCP call.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::Objection::Invalid;
+use crate::Refusal;
+use crate::text::{Many, clean};
+
+/// The state of the work. Whatever is left out carries forward.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct CheckpointRequest {
+    /// The phase of the work, such as "build".
+    pub phase: Option<String>,
+    /// What the work is for, where the contract does not say. With a new name it starts a private
+    /// task.
+    pub objective: Option<String>,
+    /// The one next action. Needed on a first checkpoint and when the phase changes.
+    pub next: Option<String>,
+    /// Checks that must be passed, on the content as it then is, before the next action.
+    pub needs: Many,
+    /// Checks that must pass once before the next action.
+    pub after: Many,
+    /// Open approvals and blockers that do not concern the next action.
+    pub independent_of: Many,
+    /// Binding architecture or construction rules.
+    #[serde(alias = "constraint")]
+    pub constraints: Many,
+    /// What the agent is not authorized to do.
+    #[serde(alias = "limit")]
+    pub limits: Many,
+    /// What is settled. A cited AD-NNN is followed into STATE.md.
+    #[serde(alias = "decision")]
+    pub decisions: Many,
+    /// The scopes of approvals to wait for.
+    #[serde(alias = "ask")]
+    pub asks: Many,
+    /// Blocked work, each with the condition that releases it.
+    #[serde(alias = "blocker")]
+    #[schemars(with = "Many<Blocker>")]
+    pub blockers: Many<Loose<Blocker>>,
+    /// The conditions of the blockers that are given as bare text, in their order.
+    #[schemars(skip)]
+    pub until: Many,
+    /// Live servers, jobs or processes.
+    #[serde(alias = "runtimes")]
+    pub runtime: Many,
+    /// `KIND=TEXT`, where KIND is pr, artifact or boundary.
+    #[serde(alias = "ref")]
+    #[schemars(with = "Many")]
+    pub refs: Many<Loose<Kinded>>,
+    /// On a private task: checks to add.
+    #[serde(alias = "check")]
+    #[schemars(with = "Many<Check>")]
+    pub checks: Many<Loose<Check>>,
+    /// The commands of the checks that are given as bare text, in their order.
+    #[schemars(skip)]
+    pub proof: Many,
+    /// `KIND=NAME` of a pack, skill, tool, reference, worker or mcp that was chosen.
+    #[schemars(with = "Many")]
+    pub used: Many<Loose<Kinded>>,
+    /// MCP servers that this task turned on and must turn off.
+    #[serde(alias = "enabled_mcps")]
+    pub enabled_mcp: Many,
+    /// How complex the work is.
+    pub complexity: Option<Complexity>,
+    /// What could go wrong.
+    pub risk: Option<String>,
+    /// How the work is split among agents.
+    pub topology: Option<String>,
+    /// Who reviewed the approach and the decisions, and their verdict.
+    pub review: Option<String>,
+    /// The ids of items to end. Needs `because`.
+    pub drop: Many,
+    /// The reason for `drop`, or for `done` with something unproven.
+    pub because: Option<String>,
+    /// On the task `project`: the feature that is being worked on.
+    pub active: Option<String>,
+    /// The task is finished.
+    pub done: bool,
+    /// Refuse unless the record is at this revision; 0 for none yet.
+    pub if_revision: Option<u64>,
+    /// Show the diff and write nothing.
+    pub dry_run: bool,
+}
+
+/// How complex the agent says that the work is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs, reason = "the agent owns their meaning")]
+pub enum Complexity {
+    Trivial,
+    Bounded,
+    Substantial,
+    Structural,
+}
+
+impl Complexity {
+    pub(super) fn as_str(self) -> &'static str {
+        match self {
+            Self::Trivial => "trivial",
+            Self::Bounded => "bounded",
+            Self::Substantial => "substantial",
+            Self::Structural => "structural",
+        }
+    }
+}
+
+/// A value of two parts, or the bare text that a flag gives for it.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected a text, or the fields `text` and `until` of a blocker, `claim` and \
+                 `proof` of a check, or `kind` and `text` of a ref, and no others"
+)]
+pub enum Loose<T> {
+    Bare(String),
+    Whole(T),
+}
+
+impl<T> From<String> for Loose<T> {
+    fn from(text: String) -> Self {
+        Self::Bare(text)
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Blocker {
+    /// What is blocked.
+    text: String,
+    /// What releases it.
+    until: String,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Check {
+    /// What must hold.
+    #[serde(alias = "text")]
+    claim: String,
+    /// The shell command that proves it.
+    proof: String,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Kinded {
+    kind: String,
+    #[serde(alias = "name")]
+    text: String,
+}
+
+type Pairs<'a> = Result<Vec<(&'a str, &'a str)>, Refusal>;
+
+impl CheckpointRequest {
+    /// Each blocker's text and condition.
+    pub(super) fn blocker_pairs(&self) -> Pairs<'_> {
+        pair(&self.blockers, &self.until, ["--blocker", "--until"], |it| (&it.text, &it.until))
+    }
+
+    /// Each check's claim and command.
+    pub(super) fn check_pairs(&self) -> Pairs<'_> {
+        pair(&self.checks, &self.proof, ["--check", "--proof"], |it| (&it.claim, &it.proof))
+    }
+
+    /// This request with `later` on top: its single values win, and its lists are added.
+    pub fn overlaid_with(mut self, later: Self) -> Self {
+        macro_rules! take {
+            ($($single:ident)*; $($list:ident)*) => {
+                $(self.$single = later.$single.or(self.$single);)*
+                $(self.$list.0.extend(later.$list.0);)*
+            };
+        }
+        take!(
+            phase objective next complexity risk topology review because active if_revision;
+            needs after independent_of constraints limits decisions asks blockers until runtime refs
+            checks proof used enabled_mcp drop
+        );
+        self.done |= later.done;
+        self.dry_run |= later.dry_run;
+        self
+    }
+}
+
+fn pair<'a, T>(
+    values: &'a Many<Loose<T>>,
+    seconds: &'a Many,
+    [first, second]: [&str; 2],
+    split: impl Fn(&'a T) -> (&'a str, &'a str),
+) -> Pairs<'a> {
+    let unpaired = |has: &str, lacks: &str| {
+        let help = format!("give them in pairs: {first} TEXT {second} TEXT");
+        Invalid.because("unpaired", format!("a {has} has no {lacks}"), help)
+    };
+    let mut seconds = seconds.0.iter();
+    let pairs = values.0.iter().map(|value| match value {
+        Loose::Whole(whole) => Ok(split(whole)),
+        Loose::Bare(text) => {
+            Ok((&**text, &**seconds.next().ok_or_else(|| unpaired(first, second))?))
+        }
+    });
+    let pairs = pairs.collect::<Pairs<'_>>()?;
+    if seconds.next().is_some() { Err(unpaired(second, first)) } else { Ok(pairs) }
+}
+
+impl Loose<Kinded> {
+    /// The kind, which must be one of `kinds`, and the text.
+    pub(super) fn parts(&self, flag: &str, kinds: &[&str]) -> Result<(String, String), Refusal> {
+        let (kind, text) = match self {
+            Self::Whole(Kinded { kind, text }) => (kind.as_str(), text.as_str()),
+            Self::Bare(both) => both.split_once('=').unwrap_or(("", both)),
+        };
+        let (kind, text) = (kind.trim().to_lowercase(), clean(flag, text)?);
+        if kinds.contains(&kind.as_str()) {
+            return Ok((kind, text));
+        }
+        let help = format!("write KIND=TEXT, where KIND is one of {}", kinds.join(", "));
+        Err(Invalid.because("unknown-kind", format!("{flag} has no known kind"), help))
+    }
+}

@@ -1,0 +1,188 @@
+//! What is known of each check for the content as it is now.
+//!
+//! Evidence speaks only for the fingerprint and the wording that it was earned on.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use wtk_model::report::{self, EvidenceKind};
+use wtk_model::{
+    Check, CheckId, CheckStatus, Digest, Evidence, Fingerprint, Outcome, ReportedResult, Run, words,
+};
+
+use crate::{Case, ReportBasis};
+
+/// A check's status, why it is not passed, and what that rests on.
+struct Standing(CheckStatus, Option<String>, Option<report::Evidence>);
+
+type Reported<'a> = (&'a ReportedResult, Option<&'a ReportBasis>);
+
+/// The facts that all checks share.
+struct Bench<'a> {
+    case: &'a Case<'a>,
+    changed: HashMap<&'a Fingerprint, Arc<[String]>>,
+    reported: HashMap<&'a CheckId, Vec<Reported<'a>>>,
+}
+
+impl Case<'_> {
+    /// Every check of the contract, as it stands.
+    pub fn checks(&self) -> Vec<report::Check> {
+        let observed = self.situation.observed;
+        let changed = observed.changed.iter();
+        let changed =
+            changed.map(|(at, paths)| (at, paths.iter().map(|it| self.shown(it)).collect()));
+        let mut bench = Bench { case: self, changed: changed.collect(), reported: HashMap::new() };
+        for (index, report) in self.contract.reports.iter().enumerate() {
+            let basis = observed.reports.get(index).and_then(Option::as_ref);
+            for result in &report.results {
+                bench.reported.entry(&result.check).or_default().push((result, basis));
+            }
+        }
+        let describe = |check: &Check| {
+            let Standing(status, reason, evidence) = bench.judge(check);
+            report::Check {
+                id: check.id.clone(),
+                claim: check.claim.text.clone(),
+                status,
+                criteria: check.criteria.clone(),
+                source: check.claim.source.to_string(),
+                evidence,
+                reason,
+            }
+        };
+        self.contract.checks.iter().map(describe).collect()
+    }
+}
+
+impl Bench<'_> {
+    /// The first of these that applies: our own result for this content, the worst report on it,
+    /// our newest result for other content, a report on other content, a bare claim.
+    fn judge(&self, check: &Check) -> Standing {
+        let (now, wording) = (self.case.fingerprint(), check.wording());
+        let runs = self.case.record.facts.runs.iter();
+        let mut own = runs.filter_map(|run| Some((run, run.results.get(&check.id)?)));
+        let reported = self.reported.get(&check.id).map_or(&[][..], Vec::as_slice).iter();
+
+        let fresh = own.clone().find(|(run, evidence)| {
+            fingerprint(run) == now && evidence.wording == wording && evidence.disturbed.is_none()
+        });
+        let fresh_report = reported.clone().filter(|(_, basis)| {
+            basis.is_some_and(|basis| {
+                Some(&basis.fingerprint) == now && basis.wordings.get(&check.id) == Some(&wording)
+            })
+        });
+        if let Some((_, evidence)) = fresh {
+            self.fresh(evidence)
+        } else if let Some((result, _)) = fresh_report.min_by_key(|(result, _)| result.outcome) {
+            let (status, reason) = meaning(result.outcome);
+            let reason = reason.map(|reason| format!("{reason}, says {}", result.source));
+            Standing(status, reason, Some(cite(result, Some(Arc::default()))))
+        } else if let Some((run, evidence)) = own.next() {
+            self.stale(run, evidence, wording)
+        } else if let Some((result, basis)) = reported.min_by_key(|(_, basis)| basis.is_none()) {
+            self.old_report(result, *basis)
+        } else {
+            self.claimed(check)
+        }
+    }
+
+    fn fresh(&self, evidence: &Evidence) -> Standing {
+        let known = self.case.fingerprint().is_some();
+        let (status, reason) = match meaning(evidence.outcome) {
+            (CheckStatus::Passed, _) if !known => {
+                (CheckStatus::Unsupported, Some("it passed, but without Git its code is unknown"))
+            }
+            meant => meant,
+        };
+        let told = evidence.reason.as_ref().or(evidence.observed.as_ref());
+        let told = told.filter(|_| evidence.outcome != Outcome::Pass).cloned();
+        let reason = told.or(reason.map(Into::into));
+        Standing(status, reason, Some(describe(evidence, known.then(Arc::default))))
+    }
+
+    fn stale(&self, run: &Run, evidence: &Evidence, wording: Digest) -> Standing {
+        let (changed, reason) = if let Some(paths) = &evidence.disturbed {
+            let paths: Arc<[String]> = paths.iter().map(|path| self.case.shown(path)).collect();
+            let reason = format!("{} changed while it ran", name(&paths));
+            (Some(paths), reason)
+        } else {
+            let reworded = evidence.wording != wording;
+            self.difference(fingerprint(run), reworded)
+        };
+        Standing(CheckStatus::Stale, Some(reason), Some(describe(evidence, changed)))
+    }
+
+    fn old_report(&self, result: &ReportedResult, basis: Option<&ReportBasis>) -> Standing {
+        let Some(basis) = basis else {
+            let reason = format!("{} names no commit that can be found", result.source);
+            return Standing(CheckStatus::Unsupported, Some(reason), Some(cite(result, None)));
+        };
+        let same_code = Some(&basis.fingerprint) == self.case.fingerprint();
+        let (changed, mut reason) = self.difference(Some(&basis.fingerprint), same_code);
+        if !basis.wordings.contains_key(&result.check) {
+            "the check is not in that commit".clone_into(&mut reason);
+        }
+        let reason = format!("{} is for {}; {reason}", result.source, basis.commit.short());
+        Standing(CheckStatus::Stale, Some(reason), Some(cite(result, changed)))
+    }
+
+    /// What differs between the code at `then` and now: the paths, and a phrase.
+    fn difference(
+        &self,
+        then: Option<&Fingerprint>,
+        reworded: bool,
+    ) -> (Option<Arc<[String]>>, String) {
+        if then == self.case.fingerprint() {
+            return (Some(Arc::default()), "the check's wording changed".into());
+        }
+        let changed = then.and_then(|then| self.changed.get(then)).cloned();
+        let paths = name(changed.as_deref().unwrap_or_default());
+        let wording = if reworded { ", and so did the check's wording" } else { "" };
+        (changed, format!("{paths} changed{wording}"))
+    }
+
+    fn claimed(&self, check: &Check) -> Standing {
+        let typed = self.case.situation.block.edits.passes.contains(&check.id);
+        let place =
+            check.ticked.clone().or_else(|| typed.then(|| self.case.situation.source(None)));
+        match place {
+            Some(place) => {
+                let reason = format!("{place} calls it done, and no proof has run");
+                Standing(CheckStatus::Unsupported, Some(reason), None)
+            }
+            None => Standing(CheckStatus::Open, None, None),
+        }
+    }
+}
+
+fn fingerprint(run: &Run) -> Option<&Fingerprint> {
+    run.content.as_ref().map(|content| &content.fingerprint)
+}
+
+/// What an outcome on this very content and wording means.
+fn meaning(outcome: Outcome) -> (CheckStatus, Option<&'static str>) {
+    match outcome {
+        Outcome::Pass => (CheckStatus::Passed, None),
+        Outcome::Fail => (CheckStatus::Failed, Some("a proof did not pass")),
+        Outcome::NoTest => (CheckStatus::Unsupported, Some("no test ran")),
+        Outcome::Unobserved => (
+            CheckStatus::Unsupported,
+            Some("its commands passed, and its proof in prose has yet to be observed"),
+        ),
+    }
+}
+
+fn name(paths: &[String]) -> String {
+    if paths.is_empty() { "the code".into() } else { words::some_of(paths.iter(), 3) }
+}
+
+fn describe(evidence: &Evidence, changed: Option<Arc<[String]>>) -> report::Evidence {
+    let kind = if evidence.observed.is_some() { EvidenceKind::Manual } else { EvidenceKind::Run };
+    let note = evidence.observed.clone();
+    report::Evidence { kind, at: Some(evidence.at), changed, note, source: None }
+}
+
+fn cite(result: &ReportedResult, changed: Option<Arc<[String]>>) -> report::Evidence {
+    let source = Some(result.source.to_string());
+    report::Evidence { kind: EvidenceKind::Report, at: None, changed, note: None, source }
+}

@@ -1,0 +1,90 @@
+//! Findings about the block and the notes around it.
+
+use wtk_model::{CheckStatus, Code, Digest, Effect, Finding, report, words};
+
+use crate::{BlockState, Case, Damage};
+
+impl Case<'_> {
+    pub(super) fn block_findings(&self, checks: &[report::Check]) -> Vec<Finding> {
+        [self.block_state(), self.no_checkpoint(), self.hand_edits(checks), self.notes_changed()]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    pub(crate) fn block_state(&self) -> Option<Finding> {
+        let (block, file) = (self.situation.block, &self.situation.task.handoff);
+        let shown = block.revision.map_or(0, |revision| revision.number);
+        let restore = self.command("restore", "");
+        let missing = |what: String| {
+            let message = format!("{what}. This is revision {shown}, from the journal.");
+            Finding::new(Code::BlockMissing, Effect::Stale, message, &restore)
+        };
+        let file_is_gone = self.situation.observed.missing.iter().any(|it| it.path == *file);
+        match &block.state {
+            BlockState::Absent | BlockState::Present => None,
+            BlockState::Gone if file_is_gone => None,
+            BlockState::Gone => Some(missing(format!("The block is gone from {file}"))),
+            BlockState::Behind(number) => {
+                Some(missing(format!("The block in {file} is back at revision {number}")))
+            }
+            BlockState::Damaged(Damage { reason, line, mendable }) => {
+                let (advice, repair) = if *mendable {
+                    ("", restore)
+                } else {
+                    let mark_resolved = format!("git add {}", words::shell_word(file));
+                    (" Edit the file to resolve it.", mark_resolved)
+                };
+                let message = format!("{file}:{line} has {reason}.{advice}");
+                Some(Finding::new(Code::BlockDamaged, Effect::Blocked, message, repair))
+            }
+        }
+    }
+
+    fn no_checkpoint(&self) -> Option<Finding> {
+        let damaged = matches!(self.situation.block.state, BlockState::Damaged(_));
+        if self.record.facts.baseline.is_some() || damaged {
+            return None;
+        }
+        let message = if self.situation.notes.text.is_empty() {
+            "No checkpoint has been made."
+        } else {
+            "No checkpoint has been made, so the hand-written notes cannot be checked."
+        };
+        let objective =
+            if self.contract.objective.is_some() { "" } else { "--objective \"OBJECTIVE\" " };
+        let repair = self.command("checkpoint", format!("{objective}--next \"NEXT ACTION\""));
+        Some(Finding::new(Code::NoCheckpoint, Effect::Stale, message, repair))
+    }
+
+    pub(crate) fn hand_edits(&self, checks: &[report::Check]) -> Option<Finding> {
+        let edits = &self.situation.block.edits;
+        let false_passes = checks.iter().filter(|check| {
+            edits.passes.contains(&check.id)
+                && !matches!(check.status, CheckStatus::Passed | CheckStatus::Stale)
+        });
+        let loosened: Vec<String> = (edits.loosened.iter())
+            .map(|name| format!("{name} was deleted or reworded, and still stands"))
+            .chain(edits.grants.iter().map(|id| format!("{id} was typed as granted, and is not")))
+            .chain(false_passes.map(|it| format!("{} was typed as passed, and is not", it.id)))
+            .collect();
+        if loosened.is_empty() {
+            let message = "The block was edited by hand; the edit is shown here.";
+            let finding = Finding::new(Code::EditedByHand, Effect::Info, message, self.renew());
+            return edits.touched.then_some(finding);
+        }
+        let message = format!("A hand edit cannot loosen the block: {}.", loosened.join("; "));
+        Some(Finding::new(Code::BindingEdited, Effect::Stale, message, self.command("restore", "")))
+    }
+
+    fn notes_changed(&self) -> Option<Finding> {
+        let baseline = self.record.facts.baseline.as_ref()?;
+        let message = "The hand-written notes changed since the checkpoint.";
+        (baseline.notes != self.notes_digest())
+            .then(|| Finding::new(Code::NotesChanged, Effect::Info, message, self.renew()))
+    }
+
+    pub(crate) fn notes_digest(&self) -> Digest {
+        Digest::of_words(&self.situation.notes.words)
+    }
+}

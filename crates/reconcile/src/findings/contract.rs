@@ -1,0 +1,233 @@
+//! Findings about what binds the task: its contract, decisions, review and route.
+
+use std::collections::{BTreeSet, HashMap};
+
+use similar::{ChangeTag, TextDiff};
+use wtk_model::{
+    Code, Decision, DecisionStatus, Digest, Effect, Finding, ItemKind, cited_decisions, words,
+};
+
+use crate::terms::{digests, terms};
+use crate::{Case, Missing};
+
+impl Case<'_> {
+    pub(super) fn contract_findings(&self) -> Vec<Finding> {
+        let mut findings = self.contract_missing();
+        if findings.is_empty() {
+            findings.extend(self.contract_changed());
+        }
+        findings.extend(self.contract_unread());
+        findings.extend(self.decisions_superseded());
+        findings.extend(self.review_stale());
+        findings.extend(self.route_findings());
+        findings
+    }
+
+    pub(crate) fn contract_missing(&self) -> Vec<Finding> {
+        let blocked =
+            |message, repair| Finding::new(Code::ContractMissing, Effect::Blocked, message, repair);
+        let gone = self.situation.observed.missing.iter().map(|Missing { path, last_in }| {
+            match last_in.as_ref().map(wtk_model::ObjectId::short) {
+                Some(commit) => blocked(
+                    format!("{path} is gone; commit {commit} had it."),
+                    format!("git restore --source={commit} -- {}", words::shell_word(path)),
+                ),
+                None => blocked(
+                    format!(
+                        "{path} is gone, and no commit here has it. Ask the user for it; end the \
+                         task only if they have given it up."
+                    ),
+                    self.command("checkpoint", "--done --because \"WHY\""),
+                ),
+            }
+        });
+        let mut findings: Vec<Finding> = gone.collect();
+
+        // The project's own handoff has no contract file. It needs an objective once it is
+        // checkpointed as work of its own.
+        let facts = &self.record.facts;
+        let exempt = self.situation.task.id.is_project()
+            && (facts.baseline.is_none() || facts.active.is_some());
+        if findings.is_empty() && self.contract.objective.is_none() && !exempt {
+            let next = if facts.baseline.is_some() { "" } else { " --next \"NEXT ACTION\"" };
+            findings.push(blocked(
+                "No objective can be found in the task's files. Ask the user; do not guess.".into(),
+                self.command("checkpoint", format!("--objective \"OBJECTIVE\"{next}")),
+            ));
+        }
+        findings
+    }
+
+    fn contract_changed(&self) -> Option<Finding> {
+        let recorded = &self.record.facts.baseline.as_ref()?.terms;
+        let now = terms(&self.contract);
+        let (still_there, known) = (digests(&now), recorded.values().collect::<BTreeSet<_>>());
+        let reworded: HashMap<_, _> =
+            now.iter().filter(|it| !known.contains(&it.digest)).map(|it| (&it.name, it)).collect();
+
+        let (mut differing, mut diff) = (Vec::new(), Vec::new());
+        for (name, digest) in recorded.iter().filter(|(_, digest)| !still_there.contains(digest)) {
+            let new = reworded.get(name);
+            differing.push(match new {
+                Some(term) => format!("{name} was reworded ({})", term.statement.source),
+                None => format!("{name} was removed"),
+            });
+            if let Some(old) = self.situation.observed.old_terms.get(digest) {
+                let new = new.map(|term| term.text()).unwrap_or_default();
+                diff.push(format!("{name}: {}", word_diff(old, &new)));
+            }
+        }
+        let message = format!("The contract changed: {}.", words::some_of(&differing, 12));
+        (!differing.is_empty()).then(|| {
+            Finding::new(Code::ContractChanged, Effect::Stale, message, self.renew())
+                .with_detail(diff)
+        })
+    }
+
+    pub(crate) fn contract_unread(&self) -> Vec<Finding> {
+        let again = self.command("recover", "");
+        let unreadable = self.contract.unreadable.iter().map(|place| {
+            let message = format!(
+                "No check can be read in {}. A check is a line `**C1** - claim` with `Proof:` \
+                 lines below it, or a table row with an id, a claim and a Proof column.",
+                place.path
+            );
+            Finding::new(Code::ChecksUnreadable, Effect::Info, message, &again)
+        });
+        let problems = self.contract.problems.iter().map(|problem| {
+            let message = words::sentence(&format!("{}: {}", problem.source, problem.text));
+            Finding::new(Code::ContractProblem, Effect::Info, message, &again)
+        });
+        unreadable.chain(problems).collect()
+    }
+
+    /// A decision that an item cites is found until the item is dropped. One that only the contract
+    /// cites is found until the next checkpoint.
+    fn decisions_superseded(&self) -> Vec<Finding> {
+        let baseline = self.record.facts.baseline.as_ref();
+        let mut was_in_force = baseline.map(|it| it.decisions.clone()).unwrap_or_default();
+        let mut findings = Vec::new();
+        for item in self.citing_items() {
+            let kind = item.id().kind;
+            for id in cited_decisions(&item.text) {
+                // With no decision log at all, the project keeps its decisions where we cannot see.
+                let expected = was_in_force.remove(id)
+                    || (kind == ItemKind::Decision && !self.situation.decisions.is_empty());
+                let Some((fate, successor)) = fate(self.decision(id), expected) else { continue };
+                if successor.is_some_and(|next| cited_decisions(&item.text).any(|it| it == next)) {
+                    continue;
+                }
+                let flag = kind.label().to_lowercase();
+                let repair = format!(
+                    "--drop {} --because \"{id} {fate}\" --{flag} \"WHAT HOLDS NOW\"",
+                    item.id()
+                );
+                findings.push((
+                    format!("{} cites {id}, which {fate}.", item.id()),
+                    id.to_owned(),
+                    repair,
+                ));
+            }
+        }
+        for id in was_in_force {
+            if let Some((fate, _)) = fate(self.decision(&id), true) {
+                findings.push((
+                    format!("The contract cites {id}, which {fate}."),
+                    id,
+                    String::new(),
+                ));
+            }
+        }
+        let finding = |(message, id, flags): (String, String, String)| {
+            let repair = self.command("checkpoint", flags);
+            Finding::new(Code::DecisionSuperseded, Effect::Stale, message, repair).about(&id)
+        };
+        findings.into_iter().map(finding).collect()
+    }
+
+    /// The items whose citations of project decisions are followed.
+    pub(crate) fn citing_items(&self) -> impl Iterator<Item = &wtk_model::Item> {
+        [ItemKind::Constraint, ItemKind::Limit, ItemKind::Decision]
+            .into_iter()
+            .flat_map(|kind| self.record.items_of(kind))
+    }
+
+    fn review_stale(&self) -> Option<Finding> {
+        let message = "A decision, the complexity, the risk or the topology changed after the last \
+                       review. Review the approach again.";
+        let repair = self.command("checkpoint", "--review \"WHO REVIEWED IT, AND THEIR VERDICT\"");
+        (self.record.facts.reviewed? != self.under_review())
+            .then(|| Finding::new(Code::ReviewStale, Effect::Stale, message, repair))
+    }
+
+    /// A digest of all that a review speaks for.
+    pub(crate) fn under_review(&self) -> Digest {
+        let approach = &self.record.approach;
+        let stated = [&approach.complexity, &approach.risk, &approach.topology];
+        let stated = stated.into_iter().map(|text| text.as_deref().unwrap_or_default());
+        let recorded = self.record.items_of(ItemKind::Decision).map(|item| item.text.as_str());
+        let native = self.situation.notes.decisions.iter().map(|it| it.text.as_str());
+        Digest::combine(stated.chain(recorded).chain(native).map(Digest::of_words))
+    }
+
+    fn route_findings(&self) -> Vec<Finding> {
+        let route = self.situation.route;
+        let mut findings = Vec::new();
+        let recorded = self.record.facts.baseline.as_ref().and_then(|baseline| baseline.route);
+        if recorded.is_some() && recorded != route.map(|route| route.digest) {
+            let message = match route {
+                Some(route) => format!(
+                    "{} changed since the checkpoint. Unless the user asked for that, bring the \
+                     old one back from Git.",
+                    route.path
+                ),
+                None => "The route's snapshot, workflow.json, is gone. Bring it back from Git, or \
+                         go on without it."
+                    .into(),
+            };
+            findings.push(Finding::new(Code::RouteChanged, Effect::Stale, message, self.renew()));
+        }
+        if let Some(differences) =
+            route.map(|it| &it.frozen.differences).filter(|it| !it.is_empty())
+        {
+            let message = words::sentence(&format!(
+                "The frozen route stands, though .wtk.toml now resolves otherwise: {}",
+                words::some_of(differences, 4)
+            ));
+            let show = self.command("route show", "");
+            let finding = Finding::new(Code::RouteConfigChanged, Effect::Info, message, show);
+            findings.push(finding.with_detail(differences.clone()));
+        }
+        findings
+    }
+}
+
+/// What became of a cited decision that no longer holds, and its successor.
+fn fate(decision: Option<&Decision>, expected: bool) -> Option<(String, Option<&str>)> {
+    match decision.map(|decision| &decision.status) {
+        None if expected => Some(("is not in the decision log".into(), None)),
+        Some(DecisionStatus::Superseded(None)) => Some(("was superseded".into(), None)),
+        Some(DecisionStatus::Superseded(Some(by))) => {
+            Some((format!("was superseded by {by}"), Some(by)))
+        }
+        _ => None,
+    }
+}
+
+/// The change from `old` to `new` as `git diff --word-diff` marks it.
+fn word_diff(old: &str, new: &str) -> String {
+    let mut runs: Vec<(ChangeTag, String)> = Vec::new();
+    let (old, new) = (words::clip(old, 2_000), words::clip(new, 2_000));
+    for change in TextDiff::from_words(&old, &new).iter_all_changes() {
+        match runs.last_mut() {
+            Some((tag, text)) if *tag == change.tag() => text.push_str(change.value()),
+            _ => runs.push((change.tag(), change.value().to_owned())),
+        }
+    }
+    let mark = |(tag, text)| match tag {
+        ChangeTag::Equal => text,
+        ChangeTag::Delete => format!("[-{text}-]"),
+        ChangeTag::Insert => format!("{{+{text}+}}"),
+    };
+    runs.into_iter().map(mark).collect()
+}

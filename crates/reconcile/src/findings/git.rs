@@ -1,0 +1,170 @@
+//! Findings about the checkout. Work that went on is named, and holds nothing.
+
+use std::collections::HashSet;
+
+use wtk_model::{
+    Checkout, Code, Effect, Finding, GitBaseline, HeadMove, Movement, Operation, RepoPath, words,
+};
+
+use crate::Case;
+
+/// How many paths a message names. The finding's detail has them all.
+const NAMED: usize = 8;
+
+impl Case<'_> {
+    pub(super) fn git_findings(&self) -> Vec<Finding> {
+        let Some(now) = self.situation.checkout else {
+            let message = "This is no Git checkout, so no check can count as passed.";
+            return vec![Finding::new(Code::NoGit, Effect::Info, message, "git init")];
+        };
+        let mut findings = Vec::from_iter(now.operation.map(operation));
+        let recorded = self.record.facts.baseline.as_ref().and_then(|it| it.git.as_ref());
+        if let (Some(then), Some(movement)) = (recorded, &self.situation.observed.movement) {
+            findings.extend(self.branch(then.branch.as_deref(), now, "The checkpoint was made on"));
+            findings.extend(self.head(then, now, movement));
+            findings.extend(self.work_gone(then, now, movement));
+            findings.extend(self.worktree(then, now, movement));
+        } else if let Some(noted) = &self.situation.notes.branch {
+            let lead = format!("{} names", noted.source);
+            findings.extend(self.branch(Some(&noted.text), now, &lead));
+        }
+        findings
+    }
+
+    fn branch(&self, then: Option<&str>, now: &Checkout, lead: &str) -> Option<Finding> {
+        let name = |branch: Option<&str>| {
+            branch.map_or_else(|| "a detached HEAD".into(), |name| format!("branch {name}"))
+        };
+        let message = format!("{lead} {}; this is {}.", name(then), name(now.branch.as_deref()));
+        (then != now.branch.as_deref())
+            .then(|| Finding::new(Code::BranchChanged, Effect::Info, message, self.renew()))
+    }
+
+    fn head(&self, then: &GitBaseline, now: &Checkout, movement: &Movement) -> Option<Finding> {
+        let commit = then.content.head.as_ref().map_or("no commit", |head| head.short());
+        let finding =
+            |code, effect, message: String| Finding::new(code, effect, message, self.renew());
+        Some(match &movement.head {
+            HeadMove::Same => return None,
+            HeadMove::Advanced { count, newest } => {
+                let named = newest.iter().take(5);
+                let named =
+                    named.map(|it| format!("{} {}", it.id.short(), words::clip(&it.subject, 72)));
+                let dirty: HashSet<_> = now.content.changes.iter().map(|it| &it.path).collect();
+                let paths =
+                    self.paths(movement.changed.iter().flatten().filter(|it| !dirty.contains(it)));
+                let files = match &paths[..] {
+                    [] => String::new(),
+                    paths => format!(" Changed: {}.", words::some_of(paths, NAMED)),
+                };
+                let commits = words::sentence(&format!(
+                    "{} since the checkpoint: {}{}",
+                    words::count(*count, "commit"),
+                    words::joined(named, "; "),
+                    if *count > 5 { "; …" } else { "" },
+                ));
+                finding(Code::HeadAdvanced, Effect::Info, commits + &files).with_detail(paths)
+            }
+            HeadMove::Rewritten => finding(
+                Code::HeadRewritten,
+                Effect::Info,
+                format!(
+                    "The checkpoint's commit {commit} is not in this history, but its work is."
+                ),
+            ),
+            HeadMove::Diverged => {
+                let back = match &then.branch {
+                    Some(branch) if then.branch != now.branch => {
+                        format!("git switch {}", words::shell_word(branch))
+                    }
+                    _ => format!("git merge {commit}"),
+                };
+                let message = format!(
+                    "HEAD lacks the work of the checkpoint's commit {commit}. If that is meant, \
+                     run `{}` instead of the repair.",
+                    self.renew()
+                );
+                Finding::new(Code::HeadDiverged, Effect::Stale, message, back)
+            }
+            HeadMove::Unknown => finding(
+                Code::HeadUnknown,
+                Effect::Stale,
+                format!(
+                    "This clone lacks the checkpoint's commit {commit}, and the code differs. \
+                     Fetch it (`git fetch --unshallow` in a shallow clone), or accept what is here."
+                ),
+            ),
+        })
+    }
+
+    fn work_gone(
+        &self,
+        then: &GitBaseline,
+        now: &Checkout,
+        movement: &Movement,
+    ) -> Option<Finding> {
+        let paths = self.paths(movement.reverted.iter().map(|reverted| &reverted.path));
+        let named = words::some_of(&paths, NAMED);
+        let stash = movement.reverted.iter().find_map(|reverted| reverted.stash.as_ref());
+        let lost = |message, repair| Finding::new(Code::WorkLost, Effect::Stale, message, repair);
+        let finding = match stash {
+            _ if paths.is_empty() => return None,
+            _ if then.place.id != now.place.id => {
+                let message = format!(
+                    "The work on {named} was left uncommitted in checkout {}. Have it committed \
+                     and pushed there; do not write it again.",
+                    then.place.name
+                );
+                Finding::new(Code::WorkElsewhere, Effect::Blocked, message, "git pull")
+            }
+            Some(stash) => lost(
+                format!("The uncommitted work on {named} is gone; {stash} has it."),
+                format!("git stash apply {}", words::shell_word(stash)),
+            ),
+            None => lost(
+                format!(
+                    "The uncommitted work on {named} is gone, and no later commit or stash has it. \
+                     Write it again, or accept the loss."
+                ),
+                self.renew(),
+            ),
+        };
+        Some(finding.with_detail(paths))
+    }
+
+    fn worktree(&self, then: &GitBaseline, now: &Checkout, movement: &Movement) -> Option<Finding> {
+        if then.content.fingerprint == now.content.fingerprint {
+            return None;
+        }
+        let differing: Option<HashSet<_>> = movement.changed.as_ref().map(|it| it.iter().collect());
+        let recorded: HashSet<_> =
+            then.content.changes.iter().map(|it| (&it.path, &it.work)).collect();
+        let edited = now.content.changes.iter().filter(|change| match &differing {
+            Some(differing) => differing.contains(&change.path),
+            None => !recorded.contains(&(&change.path, &change.work)),
+        });
+        let paths = self.paths(edited.map(|change| &change.path));
+        let message = format!("Edited since the checkpoint: {}.", words::some_of(&paths, NAMED));
+        (!paths.is_empty()).then(|| {
+            Finding::new(Code::WorktreeChanged, Effect::Info, message, self.renew())
+                .with_detail(paths)
+        })
+    }
+
+    fn paths<'a>(&self, paths: impl Iterator<Item = &'a RepoPath>) -> Vec<String> {
+        paths.map(|path| self.shown(path)).collect()
+    }
+}
+
+fn operation(operation: Operation) -> Finding {
+    let (name, finish) = match operation {
+        Operation::Merge => ("merge", "--continue"),
+        Operation::Rebase => ("rebase", "--continue"),
+        Operation::Am => ("am", "--continue"),
+        Operation::CherryPick => ("cherry-pick", "--continue"),
+        Operation::Revert => ("revert", "--continue"),
+        Operation::Bisect => ("bisect", "reset"),
+    };
+    let message = format!("A `git {name}` is open. Finish or abort it first.");
+    Finding::new(Code::OperationInProgress, Effect::Stale, message, format!("git {name} {finish}"))
+}

@@ -1,0 +1,131 @@
+//! Findings about what can hold the next action: approvals, blockers and checks.
+
+use std::collections::HashSet;
+
+use wtk_model::report::{self, ApprovalStatus, Recovery};
+use wtk_model::{Check, CheckId, CheckStatus, Code, Effect, Finding, Proof, words};
+
+use crate::Case;
+
+impl Case<'_> {
+    pub(super) fn hold_findings(&self, described: &Recovery) -> Vec<Finding> {
+        let conditions = &self.record.facts.conditions;
+        let awaited = conditions.after.iter().filter(|id| !conditions.met.contains(*id));
+        let needed: Vec<&CheckId> = conditions.needs.iter().chain(awaited).collect();
+        let mut findings =
+            self.open_findings(described, |id, text| !self.is_independent_of(id, text));
+        findings.extend(self.check_findings(&described.checks, &needed));
+        findings
+    }
+
+    /// A finding for each open approval and blocker. Those that `holds` picks are blocking.
+    pub(crate) fn open_findings(
+        &self,
+        described: &Recovery,
+        holds: impl Fn(&str, &str) -> bool,
+    ) -> Vec<Finding> {
+        let effect = |id, text| if holds(id, text) { Effect::Blocked } else { Effect::Info };
+        let approvals = described.approvals.iter().filter(|approval| approval.status.is_open());
+        let approvals = approvals.map(|it| self.approval_open(it, effect(&it.id, &it.scope)));
+        let blockers = described.blockers.iter().map(|report::Blocker { id, text, until }| {
+            let message =
+                format!("{id} is open until {}", words::sentence(&words::clip(until, 200)));
+            let repair = if id.starts_with('Q') {
+                self.command("checkpoint", format!("--next \"OTHER WORK\" --independent-of {id}"))
+            } else {
+                self.command("checkpoint", format!("--drop {id} --because \"HOW IT WAS RELEASED\""))
+            };
+            Finding::new(Code::BlockerOpen, effect(id, text), message, repair).about(id)
+        });
+        approvals.chain(blockers).collect()
+    }
+
+    fn approval_open(&self, approval: &report::Approval, effect: Effect) -> Finding {
+        let id = &approval.id;
+        let answer =
+            self.command("approve", format!("--id {id} --source \"WHERE THE USER SAID YES\""));
+        let (message, repair) = match approval.status {
+            ApprovalStatus::Denied => (
+                "was denied. Do not do it; choose another action".to_owned(),
+                self.command(
+                    "checkpoint",
+                    format!("--drop {id} --because \"Denied\" --next \"OTHER WORK\""),
+                ),
+            ),
+            ApprovalStatus::Outdated => {
+                let reason = approval.reason.as_deref().unwrap_or_default();
+                let covers = approval.covers.iter().filter(|_| id != crate::approvals::RECEIPT);
+                let covers = covers.map(|path| format!(" --covers {}", words::shell_word(path)));
+                (
+                    format!("is outdated: {reason}. Ask the user again"),
+                    answer + &words::joined(covers, ""),
+                )
+            }
+            ApprovalStatus::Unsupported => {
+                ("was typed as granted, with no answer on record. Ask the user".to_owned(), answer)
+            }
+            _ => (
+                "is pending. Ask the user, and record only the answer they give".to_owned(),
+                answer,
+            ),
+        };
+        Finding::new(Code::ApprovalOpen, effect, format!("Approval {id} {message}."), repair)
+            .about(id)
+    }
+
+    /// A finding for each check that is not passed; for an open one, only if it is `needed`.
+    pub(crate) fn check_findings(
+        &self,
+        checks: &[report::Check],
+        needed: &[&CheckId],
+    ) -> Vec<Finding> {
+        let mut unseen: HashSet<&CheckId> = needed.iter().copied().collect();
+        let mut findings = Vec::new();
+        for (standing, check) in checks.iter().zip(&self.contract.checks) {
+            let effect = if unseen.remove(&check.id) { Effect::Stale } else { Effect::Info };
+            let (code, verb) = match standing.status {
+                CheckStatus::Passed => continue,
+                CheckStatus::Open if effect == Effect::Info => continue,
+                CheckStatus::Open => (Code::CheckOpen, "has not been proven"),
+                CheckStatus::Stale => (Code::CheckStale, "is stale"),
+                CheckStatus::Failed => (Code::CheckFailed, "failed"),
+                CheckStatus::Unsupported => (Code::CheckUnsupported, "is unsupported"),
+            };
+            let reason = standing.reason.iter().map(|reason| format!(": {reason}"));
+            let message =
+                words::sentence(&format!("{} {verb}{}", check.id, words::joined(reason, "")));
+            findings.push(
+                Finding::new(code, effect, message, self.way_to_prove(check)).about(&check.id),
+            );
+        }
+        for id in needed.iter().filter(|id| unseen.remove(**id)) {
+            let message = format!("The next action waits for {id}, which is no longer a check.");
+            let repair = self.command("checkpoint", "--next \"NEXT ACTION\"");
+            findings.push(Finding::new(Code::CheckOpen, Effect::Stale, message, repair).about(id));
+        }
+        findings
+    }
+
+    /// The command that can make `check` pass.
+    pub fn way_to_prove(&self, check: &Check) -> String {
+        let runs = check.proofs.iter().any(|proof| !matches!(proof, Proof::Prose(_)));
+        let observe = if runs && !self.awaits_observation(check) {
+            ""
+        } else {
+            " --observed pass --note \"WHAT YOU SAW\""
+        };
+        self.command("prove", format!("--check {}{observe}", check.id))
+    }
+
+    /// Whether `check` has a proof in prose, and commands that have passed on this very content.
+    pub fn awaits_observation(&self, check: &Check) -> bool {
+        let runs = self.record.facts.runs.iter();
+        let mut here =
+            runs.filter(|run| run.content.as_ref().map(|it| &it.fingerprint) == self.fingerprint());
+        here.find_map(|run| run.results.get(&check.id)).is_some_and(|evidence| {
+            let commands_passed =
+                evidence.outcome == wtk_model::Outcome::Unobserved || evidence.observed.is_some();
+            commands_passed && evidence.disturbed.is_none() && evidence.wording == check.wording()
+        })
+    }
+}

@@ -1,0 +1,219 @@
+//! Puts the record, the contract and the findings together, and gives the verdict.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use wtk_model::report::{self, Cited, Recovery, TaskRef};
+use wtk_model::{
+    CheckStatus, Code, Content, Decision, DecisionStatus, Detail, Effect, Item, ItemKind, Place,
+    Selection, Statement, Verdict, cited_decisions,
+};
+
+use crate::{BlockState, Case};
+
+impl Case<'_> {
+    /// Checks every claim of the record against the situation.
+    pub fn recovery(&self) -> Recovery {
+        let mut recovery = self.describe();
+        if recovery.finished.is_some() {
+            recovery.verdict = Verdict::Done;
+            return recovery;
+        }
+        recovery.findings = self.findings(&recovery);
+        recovery.findings.sort_by_key(|finding| Reverse(finding.effect));
+        recovery.verdict = recovery.findings.first().map_or(Effect::Info, |it| it.effect).into();
+
+        let holding = recovery.findings.iter().filter(|finding| {
+            finding.effect > Effect::Info && finding.code != Code::DecisionSuperseded
+        });
+        let held_by = holding.filter_map(|finding| finding.subject.clone()).collect();
+        recovery.next = self.next(held_by);
+        recovery
+    }
+
+    /// Why the task counts as finished, if it does.
+    pub fn finished(&self) -> Option<String> {
+        let facts = &self.record.facts;
+        if matches!(self.situation.block.state, BlockState::Damaged(_)) {
+            None
+        } else if let Some(done) = &facts.done {
+            let because = done.because.as_ref().map(|because| format!(": {because}"));
+            Some(format!("It was marked done{}", because.unwrap_or_default()))
+        } else if let Some(commit) = &self.situation.observed.closed_out {
+            Some(format!("Commit {} removed its files after they were proven", commit.id.short()))
+        } else {
+            let verified = facts.baseline.is_none() && self.contract.is_verified();
+            verified.then(|| "Its verification report passes".into())
+        }
+    }
+
+    /// All that the record and the files say, before any judgement of the next action.
+    fn describe(&self) -> Recovery {
+        let (situation, record, notes) = (&self.situation, self.record, self.situation.notes);
+        let baseline = record.facts.baseline.as_ref();
+        let recorded = baseline.and_then(|baseline| baseline.git.as_ref());
+        let mut recovery = Recovery {
+            revision: situation.block.revision.map(|revision| revision.number),
+            phase: record.phase.clone(),
+            checkpointed_at: baseline.map(|baseline| baseline.at),
+            task: Some(TaskRef::new(
+                situation.task,
+                situation.argument.into(),
+                situation.chosen_by,
+            )),
+            objective: self.contract.objective.as_ref().map(cite),
+            finished: self.finished(),
+            constraints: self.entries(ItemKind::Constraint, &self.contract.constraints),
+            limits: self.entries(ItemKind::Limit, &[]),
+            decisions: self.entries(ItemKind::Decision, &notes.decisions),
+            approvals: self.approvals(),
+            blockers: self.blockers(),
+            checks: self.checks(),
+            claims: notes.claims.iter().map(claim).collect(),
+            binding: self.binding(),
+            git: report::Git {
+                recorded: recorded.map(|it| self.git(&it.place, it.branch.as_ref(), &it.content)),
+                current: situation
+                    .checkout
+                    .map(|it| self.git(&it.place, it.branch.as_ref(), &it.content)),
+            },
+            route: situation.route.map(|route| route.frozen.clone()),
+            ownership: self.ownership(),
+            dispatches: record.facts.custody.dispatches.clone(),
+            approach: record.approach.clone(),
+            reselect: self.reselect(),
+            notes: self.notes(),
+            noted_next: notes.next.as_ref().map(cite),
+            noted_blockers: notes.blockers.as_ref().map(cite),
+            reload: self.reload(),
+            ..Recovery::default()
+        };
+        for item in &record.items {
+            let (id, text) = (item.id().to_string(), item.text.clone());
+            match &item.detail {
+                Detail::Runtime { seen } => {
+                    recovery.runtime.push(report::Runtime { id, text, last_seen: *seen });
+                }
+                Detail::Ref { kind } => {
+                    recovery.refs.push(report::Ref { id, kind: kind.clone(), text });
+                }
+                Detail::Cleanup => recovery.cleanup.push(report::Cleanup { id, name: text }),
+                _ => {}
+            }
+        }
+        recovery
+    }
+
+    fn next(&self, held_by: Vec<String>) -> Option<report::Next> {
+        // Agentit's state has a section for it; elsewhere a native next step is only a note.
+        let native = self.situation.notes.next.as_ref().map(|next| &next.text);
+        let native = native.filter(|_| self.situation.task.id.route == wtk_model::Route::Agentit);
+        let conditions = &self.record.facts.conditions;
+        Some(report::Next {
+            text: self.record.next.as_ref().or(native)?.clone(),
+            needs: conditions.needs.clone(),
+            after: conditions.after.clone(),
+            independent_of: conditions.independent_of.keys().cloned().collect(),
+            held_by,
+        })
+    }
+
+    /// The project decision with this id.
+    pub(crate) fn decision(&self, id: &str) -> Option<&Decision> {
+        self.situation.decisions.iter().find(|decision| decision.id == id)
+    }
+
+    /// The project decisions that `item` cites and that can be found.
+    fn cited_by<'a>(&'a self, item: &'a Item) -> impl Iterator<Item = &'a Decision> {
+        cited_decisions(&item.text).filter_map(|id| self.decision(id))
+    }
+
+    /// The record's items of one kind, then the `native` statements of that kind.
+    fn entries(&self, kind: ItemKind, native: &[Statement]) -> Vec<report::Entry> {
+        let recorded = self.record.items_of(kind).map(|item| {
+            let cites: Vec<Cited> = self.cited_by(item).map(cite_decision).collect();
+            let own = || self.situation.source(Some(item.id())).to_string();
+            let source = cites.first().map_or_else(own, |cited| cited.source.clone());
+            report::Entry {
+                id: Some(item.id().to_string()),
+                text: item.text.clone(),
+                source,
+                cites,
+            }
+        });
+        let native = native.iter().map(cite).map(|Cited { text, source }| report::Entry {
+            id: None,
+            text,
+            source,
+            cites: Vec::new(),
+        });
+        recorded.chain(native).collect()
+    }
+
+    fn binding(&self) -> Vec<report::Binding> {
+        let sections = self.contract.binding.iter().map(|it| (&it.title.text, &it.title.source));
+        let decisions = self.situation.decisions.iter().filter(|it| in_force(it));
+        sections
+            .chain(decisions.map(|decision| (&decision.id, &decision.statement.source)))
+            .map(|(title, at)| report::Binding { title: title.clone(), source: at.to_string() })
+            .collect()
+    }
+
+    fn git(&self, place: &Place, branch: Option<&String>, content: &Content) -> report::GitState {
+        report::GitState {
+            branch: branch.cloned(),
+            head: content.head.as_ref().map(ToString::to_string),
+            uncommitted: content.changes.iter().map(|change| self.shown(&change.path)).collect(),
+            unlisted: content.unlisted,
+            fingerprint: content.fingerprint.0.to_string(),
+            checkout: place.name.clone(),
+        }
+    }
+
+    fn reselect(&self) -> Vec<Selection> {
+        let native = self.situation.notes.selections.iter().cloned();
+        let native = native.map(|(kind, name)| Selection { kind, name });
+        let native: Vec<_> = native.filter(|it| !self.record.used.contains(it)).collect();
+        [self.record.used.clone(), native].concat()
+    }
+
+    fn notes(&self) -> String {
+        let notes = self.situation.notes;
+        let sibling =
+            notes.sibling.iter().map(|it| format!("From {}:\n{}", it.source.path, it.text));
+        let parts = self.record.remarks.iter().cloned().chain([notes.text.clone()]).chain(sibling);
+        wtk_model::words::joined(parts.filter(|part| !part.is_empty()), "\n\n")
+    }
+
+    fn reload(&self) -> Vec<String> {
+        let notes = self.situation.notes;
+        let cited = self.record.items.iter().flat_map(|item| self.cited_by(item));
+        let written = [&notes.sibling, &notes.next, &notes.blockers].into_iter().flatten();
+        let others = cited.map(|it| &it.statement).chain(written).map(|it| &it.source.path);
+        let files = self.situation.instructions.iter().chain(&self.contract.files).chain(others);
+        let mut seen = HashSet::new();
+        files.filter(|path| seen.insert(*path)).cloned().collect()
+    }
+}
+
+/// Whether a project decision still binds, wholly or in part.
+pub(crate) fn in_force(decision: &Decision) -> bool {
+    !matches!(decision.status, DecisionStatus::Superseded(_))
+}
+
+fn cite(statement: &Statement) -> Cited {
+    Cited { text: statement.text.clone(), source: statement.source.to_string() }
+}
+
+fn cite_decision(Decision { id, statement, status }: &Decision) -> Cited {
+    let status = match status {
+        DecisionStatus::Active => "",
+        DecisionStatus::PartlySuperseded(_) => " (partly superseded)",
+        DecisionStatus::Superseded(_) => " (superseded)",
+    };
+    Cited { text: format!("{id}{status}: {}", statement.text), ..cite(statement) }
+}
+
+fn claim(statement: &Statement) -> report::Claim {
+    report::Claim { cited: cite(statement), status: CheckStatus::Unsupported }
+}

@@ -1,0 +1,59 @@
+//! Putting the results of proofs on record.
+
+use std::collections::{BTreeMap, HashSet};
+
+use wtk_model::{CheckId, CheckStatus, Content, Evidence, Record, Run};
+
+use crate::{Amended, Case};
+
+/// How many states of the code keep all their results, so that undoing an edit needs no new run.
+/// Older states keep only the results that no newer one replaces.
+const STATES_KEPT: usize = 4;
+
+/// The result of proving one check.
+#[derive(Clone, Debug)]
+pub struct Earned {
+    /// The check.
+    pub check: CheckId,
+    /// The code that its proofs started on.
+    pub content: Option<Content>,
+    /// What came of them.
+    pub evidence: Evidence,
+}
+
+/// Adds the `earned` results to the record.
+pub fn record_results(case: &Case<'_>, earned: &[Earned]) -> Amended {
+    let mut record = case.record.clone();
+    let runs = &mut record.facts.runs;
+    for Earned { check, content, evidence } in earned {
+        let code = |content: &Option<Content>| content.as_ref().map(|it| it.fingerprint.clone());
+        let same = runs.iter().position(|run| code(&run.content) == code(content));
+        let mut run = same.map_or_else(
+            || Run { content: content.clone(), results: BTreeMap::new() },
+            |at| runs.remove(at),
+        );
+        run.results.insert(check.clone(), evidence.clone());
+        runs.insert(0, run);
+    }
+
+    let mut unanswered: HashSet<&CheckId> = case.contract.checks.iter().map(|it| &it.id).collect();
+    for (age, run) in runs.iter_mut().enumerate() {
+        run.results.retain(|check, _| unanswered.remove(check) || age < STATES_KEPT);
+    }
+    runs.retain(|run| !run.results.is_empty());
+
+    let checks = case.situation.with(&record).checks();
+    let proven: HashSet<&CheckId> = earned.iter().map(|it| &it.check).collect();
+    let changes = checks.iter().filter(|check| proven.contains(&check.id));
+    let changes = changes.map(|check| format!("{} {}", check.id, check.status)).collect();
+    note_met(&mut record, &checks);
+    Amended { record, changes }
+}
+
+/// Remembers which of the checks that the next action comes `--after` have now passed.
+pub(crate) fn note_met(record: &mut Record, checks: &[wtk_model::report::Check]) {
+    let conditions = &mut record.facts.conditions;
+    let awaited: HashSet<&CheckId> = conditions.after.iter().collect();
+    let passed = checks.iter().filter(|check| check.status == CheckStatus::Passed);
+    conditions.met.extend(passed.map(|check| &check.id).filter(|id| awaited.contains(id)).cloned());
+}

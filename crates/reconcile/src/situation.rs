@@ -1,0 +1,234 @@
+//! The facts that the rules judge.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fmt::Display;
+
+use wtk_model::report::{ChosenBy, FrozenRoute};
+use wtk_model::{
+    Caller, Check, CheckId, Checkout, Commit, Contract, Decision, Detail, Digest, Fingerprint,
+    HandEdits, ItemId, Movement, Notes, ObjectId, Proof, Record, RepoPath, Revision, Source,
+    Statement, Task, words,
+};
+
+use crate::Objection::Invalid;
+use crate::Refusal;
+
+/// All that is known about a task, apart from its record.
+#[derive(Clone, Copy, Debug)]
+pub struct Situation<'a> {
+    /// The task.
+    pub task: &'a Task,
+    /// What names it in a shell.
+    pub argument: &'a str,
+    /// The rule that chose it.
+    pub chosen_by: Option<ChosenBy>,
+    /// What its files say.
+    pub contract: &'a Contract,
+    /// What was written by hand beside its block.
+    pub notes: &'a Notes,
+    /// The state of its block.
+    pub block: &'a Block,
+    /// Its frozen route.
+    pub route: Option<&'a RouteFacts>,
+    /// The project's decisions.
+    pub decisions: &'a [Decision],
+    /// The project's folder, from the checkout's root.
+    pub project: &'a str,
+    /// The instruction files that apply to the project.
+    pub instructions: &'a [String],
+    /// The checkout; none outside Git.
+    pub checkout: Option<&'a Checkout>,
+    /// What was looked up about the record's claims.
+    pub observed: &'a Observed,
+    /// Who is asking.
+    pub caller: &'a Caller,
+}
+
+/// What was found where a task's block belongs.
+#[derive(Clone, Debug, Default)]
+pub struct Block {
+    /// Whether it is there, and whole.
+    pub state: BlockState,
+    /// The revision of the record that stands, wherever that was found.
+    pub revision: Option<Revision>,
+    /// What somebody did to it by hand.
+    pub edits: HandEdits,
+    /// Its first line in the file.
+    pub line: usize,
+    /// The line of each item, counted from there.
+    pub lines: BTreeMap<ItemId, usize>,
+}
+
+/// Whether a block is there, and whole.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum BlockState {
+    /// There has never been one.
+    #[default]
+    Absent,
+    /// It is there.
+    Present,
+    /// It is gone. The record comes from the journal.
+    Gone,
+    /// It has this older revision. The record comes from the journal.
+    Behind(u64),
+    /// It cannot be trusted. The record, if any, is the last one that can.
+    Damaged(Damage),
+}
+
+/// What is wrong with a block or the file around it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Damage {
+    /// The fault, as a phrase.
+    pub reason: String,
+    /// Its line.
+    pub line: usize,
+    /// Whether `restore` can mend it. A conflict in the user's own text is theirs to resolve.
+    pub mendable: bool,
+}
+
+/// A feature's route snapshot.
+#[derive(Clone, Debug)]
+pub struct RouteFacts {
+    /// The snapshot's path.
+    pub path: String,
+    /// A digest of what it says.
+    pub digest: Digest,
+    /// The snapshot, and how today's settings differ from it.
+    pub frozen: FrozenRoute,
+}
+
+/// What was looked up in Git and on disk about one record's claims.
+#[derive(Clone, Debug, Default)]
+pub struct Observed {
+    /// What happened to the code since the checkpoint.
+    pub movement: Option<Movement>,
+    /// The paths that differ from each earlier state of the code, where that can be known.
+    pub changed: HashMap<Fingerprint, Vec<RepoPath>>,
+    /// For each of the contract's reports, the commit that it names, if that can be found.
+    pub reports: Vec<Option<ReportBasis>>,
+    /// What each path that an approval covers holds now.
+    pub covers: HashMap<String, BTreeSet<Digest>>,
+    /// The wording that the contract's terms had at the checkpoint, where it is at hand.
+    pub old_terms: BTreeMap<Digest, String>,
+    /// The contract files that are gone.
+    pub missing: Vec<Missing>,
+    /// The commit that removed the task's files after they had been proven.
+    pub closed_out: Option<Commit>,
+}
+
+/// The commit that a report names.
+#[derive(Clone, Debug)]
+pub struct ReportBasis {
+    /// The commit.
+    pub commit: ObjectId,
+    /// Its code.
+    pub fingerprint: Fingerprint,
+    /// How its checks were worded.
+    pub wordings: HashMap<CheckId, Digest>,
+}
+
+/// A contract file that is gone.
+#[derive(Clone, Debug)]
+pub struct Missing {
+    /// Its path.
+    pub path: String,
+    /// The last commit that had it.
+    pub last_in: Option<ObjectId>,
+}
+
+/// One record in one situation.
+#[derive(Clone, Debug)]
+pub struct Case<'a> {
+    pub(crate) situation: Situation<'a>,
+    pub(crate) record: &'a Record,
+    pub(crate) contract: Cow<'a, Contract>,
+}
+
+impl<'a> Situation<'a> {
+    /// Puts `record` in this situation.
+    pub fn with(self, record: &'a Record) -> Case<'a> {
+        let mut contract = Cow::Borrowed(self.contract);
+        if let (None, Some(text)) = (&contract.objective, &record.objective) {
+            let source = self.source(None);
+            contract.to_mut().objective = Some(Statement { text: text.clone(), source });
+        }
+        for item in &record.items {
+            if let Detail::Check { proof } = &item.detail {
+                let source = self.source(Some(item.id()));
+                contract.to_mut().checks.push(Check {
+                    id: CheckId(item.id().to_string()),
+                    claim: Statement { text: item.text.clone(), source },
+                    proofs: vec![Proof::Command(proof.clone())],
+                    criteria: Vec::new(),
+                    ticked: None,
+                });
+            }
+        }
+        Case { situation: self, record, contract }
+    }
+
+    /// Where an item stands, or else the block.
+    pub(crate) fn source(&self, item: Option<ItemId>) -> Source {
+        let offset = item.and_then(|id| self.block.lines.get(&id)).unwrap_or(&0);
+        Source { path: self.task.handoff.clone(), line: (self.block.line + offset).max(1) }
+    }
+}
+
+impl Case<'_> {
+    /// What the files say, with the objective and the checks that the record adds.
+    pub fn contract(&self) -> &Contract {
+        &self.contract
+    }
+
+    /// The command line `wtk-handoff VERB TASK FLAGS`.
+    pub fn command(&self, verb: &str, flags: impl Display) -> String {
+        format!("wtk-handoff {verb} {} {flags}", self.situation.argument).trim_end().to_owned()
+    }
+
+    /// The check that a user means by `id`.
+    pub fn check(&self, id: &str) -> Result<&Check, Refusal> {
+        let checks = &self.contract.checks;
+        let exact = checks.iter().find(|check| check.id.0 == id);
+        exact
+            .or_else(|| checks.iter().find(|check| check.id.0.eq_ignore_ascii_case(id)))
+            .ok_or_else(|| {
+                self.unknown("unknown-check", "check", id, checks.iter().map(|it| &it.id))
+            })
+    }
+
+    /// The checks of the slice that a user means by `id`.
+    pub fn slice(&self, id: &str) -> Result<&[CheckId], Refusal> {
+        let slices = &self.contract.slices;
+        match slices.iter().find(|slice| slice.id.eq_ignore_ascii_case(id)) {
+            Some(slice) => Ok(&slice.checks),
+            None => Err(self.unknown("unknown-slice", "slice", id, slices.iter().map(|it| &it.id))),
+        }
+    }
+
+    /// The refusal of an id that is none of the `known` ones.
+    pub(crate) fn unknown(
+        &self,
+        code: &'static str,
+        noun: &str,
+        id: &str,
+        known: impl IntoIterator<Item = impl Display>,
+    ) -> Refusal {
+        let help = match words::some_of(known, 30) {
+            known if known.is_empty() => "it has none".to_owned(),
+            known => format!("it has {known}"),
+        };
+        let (task, id) = (&self.situation.task.id.name, words::clip(id, 60));
+        Invalid.because(code, format!("{task} has no {noun} {id}"), help)
+    }
+
+    /// A path of the checkout as the project sees it.
+    pub(crate) fn shown(&self, path: &RepoPath) -> String {
+        path.seen_from(self.situation.project)
+    }
+
+    /// The fingerprint of the code as it is now.
+    pub(crate) fn fingerprint(&self) -> Option<&Fingerprint> {
+        self.situation.checkout.map(|checkout| &checkout.content.fingerprint)
+    }
+}

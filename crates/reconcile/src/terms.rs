@@ -1,0 +1,63 @@
+//! The parts of a contract that may be added to, but neither removed nor reworded.
+
+use std::collections::{BTreeSet, HashMap};
+
+use wtk_model::{Contract, Digest, Proof, Statement};
+
+/// An objective, criterion, constraint or check.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Term<'a> {
+    /// What a finding calls it. No two terms of a contract share a name.
+    pub name: String,
+    /// Tells its wording from any other. Its position does not count.
+    pub digest: Digest,
+    /// What it says, and where.
+    pub statement: &'a Statement,
+    /// Its proofs, if it is a check.
+    proofs: &'a [Proof],
+}
+
+impl Term<'_> {
+    /// All of its wording, for a diff.
+    pub fn text(&self) -> String {
+        let proofs = self.proofs.iter().map(|proof| match proof {
+            Proof::Command(command) => format!(" Proof: `{command}`"),
+            Proof::Shared { command, words, .. } => {
+                format!(" Proof: `{}` | {}", command.as_deref().unwrap_or("?"), words.join(" "))
+            }
+            Proof::Prose(text) => format!(" Proof: {text}"),
+        });
+        std::iter::once(self.statement.text.clone()).chain(proofs).collect()
+    }
+}
+
+/// The terms of `contract`.
+pub fn terms(contract: &Contract) -> Vec<Term<'_>> {
+    let mut seen = HashMap::<String, usize>::new();
+    let mut terms = Vec::new();
+    let mut add = |name: String, statement, digest, proofs| {
+        let uses = seen.entry(name.clone()).and_modify(|uses| *uses += 1).or_insert(1);
+        let name = if *uses == 1 { name } else { format!("{name} #{uses}") };
+        terms.push(Term { name, digest, statement, proofs });
+    };
+    let stated = contract.objective.iter().map(|objective| ("objective".to_owned(), objective));
+    let criteria =
+        contract.criteria.iter().map(|it| (format!("criterion {}", it.id), &it.statement));
+    let constraints = contract.constraints.iter().map(|it| ("constraint".to_owned(), it));
+    let binding = contract.binding.iter().flat_map(|section| {
+        section.entries.iter().map(|entry| (format!("{} entry", section.title.text), entry))
+    });
+    for (name, statement) in stated.chain(criteria).chain(constraints).chain(binding) {
+        add(name, statement, Digest::of_words(&statement.text), &[][..]);
+    }
+    for check in &contract.checks {
+        let digest = Digest::combine([Digest::of([&check.id.0]), check.wording()]);
+        add(format!("check {}", check.id), &check.claim, digest, &check.proofs);
+    }
+    terms
+}
+
+/// The digests of `terms`.
+pub(crate) fn digests(terms: &[Term<'_>]) -> BTreeSet<Digest> {
+    terms.iter().map(|term| term.digest).collect()
+}
