@@ -40,19 +40,8 @@ const BODIES: [&str; 10] = [
 
 /// A fresh state file. `date` is `YYYY-MM-DD`, and `goal` may be empty.
 pub fn template(goal: &str, date: &str) -> String {
-    // A line of the goal that starts like a heading would open a section.
-    let lines = goal.trim().split(['\r', '\n']).collect::<Vec<_>>();
-    let escape = |line: &str| {
-        let opens = line.trim_start().starts_with(['#', '<'])
-            || line.contains("```")
-            || line.contains("~~~");
-        let is_rule = !line.is_empty() && line.trim().trim_matches(['-', '=']).is_empty();
-        let line = line.trim_start();
-        let is_marked = (opens || is_rule) && line.starts_with(|c: char| c.is_ascii_punctuation());
-        is_marked.then(|| format!("\\{line}"))
-    };
-    let lines = lines.iter().map(|line| escape(line).unwrap_or_else(|| (*line).to_owned()));
-    let goal = lines.collect::<Vec<_>>().join("\n");
+    let goal = goal.trim().replace("\r\n", "\n");
+    let goal = goal.split(['\r', '\n']).map(as_prose).collect::<Vec<_>>().join("\n");
     let status = if goal.is_empty() { "not started" } else { "in progress" };
     let mut text = format!(
         "# Agentit state\n\n**Updated:** {date}\n**Status:** {status}\n\
@@ -63,6 +52,14 @@ pub fn template(goal: &str, date: &str) -> String {
         text.extend(["\n## ", name, "\n", body, "\n"]);
     }
     text
+}
+
+/// Escapes a line that would open a section, or hide the ones below it.
+fn as_prose(line: &str) -> String {
+    let text = line.trim();
+    let opens = ["#", "<", "```", "~~~"].iter().any(|start| text.starts_with(start));
+    let underlines = !text.is_empty() && text.trim_matches(['-', '=']).is_empty();
+    if opens || underlines { format!("\\{text}") } else { line.to_owned() }
 }
 
 /// A state file's sections.

@@ -19,7 +19,9 @@ impl File {
     }
 
     pub(crate) fn page(&self) -> Page<'_> {
-        Page { path: &self.path, document: Document::parse(self.text.as_str()) }
+        let document = Document::parse(self.text.as_str());
+        let has_title = document.sections().filter(|section| section.level() == 1).count() == 1;
+        Page { path: &self.path, document, has_title }
     }
 }
 
@@ -27,12 +29,14 @@ impl File {
 pub(crate) struct Page<'a> {
     pub(crate) path: &'a str,
     pub(crate) document: Document<'a>,
+    /// Whether level 1 is the file's title, and not the level of its sections.
+    has_title: bool,
 }
 
 impl Page<'_> {
     /// The section with the earliest of `names` that any has.
     pub(crate) fn section(&self, names: Names) -> Option<Section<'_>> {
-        let ranked = self.document.sections().filter_map(|s| Some((rank(&s, names)?, s)));
+        let ranked = self.document.sections().filter_map(|s| Some((self.rank(&s, names)?, s)));
         ranked.min_by_key(|(rank, _)| *rank).map(|(_, section)| section)
     }
 
@@ -40,12 +44,17 @@ impl Page<'_> {
     pub(crate) fn sections(&self, names: Names) -> impl Iterator<Item = Section<'_>> {
         let mut end = 0;
         self.document.sections().filter(move |section| {
-            let wanted = section.range().start >= end && rank(section, names).is_some();
+            let wanted = section.range().start >= end && self.rank(section, names).is_some();
             if wanted {
                 end = section.range().end;
             }
             wanted
         })
+    }
+
+    /// A file's title often starts with a section's name, as in `Goal tracker - plan`.
+    fn rank(&self, section: &Section, names: Names) -> Option<usize> {
+        words::rank(section.title(), names).filter(|_| section.level() > 1 || !self.has_title)
     }
 
     /// The nodes above the first heading that is not the title.
@@ -76,7 +85,7 @@ impl Page<'_> {
     }
 
     /// What `nodes` say, one statement for each row, item and paragraph that says something.
-    pub(crate) fn entries<'p>(&self, nodes: impl Iterator<Item = Node<'p>>) -> Vec<Entry> {
+    pub(crate) fn entries<'p>(&self, nodes: impl Iterator<Item = Node<'p>>) -> Vec<Entry<'p>> {
         const BOOKKEEPING: Names = &["status", "estado", "done", "result", "n", "no"];
         let mut kept = Vec::new();
         let entries = nodes.filter_map(|node| {
@@ -101,7 +110,7 @@ impl Page<'_> {
                 }
             }
             let first = said.first().filter(|first| !words::is_placeholder(first))?;
-            Some(Entry { statement: self.statement_at(first, &said.join(" | ")), done })
+            Some(Entry { node, statement: self.statement_at(first, &said.join(" | ")), done })
         });
         entries.collect()
     }
@@ -114,7 +123,8 @@ impl Page<'_> {
 }
 
 /// A row, item or paragraph.
-pub(crate) struct Entry {
+pub(crate) struct Entry<'a> {
+    pub(crate) node: Node<'a>,
     pub(crate) statement: Statement,
     /// Whether it is ticked or marked as done.
     pub(crate) done: bool,
@@ -168,11 +178,4 @@ pub(crate) fn is_heading(node: &Node) -> bool {
 
 pub(crate) fn is_item(node: &Node) -> bool {
     matches!(node.kind, NodeKind::Item { .. })
-}
-
-/// A file's title often starts with a section's name, as in `Status page - plan`.
-fn rank(section: &Section, names: Names) -> Option<usize> {
-    let is_title = section.level() == 1
-        && section.nodes().find(is_heading).is_some_and(|node| node.kind == NodeKind::Heading(2));
-    words::rank(section.title(), names).filter(|_| !is_title)
 }

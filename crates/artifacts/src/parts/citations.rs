@@ -1,5 +1,8 @@
 //! The criteria that a check cites: `(EXP-01, AC 2, 3)`.
 
+use std::collections::HashSet;
+use std::fmt::Display;
+
 use crate::prose::ids;
 
 /// No author means a longer range.
@@ -20,7 +23,7 @@ pub(super) fn split_off<'a>(claim: &'a str, cited: &mut Vec<String>) -> &'a str 
         }
         from += piece.len();
     }
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     cited.retain(|id| seen.insert(id.clone()));
     kept
 }
@@ -32,8 +35,14 @@ pub(super) fn in_cell(cell: &str) -> Vec<String> {
     cited
 }
 
+/// Whether a cell is `3` or `AC 1, 2 (export)`, and not a criterion in words.
+pub(super) fn is_only_numbers(cell: &str) -> bool {
+    let numbers = cell.split('(').next().unwrap_or_default();
+    read(numbers, true, &mut Vec::new())
+}
+
 /// The id of the criterion with this number.
-pub(super) fn numbered(number: impl std::fmt::Display) -> String {
+pub(super) fn numbered(number: impl Display) -> String {
     format!("AC {number}")
 }
 

@@ -6,7 +6,7 @@ use wtk_markdown::{Node, NodeKind};
 use wtk_model::{Criterion, Statement};
 
 use super::citations;
-use crate::page::{Page, is_heading, is_item};
+use crate::page::{Page, is_item};
 use crate::prose::words::{self, Names};
 use crate::prose::{ids, status};
 
@@ -15,23 +15,18 @@ const CRITERIA: Names =
 
 /// The criteria of `page`: those in a section of that name, and the lists under such a label.
 pub(crate) fn read(page: &Page) -> Vec<Criterion> {
-    let mut list = List::default();
     let mut sections = page.sections(CRITERIA).map(|section| section.body()).peekable();
-    let (mut labelled, mut header) = (false, None);
-    for node in page.document.nodes() {
+    let mut labelled = false;
+    let nodes = page.document.nodes().filter(|node| {
         while sections.next_if(|section| section.end <= node.offset).is_some() {}
-        let in_section = sections.peek().is_some_and(|section| section.contains(&node.offset));
         if node.depth == 0 {
             labelled = node.kind == NodeKind::Paragraph && words::is_named(node.text, CRITERIA);
         }
-        if node.kind == NodeKind::Header {
-            header = Some(node);
-        } else if !is_heading(&node) && (in_section || labelled) {
-            let header = header.filter(|_| node.kind == NodeKind::Row);
-            for entry in page.entries(header.into_iter().chain([node])) {
-                list.take(&node, entry.statement);
-            }
-        }
+        labelled || sections.peek().is_some_and(|section| section.contains(&node.offset))
+    });
+    let mut list = List::default();
+    for entry in page.entries(nodes) {
+        list.take(&entry.node, entry.statement);
     }
     list.criteria
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use wtk_markdown::Node;
+use wtk_markdown::{Node, NodeKind};
 use wtk_model::{Decision, DecisionStatus, cited_decisions};
 
 use crate::layout::SPECS;
@@ -71,7 +71,9 @@ impl Log {
             return;
         }
         let statement = page.statement_at(id, text);
-        let in_text = superseded(&statement.text).filter(|status| match status {
+        // "Tokens are replaced daily" is a decision, and no remark on one.
+        let is_remark = text.starts_with("~~") || words::has(text, &["superseded"]);
+        let in_text = is_remark.then(|| superseded(text)).flatten().filter(|status| match status {
             DecisionStatus::Superseded(by) | DecisionStatus::PartlySuperseded(by) => {
                 text.starts_with("~~") || by.as_ref().is_some_and(|by| by != id)
             }
@@ -118,8 +120,7 @@ fn headed<'a>(page: &'a Page) -> impl Iterator<Item = Entry<'a>> {
 
 /// `- **AD-007 (2026-01-02):** text`
 fn bullet<'a>(node: &Node<'a>) -> Option<Entry<'a>> {
-    let is_prose =
-        page::is_item(node) && node.depth == 1 || node.kind == wtk_markdown::NodeKind::Paragraph;
+    let is_prose = page::is_item(node) && node.depth == 1 || node.kind == NodeKind::Paragraph;
     let (id, rest, struck) = split_id(node.text).filter(|_| is_prose)?;
     let (remark, text) = after_remark(rest);
     let status = text.rsplit_once("Status:").map(|(_, status)| status);
@@ -163,7 +164,7 @@ fn superseded(text: &str) -> Option<DecisionStatus> {
         "sustituid*",
     ];
     let word = words::of(text).find(|word| words::is(word, GONE))?;
-    let (before, after) = text.split_at(word.as_ptr().addr() - text.as_ptr().addr());
+    let (before, after) = words::split_before(text, word);
     if words::of(before).last().is_some_and(|last| words::is(last, &["not", "não"])) {
         return None;
     }
@@ -178,7 +179,7 @@ fn superseded(text: &str) -> Option<DecisionStatus> {
 fn replaces(id: &str, text: &str) -> Vec<(String, DecisionStatus)> {
     let verb = words::of(text).find(|word| words::is(word, &["supersedes", "substitui"]));
     let Some(verb) = verb else { return Vec::new() };
-    let (before, after) = text.split_at(verb.as_ptr().addr() - text.as_ptr().addr());
+    let (before, after) = words::split_before(text, verb);
     let object = after[verb.len()..].split(['.', ';', ')']).next().unwrap_or_default();
     // Any word besides the ids narrows it: "supersedes the retry limit of AD-004".
     let is_id = |word: &str| words::is(word, &["ad", "and", "e"]) || ids::number(word).is_some();

@@ -1,15 +1,19 @@
 //! The `Handoff` section: where our block goes, and what people wrote beside it.
 
+use std::ops::Range;
+
 use wtk_markdown::{Document, Node, NodeKind, Section};
 use wtk_model::{Notes, Source, Statement};
 
 use crate::agentit::is_unfilled;
 use crate::page::{Page, is_heading};
 use crate::prose::fields::{self, Field};
+use crate::prose::ids;
+use crate::prose::status::{self, Status};
 use crate::prose::words::{self, Names};
-use crate::prose::{ids, status};
 
-const FEATURE: Names = &["feature", "active feature", "current feature", "feature atual"];
+pub(crate) const FEATURE: Names =
+    &["feature", "active feature", "current feature", "feature atual"];
 const NEXT: Names = &[
     "next step*",
     "next action*",
@@ -65,16 +69,28 @@ const STANDING: Names = &[
 
 /// The section that holds a file's blocks.
 ///
-/// That is the one headed `Handoff`, or else the first of level 2 whose heading starts with
-/// `Handoff` or `Session Handoff`. Letter case does not count.
+/// That is `## Handoff`; or else the first of level 2 whose heading starts with `Handoff` or
+/// `Session Handoff`; or else a `Handoff` of another level that is not the file's title. Letter
+/// case does not count.
 pub fn handoff_section<'a>(document: &'a Document) -> Option<Section<'a>> {
-    let level = |level| document.sections().filter(move |section| section.level() == level);
-    let exact = |section: &Section| section.title().eq_ignore_ascii_case("handoff");
-    let starts = |section: &Section| {
+    let ranked = document.sections().filter_map(|section| {
         let title = section.title().trim_start_matches(|c: char| !c.is_alphanumeric());
-        words::is(title, &["handoff*", "session handoff*"])
-    };
-    level(2).find(exact).or_else(|| level(2).find(starts))
+        let is_exact = title.eq_ignore_ascii_case("handoff");
+        let rank = match section.level() {
+            2 if is_exact => 0,
+            2 if words::is(title, &["handoff*", "session handoff*"]) => 1,
+            1 if is_exact && !section.nodes().any(|node| is_heading(&node)) => 2,
+            3.. if is_exact => 2,
+            _ => return None,
+        };
+        Some((rank, section))
+    });
+    ranked.min_by_key(|(rank, _)| *rank).map(|(_, section)| section)
+}
+
+/// The bytes of the handoff section, or none.
+pub(super) fn range(page: &Page) -> Range<usize> {
+    handoff_section(&page.document).map_or(0..0, |section| section.range())
 }
 
 /// Inserts `block` at the top of the handoff section, which is added at the end if there is none.
@@ -109,9 +125,13 @@ pub(crate) fn of_state(page: &Page) -> Notes {
                 add(&mut notes, &line, [line.as_str()], source);
             }
         }
+        let handoff = range(page);
         for section in page.sections(STANDING).filter(|section| section.level() <= 2) {
+            // A section of level 1 takes in the heading that our first write adds.
+            let Range { start, end } = section.range();
+            let end = if start < handoff.start { end.min(handoff.start) } else { end };
             if section.nodes().any(|node| !is_heading(&node) && !is_unfilled(node.text)) {
-                add_section(page, &section, section.range(), &mut notes);
+                add_section(page, &section, start..end, &mut notes);
             }
         }
     }
@@ -148,9 +168,8 @@ pub(crate) fn blockers<'a>(
         if nodes.clone().next().is_some_and(says_none) {
             return Vec::new();
         }
-        let is_over = |node: &Node| {
-            is_heading(node) && status::of_value(node.text) == Some(status::Status::Done)
-        };
+        let is_over =
+            |node: &Node| is_heading(node) && status::of_value(node.text) == Some(Status::Done);
         entries = page.entries(nodes.take_while(|node| !is_over(node)));
     }
     let open = entries.into_iter().filter(|entry| !entry.done).map(|entry| entry.statement);
@@ -209,12 +228,13 @@ fn joined(statements: Vec<Statement>) -> Option<Statement> {
     })
 }
 
-fn add_section(page: &Page, section: &Section, range: std::ops::Range<usize>, notes: &mut Notes) {
+fn add_section(page: &Page, section: &Section, range: Range<usize>, notes: &mut Notes) {
     let text = as_written(&page.document.source()[range.clone()]);
-    let has_heading = range == section.range();
+    let has_heading = range.start == section.range().start;
     let first = section.nodes().next().filter(|_| !has_heading);
     let line = page.document.line_at(first.map_or(section.range().start, |node| node.offset));
-    let words = section.nodes().flat_map(|node| node.cells());
+    let words =
+        section.nodes().take_while(|node| node.offset < range.end).flat_map(|node| node.cells());
     if !text.is_empty() {
         add(notes, &text, words, Source { path: page.path.to_owned(), line });
     }

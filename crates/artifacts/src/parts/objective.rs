@@ -5,6 +5,7 @@ use wtk_model::Statement;
 
 use crate::page::{Page, is_item};
 use crate::prose::fields::{self, Field};
+use crate::prose::ids;
 use crate::prose::words::{self, Names};
 
 const OBJECTIVE: Names = &[
@@ -44,7 +45,11 @@ pub(crate) fn stated(page: &Page) -> Option<Statement> {
 
 /// The objective that one of `fields` states.
 pub(crate) fn in_fields(page: &Page, fields: &[Field]) -> Option<Statement> {
-    let field = fields::find(fields, OBJECTIVE)?;
+    in_field(page, fields::find(fields, OBJECTIVE)?)
+}
+
+/// What `field` says, without any status mark.
+pub(crate) fn in_field(page: &Page, field: &Field) -> Option<Statement> {
     said(page, field.inline).or_else(|| opening(page, field.below.iter().copied()))
 }
 
@@ -72,7 +77,9 @@ pub(crate) fn introduced(page: &Page) -> Option<Statement> {
     ];
     const METHOD: Names = &["proof", "proofs", "prova", "provas", "verifier", "checklist"];
     let above_checks = page.intro().take_while(|node| {
-        node.kind != NodeKind::Header && !node.text.contains("Proof:") && !starts_with_id(node)
+        node.kind != NodeKind::Header
+            && !node.text.contains("Proof:")
+            && ids::split(node.text).is_none()
     });
     above_checks
         .filter(|node| node.kind == NodeKind::Paragraph && node.depth == 0 && !node.quoted)
@@ -108,10 +115,6 @@ fn without_tally(text: &str) -> &str {
             && after.take(3).any(|word| word == "·" || words::is(word, &["slice*", "fatia*"]))
     });
     tally.map_or(text, |(at, _)| &text[..at])
-}
-
-fn starts_with_id(node: &Node) -> bool {
-    crate::prose::ids::split(node.text).is_some()
 }
 
 fn sets_variable(code: &str) -> bool {

@@ -101,7 +101,7 @@ fn grants(decision: &str) -> bool {
     ];
     const TAKEN_BACK: Names = &["revoked", "withdrawn", "rescinded", "revogad*", "revocad*"];
     let Some(yes) = words::of(decision).find(|word| words::is(word, YES)) else { return false };
-    let (before, after) = decision.split_at(yes.as_ptr().addr() - decision.as_ptr().addr());
+    let (before, after) = words::split_before(decision, yes);
     // A later clause limits a grant and does not undo it: "Approved; do not push".
     let clause = after.split([';', '.', ',', '(', '—']).next().unwrap_or_default();
     let answer = after[yes.len()..].trim_start_matches([':', '-', '?', ' ']);

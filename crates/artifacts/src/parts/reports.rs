@@ -68,11 +68,8 @@ pub(crate) fn verification(page: &Page) -> Report {
             }
         };
         let cell = page.unmarked(row.first()).0;
+        let width = ids::padded_width(cell);
         for ids in ids::list(cell) {
-            // The width keeps the zero of `C01`.
-            let width =
-                ids::split(cell).filter(|(id, _)| id[ids::key(id).0.len()..].starts_with('0'));
-            let width = width.map_or(0, |(id, _)| id.len() - ids::key(id).0.len());
             for number in ids.numbers.take(LONGEST_RANGE) {
                 name(format!("{}{number:0width$}", ids.prefix));
             }

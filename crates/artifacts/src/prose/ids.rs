@@ -36,6 +36,12 @@ pub(crate) fn key(id: &str) -> (&str, u32) {
     (prefix, number.parse().unwrap_or_default())
 }
 
+/// How many digits the id at the start of `text` is padded to: 2 for `C01`, and 0 for `C1`.
+pub(crate) fn padded_width(text: &str) -> usize {
+    let number = text.trim_start_matches(|c: char| c.is_ascii_uppercase());
+    if number.starts_with('0') { digits(number) } else { 0 }
+}
+
 /// Splits an id or a range off the start of `text`: `C1`, `C1-C4`, `C1–4`, `C1..C4`, `C1 to C4`.
 pub(crate) fn split_range(text: &str) -> Option<(Ids<'_>, &str)> {
     let (id, rest) = split(text)?;

@@ -126,13 +126,13 @@ fn first_mark(
     }
     let (word, rest) = text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()));
     let set_apart = rest.starts_with([':', ' ', '\n']) && after_separator(rest).is_some();
-    let stressed = rest.starts_with([' ', '\n']) && (word == "DONE" || is_bold(text));
-    let status = of_word(word).filter(|_| set_apart || stressed || rest.is_empty())?;
+    let stressed = rest.starts_with([' ', '\n'])
+        && (word == "DONE" || is_bold(text) && words::is(word, &["done", "pass", "passed"]));
+    let status = of_word(word)?;
     // "Open: the file is read" is a claim. After a sign, as in "⏳ Open:", it is a mark.
-    (status == Status::Done && (set_apart || rest.is_empty() || is_capitals(word))
-        || follows_mark && !stressed
-        || rest.is_empty())
-    .then_some((status, rest))
+    let is_mark =
+        rest.is_empty() || stressed || set_apart && (status == Status::Done || follows_mark);
+    is_mark.then_some((status, rest))
 }
 
 fn trailing(text: &str, is_bold: impl Fn(&str) -> bool) -> (&str, Option<Status>) {
@@ -140,14 +140,15 @@ fn trailing(text: &str, is_bold: impl Fn(&str) -> bool) -> (&str, Option<Status>
     let (mut rest, mut said) = (text, None);
     while !rest.is_empty() {
         let (before, word) = last_word(rest);
-        let Some(status) = token(word) else { break };
+        let count = (said.is_none() && is_count(word)).then_some(None);
+        let Some(status) = token(word).or(count) else { break };
         said = said.max(status);
         let previous = last_word(before).1;
         let stressed = word.starts_with(is_sign) || is_capitals(word) || is_bold(word);
         let set_apart = word.starts_with(['(', '['])
             || matches!(word, "-" | "--" | "–" | "—" | "·" | "|" | "Status:" | "Result:")
-            || status.is_some() && previous.ends_with(['.', ')'])
-            || status.is_some() && stressed && !takes_object(previous);
+            || status.is_some() && (previous.is_empty() || previous.ends_with(['.', ')']))
+            || status.is_some() && stressed && !takes_object(previous, word);
         if set_apart && said.is_some() {
             found = (before, said);
         }
@@ -179,20 +180,36 @@ fn token(word: &str) -> Option<Option<Status>> {
         return Some(None);
     }
     let status = if matches!(word, "[x]" | "[X]") { Some(Status::Done) } else { of_word(core) };
-    status.filter(|_| !word.contains(['`', '"', '\'', '“'])).map(Some)
+    // A verb tells what the code does: "- fails closed" is not "- fails open".
+    let is_verb = matches!(core, "passes" | "fail" | "fails" | "remain" | "remains");
+    status.filter(|_| !is_verb && !word.contains(['`', '"', '\'', '“'])).map(Some)
+}
+
+/// Whether `word` is a part of `(12 tests)` or `12/12`.
+fn is_count(word: &str) -> bool {
+    let is_number = |text: &str| text.parse::<u32>().is_ok();
+    word == "tests)"
+        || word.strip_prefix('(').is_some_and(is_number)
+        || word
+            .trim_matches(['(', ')'])
+            .split_once('/')
+            .is_some_and(|(a, b)| a == b && is_number(a))
 }
 
 fn is_capitals(word: &str) -> bool {
     !word.contains(char::is_lowercase)
 }
 
-/// Whether a sentence cannot end at `word`, so that a `PASS` after it belongs to the sentence.
-fn takes_object(word: &str) -> bool {
-    const WORDS: Names = &[
+/// Whether a sentence cannot end at `word`, so that the `mark` after it belongs to the sentence.
+fn takes_object(word: &str, mark: &str) -> bool {
+    const SHOWS: Names = &["prints", "shows", "displays", "mostra", "muestra", "→", "="];
+    const OTHERS: Names = &[
         "to", "is", "are", "as", "be", "a", "an", "the", "or", "and", "not", "with", "of", "from",
-        "print*", "return*", "show*", "say*", "reports", "reads", "become*", "stay*", "remain*",
-        "gives", "yields", "displays", "logs", "emits", "marked", "status", "state", "verdict",
-        "must", "shall", "200", "é", "para", "como", "ou", "mostra", "→", "=",
+        "print", "show", "return*", "say*", "reports", "reads", "become*", "stay*", "remain*",
+        "gives", "yields", "logs", "emits", "marked", "status", "state", "verdict", "must",
+        "shall", "200", "é", "para", "como", "ou",
     ];
-    words::is(word, WORDS) || word.ends_with([':', '>'])
+    words::is(word, SHOWS)
+        || word.ends_with(':')
+        || !mark.starts_with(is_sign) && words::is(word, OTHERS)
 }

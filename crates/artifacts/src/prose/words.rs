@@ -22,6 +22,11 @@ pub(crate) fn of(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
+/// Splits `text` where `piece`, a slice of it, starts.
+pub(crate) fn split_before<'a>(text: &'a str, piece: &str) -> (&'a str, &'a str) {
+    text.split_at(piece.as_ptr().addr() - text.as_ptr().addr())
+}
+
 pub(crate) fn slug(text: &str) -> String {
     of(text).collect::<Vec<_>>().join("-").to_lowercase()
 }

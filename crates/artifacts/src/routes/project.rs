@@ -16,7 +16,7 @@ pub(super) fn itself(state: &Page, files: &impl Files) -> Result<Artifacts, Erro
     let constraints = state.sections(terms::CONSTRAINTS).flat_map(|s| state.statements(s.nodes()));
     let contract = Contract {
         files: vec![state.path.to_owned()],
-        objective: focus(state, &notes),
+        objective: focus(state),
         constraints: constraints.collect(),
         ..Contract::default()
     };
@@ -49,13 +49,16 @@ pub(super) fn feature(
 
 fn notes(state: Option<&Page>, files: &impl Files) -> Result<Notes, Error> {
     let mut notes = state.map(handoff::of_state).unwrap_or_default();
-    let sibling = File::load(files, SIBLING_NOTES.to_owned())?;
-    notes.sibling = sibling.and_then(|file| handoff::sibling(&file.page()));
+    if let Some(file) = File::load(files, SIBLING_NOTES.to_owned())? {
+        let sibling = file.page();
+        notes.sibling = handoff::sibling(&sibling);
+        notes.next = notes.next.or_else(|| handoff::of_state(&sibling).next);
+    }
     Ok(notes)
 }
 
 /// What the project is for, or else what it is working on.
-fn focus(state: &Page, notes: &Notes) -> Option<Statement> {
+fn focus(state: &Page) -> Option<Statement> {
     const FOCUS: Names = &[
         "current focus",
         "focus",
@@ -81,9 +84,11 @@ fn focus(state: &Page, notes: &Notes) -> Option<Statement> {
         objective::opening(state, body.take(1)).filter(|_| is_one)
     };
     let says_something = |statement: &Statement| !words::is_none(&statement.text);
+    let in_field =
+        |names| objective::in_field(state, fields::find(&fields, names)?).filter(says_something);
     objective::stated(state)
         .or_else(|| objective::in_fields(state, &fields))
-        .or_else(|| fields::find(&fields, FOCUS)?.statement(state).filter(says_something))
-        .or_else(|| notes.feature.clone().filter(says_something))
+        .or_else(|| in_field(FOCUS))
+        .or_else(|| in_field(handoff::FEATURE))
         .or_else(|| in_section().filter(says_something))
 }
