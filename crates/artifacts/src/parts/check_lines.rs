@@ -112,9 +112,10 @@ impl<'a> Lines<'a> {
             }
             let next = if word == "Proof:" || starts_line && split_proof(rest).is_some() {
                 Opener::Proof
-            } else if (starts_line && opener != Opener::Check || in_header)
-                && !is_item(node)
-                && proof::split_run(rest).is_some()
+            } else if !is_item(node)
+// Wrapped prose may start a line with "run test:unit".
+&& (at == 0 || in_header || word == "Run" && starts_line && opener != Opener::Check)
+&& proof::split_run(rest).is_some()
             {
                 Opener::Run
             } else if in_header

@@ -6,15 +6,24 @@ use wtk_markdown::{Node, NodeKind};
 use wtk_model::{Criterion, Statement};
 
 use super::citations;
-use crate::page::{Page, is_item};
+use crate::page::{Entry, Page, is_item};
 use crate::prose::words::{self, Names};
 use crate::prose::{ids, status};
 
 const CRITERIA: Names =
     &["criteria", "acceptance*", "success criteria", "critérios*", "criterios*", "requirements"];
 
-/// The criteria of `page`: those in a section of that name, and the lists under such a label.
-pub(crate) fn read(page: &Page) -> Vec<Criterion> {
+/// The criteria of `pages`, each with an id of its own.
+pub(crate) fn read<'a>(pages: impl Iterator<Item = &'a Page<'a>>) -> Vec<Criterion> {
+    let mut list = List::default();
+    for entry in pages.flat_map(entries) {
+        list.take(&entry.node, entry.statement);
+    }
+    list.criteria
+}
+
+/// What stands in a section of criteria, or in a list under such a label.
+fn entries<'a>(page: &'a Page) -> Vec<Entry<'a>> {
     let mut sections = page.sections(CRITERIA).map(|section| section.body()).peekable();
     let mut labelled = false;
     let nodes = page.document.nodes().filter(|node| {
@@ -24,11 +33,7 @@ pub(crate) fn read(page: &Page) -> Vec<Criterion> {
         }
         labelled || sections.peek().is_some_and(|section| section.contains(&node.offset))
     });
-    let mut list = List::default();
-    for entry in page.entries(nodes) {
-        list.take(&entry.node, entry.statement);
-    }
-    list.criteria
+    page.entries(nodes)
 }
 
 /// Gives ids to `statements`, which have none of their own.

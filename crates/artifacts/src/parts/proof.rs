@@ -58,7 +58,9 @@ pub(super) fn command<'a>(page: &Page<'a>, value: &'a str) -> Option<&'a str> {
 
 /// Splits a proof from the lines under it that are not its wrapped remainder.
 fn split_remarks(text: &str) -> (&str, &str) {
-    let is_whole = |first: &str| words::only_code(first).is_some() || first.starts_with("run ");
+    let is_whole = |first: &str| {
+        words::only_code(first).is_some() || first.starts_with("run ") && !first.ends_with('|')
+    };
     let end = text.match_indices('\n').enumerate().find(|&(index, (at, _))| {
         let next = &text[at + 1..];
         fields::starts_with_label(next)

@@ -33,7 +33,7 @@ pub(crate) fn slug(text: &str) -> String {
 
 /// Whether `word` is one of `names`, in any case.
 pub(crate) fn is(word: &str, names: Names) -> bool {
-    names.iter().any(|name| spells(word, name))
+    position(word, names).is_some()
 }
 
 /// Whether any word of `text` is one of `names`.
@@ -48,26 +48,29 @@ pub(crate) fn rank(title: &str, names: Names) -> Option<usize> {
     let dash = title.as_bytes().windows(2).position(|pair| pair == b" -");
     let title =
         title[..dash.unwrap_or(title.len())].trim_end_matches(|c: char| !c.is_alphanumeric());
-    names.iter().position(|name| spells(title, name))
+    position(title, names)
 }
 
 pub(crate) fn is_named(title: &str, names: Names) -> bool {
     rank(title, names).is_some()
 }
 
+fn position(text: &str, names: Names) -> Option<usize> {
+    // Nearly every name is ruled out by its first byte.
+    let first = text.bytes().next()?.to_ascii_lowercase();
+    let starts_alike = |name: &str| name.as_bytes().first() == Some(&first);
+    names.iter().position(|name| starts_alike(name) && spells(text, name))
+}
+
 fn spells(text: &str, name: &str) -> bool {
-    // Nearly every comparison ends at the first byte.
-    if let (Some(first), Some(wanted)) = (text.bytes().next(), name.bytes().next())
-        && first.is_ascii()
-        && first.to_ascii_lowercase() != wanted
-    {
+    let stem = name.strip_suffix('*');
+    // No letter of any name changes its length with its case.
+    if text.len() < stem.unwrap_or(name).len() || stem.is_none() && text.len() != name.len() {
         return false;
     }
     let unhyphenated = |c| if matches!(c, '-' | '\n') { ' ' } else { c };
     let mut letters = text.chars().flat_map(char::to_lowercase).map(unhyphenated);
-    let stem = name.strip_suffix('*');
     stem.unwrap_or(name).chars().all(|c| letters.next() == Some(c))
-        && (stem.is_some() || letters.next().is_none())
 }
 
 /// Whether `text` is a template's prompt, or as good as empty.

@@ -6,7 +6,7 @@ use super::{Artifacts, with_checklist};
 use crate::layout::{self, feature_file};
 use crate::page::{File, Page};
 use crate::parts::reports;
-use crate::prose::{fields, words};
+use crate::prose::words;
 use crate::{Error, Files};
 
 pub(super) fn read(
@@ -34,9 +34,15 @@ pub(super) fn read(
 
 /// The Markdown file in the project that the `Plan:` line names.
 fn named_plan(task: &Task, page: &Page) -> Option<String> {
-    let fields = fields::of(page, page.intro());
-    let value = fields::find(&fields, &["plan"])?.inline;
-    let path = words::paths(value.split_whitespace().next()?).next()?;
+    let value = page.intro().find_map(|node| {
+        // A formatter may have joined the line to the `Profile:` above it.
+        let is_joined = node.text.starts_with("Profile:");
+        let (at, _) = words::spaced(node.text).find(|&(at, word)| {
+            word.eq_ignore_ascii_case("plan:") && (is_joined || words::starts_line(node.text, at))
+        })?;
+        words::spaced(&node.text[at..]).nth(1).map(|(_, value)| value)
+    })?;
+    let path = words::paths(value).next()?;
     path.strip_suffix(".md").filter(|_| !value.contains('<'))?;
     let is_beside = !path.contains('/') || path.starts_with("../");
     let path = if is_beside { feature_file(&task.id.name, path) } else { path.to_owned() };

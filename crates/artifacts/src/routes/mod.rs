@@ -58,16 +58,22 @@ fn verification(task: &Task, files: &impl Files) -> Result<Option<Report>, Error
 }
 
 /// The contract that `pages` make together. The objective and receipt of an earlier one win.
-fn contract<'a>(pages: impl Iterator<Item = &'a Page<'a>> + Clone) -> Contract {
-    let mut contract = Contract::default();
+fn contract<'a>(mut pages: impl Iterator<Item = &'a Page<'a>> + Clone) -> Contract {
+    let mut contract = Contract { criteria: criteria::read(pages.clone()), ..Contract::default() };
     for page in pages.clone() {
         contract.files.push(page.path.to_owned());
-        contract.criteria.extend(criteria::read(page));
+
         terms::read(page, &mut contract);
     }
     let stated = pages.clone().find_map(objective::stated);
     contract.objective = stated.or_else(|| pages.clone().find_map(objective::introduced));
-    contract.receipt = pages.take(1).find_map(receipt::read);
+    // Where there is a plan, it is the plan that must be approved.
+    let is_plan =
+        |page: &&Page| page.path.starts_with(layout::FEATURES) && page.path.ends_with("/plan.md");
+    contract.receipt = match pages.clone().find(is_plan) {
+        Some(plan) => receipt::read(plan),
+        None => pages.find_map(receipt::read),
+    };
     contract
 }
 

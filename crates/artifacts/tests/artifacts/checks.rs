@@ -43,6 +43,7 @@ fn only_a_lone_code_span_or_a_run_form_is_a_command() {
         ("`a`\nThis covers the edge.", Proof::Command("a".into())),
         ("`a`\nwith the window focused", Proof::Prose("`a` with the window focused".into())),
         ("`a`, `b`", Proof::Prose("`a`, `b`".into())),
+        ("npm\nrun unit:all", Proof::Prose("npm run unit:all".into())),
         ("cargo test", Proof::Prose("cargo test".into())),
         ("run manually", Proof::Prose("run manually".into())),
         ("run unit", unit(&[])),

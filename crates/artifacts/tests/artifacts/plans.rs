@@ -84,13 +84,14 @@ fn a_receipt_grants_only_on_a_clear_yes() {
         assert_eq!(receipt.map(|receipt| receipt.granted), expected, "{decision}");
     }
     let receipt = "## Approval\n- Decision: approved\n";
-    assert!(lean(&[(CHECKS, receipt)]).receipt.is_some());
+    assert!(lean(&[(".specs/features/a/spec.md", "# Spec"), (CHECKS, receipt)]).receipt.is_some());
     assert!(lean(&[(PLAN, "# Plan"), (CHECKS, receipt)]).receipt.is_none());
 }
 
 #[test]
 fn a_file_that_the_contract_names_is_read_or_missing() {
     assert_eq!(lean(&[]).missing, [CHECKS]);
+    assert_eq!(lean(&[(CHECKS, &format!("Profile: light Plan:\n{PLAN}"))]).missing, [PLAN]);
     assert_eq!(lean(&[(CHECKS, "Plan: `plan.md`")]).missing, [PLAN]);
     for line in ["Plan: none - see a.md", "Plan: `../../../../x.md`", "Plan: `/etc/x.md`"] {
         assert_eq!(lean(&[(CHECKS, line)]).missing, [""; 0], "{line}");
