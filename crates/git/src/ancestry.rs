@@ -2,8 +2,6 @@
 
 use wtk_model::HeadMove;
 
-use crate::cache::Descent;
-use crate::error::if_present;
 use crate::history::ids;
 use crate::id::Id;
 use crate::process::Git;
@@ -42,11 +40,16 @@ impl Repository {
 
     /// How many commits `tip` adds to `ancestor`; none if it does not descend from it.
     fn distance(&self, ancestor: Id, tip: Id) -> Result<Option<usize>> {
-        let cached = self.cache.as_ref().and_then(|cache| cache.descent_from(ancestor));
-        let known = [Some(Descent { tip: ancestor, count: 0 }), cached];
+        let question = format!("a descendant of {ancestor}, and how far it is");
+        let cached = self.cache.as_ref().and_then(|cache| {
+            let answer = String::from_utf8(cache.recall(question.as_bytes())?).ok()?;
+            let (descendant, count) = answer.split_once(' ')?;
+            Some((Id::from_hex(descendant.as_bytes())?, count.parse().ok()?))
+        });
+        let known = [Some((ancestor, 0)), cached];
         for (steps, id) in self.straight_line(tip).take(SHORT_WALK).enumerate() {
-            if let Some(known) = known.iter().flatten().find(|known| known.tip == id) {
-                return Ok(Some(known.count + steps));
+            if let Some((_, count)) = known.iter().flatten().find(|(known, _)| *known == id) {
+                return Ok(Some(count + steps));
             }
         }
 
@@ -56,14 +59,14 @@ impl Repository {
             && count >= LONG_WALK
             && !self.common_dir.join("shallow").exists()
         {
-            cache.keep_descent(ancestor, Descent { tip, count });
+            cache.keep(question.as_bytes(), format!("{tip} {count}").as_bytes());
         }
         Ok(Some(count))
     }
 
     /// `tip` and its ancestors, as far as the first merge or the first that cannot be read.
     fn straight_line(&self, tip: Id) -> impl Iterator<Item = Id> {
-        let read = |id| if_present(self.objects().commit(id)).ok().flatten();
+        let read = |id| self.objects().commit(id).ok();
         let line = std::iter::successors(read(tip), move |commit| match commit.parents[..] {
             [parent] => read(parent),
             _ => None,

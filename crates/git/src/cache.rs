@@ -3,7 +3,7 @@
 //! Each file is named after all that it depends on, and appears whole by a rename.
 
 use std::fs::{self, File};
-use std::io::{self, Write as _};
+use std::io::{self};
 use std::os::unix::fs::{FileExt as _, MetadataExt as _};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -12,10 +12,10 @@ use tempfile::TempDir;
 use wtk_model::Digest;
 
 use crate::Repository;
-use crate::id::Id;
+use crate::process::split_once;
 
 const INDEX: &str = "git-index-";
-const DESCENT: &str = "git-descent-";
+const FACT: &str = "git-fact-";
 const SCRATCH: &str = "git-scratch-";
 
 pub(crate) struct Cache {
@@ -29,13 +29,6 @@ pub(crate) struct Cache {
 pub(crate) struct IndexCopy {
     path: PathBuf,
     original: Digest,
-}
-
-/// That `tip` descends from some commit, and has `count` commits which that one lacks.
-#[derive(Clone, Copy)]
-pub(crate) struct Descent {
-    pub(crate) tip: Id,
-    pub(crate) count: usize,
 }
 
 impl Cache {
@@ -71,20 +64,24 @@ impl Cache {
         Some(())
     }
 
-    pub(crate) fn descent_from(&self, ancestor: Id) -> Option<Descent> {
-        let text = fs::read_to_string(self.dir.join(format!("{DESCENT}{ancestor}"))).ok()?;
-        let mut words = text.split(' ');
-        let tip = Id::from_hex(words.next()?.as_bytes())?;
-        let descent = Descent { tip, count: words.next()?.parse().ok()? };
-        (text == descent.line(ancestor)).then_some(descent)
+    /// The answer that was kept for a question, unless it was cut short or damaged since.
+    pub(crate) fn recall(&self, question: &[u8]) -> Option<Vec<u8>> {
+        let stored = fs::read(self.fact(question)).ok()?;
+        let (_, answer) = split_once(&stored, b'\n')?;
+        (stored == sealed(question, answer)).then(|| answer.to_vec())
     }
 
-    pub(crate) fn keep_descent(&self, ancestor: Id, descent: Descent) -> Option<()> {
+    /// Keeps an answer that will be true for ever.
+    pub(crate) fn keep(&self, question: &[u8], answer: &[u8]) -> Option<()> {
         let scratch = self.scratch()?;
-        let path = scratch.path().join("descent");
-        File::create(&path).ok()?.write_all(descent.line(ancestor).as_bytes()).ok()?;
-        self.sweep(|name, age| name.starts_with(DESCENT) && age > Duration::from_hours(30 * 24));
-        fs::rename(path, self.dir.join(format!("{DESCENT}{ancestor}"))).ok()
+        let path = scratch.path().join("fact");
+        fs::write(&path, sealed(question, answer)).ok()?;
+        self.sweep(|name, age| name.starts_with(FACT) && age > Duration::from_hours(30 * 24));
+        fs::rename(path, self.fact(question)).ok()
+    }
+
+    fn fact(&self, question: &[u8]) -> PathBuf {
+        self.dir.join(format!("{FACT}{}", Digest::of([question])))
     }
 
     fn scratch(&self) -> Option<TempDir> {
@@ -103,12 +100,8 @@ impl Cache {
     }
 }
 
-impl Descent {
-    /// The stored form. Its digest shows a file that was cut short or damaged.
-    fn line(self, ancestor: Id) -> String {
-        let fact = format!("{} {}", self.tip, self.count);
-        format!("{fact} {}\n", Digest::of([ancestor.as_bytes(), fact.as_bytes()]))
-    }
+fn sealed(question: &[u8], answer: &[u8]) -> Vec<u8> {
+    [format!("{}\n", Digest::of([question, answer])).as_bytes(), answer].concat()
 }
 
 impl IndexCopy {

@@ -48,14 +48,38 @@ impl Scan {
     pub(crate) fn of(repo: &Repository, index: &Path) -> Result<Self> {
         let read = File::open(index).and_then(|file| Self::read(repo, file));
         let mut scan = read.or_else(|_| Self::ask_git(repo))?;
-        let objects = repo.objects();
-        for (folder, tree) in &scan.collapsed {
-            objects.diff(objects.empty_tree(), *tree, |file| {
-                let path = [folder, file.path].concat();
-                scan.planning.note(&path, file.new.map(|new| new.mode));
-            })?;
+        if !scan.collapsed.is_empty() {
+            scan.search_collapsed(repo)?;
         }
         Ok(scan)
+    }
+
+    /// Finds the planning folders that a sparse index does not list.
+    fn search_collapsed(&mut self, repo: &Repository) -> Result<()> {
+        const LONG_SEARCH: usize = 5000;
+        let mut question = b"the planning folders in ".to_vec();
+        for (folder, tree) in &self.collapsed {
+            question.extend([folder, &b"\0"[..], tree.as_bytes()].concat());
+        }
+        let cache = repo.cache.as_ref();
+        let answer = if let Some(answer) = cache.and_then(|cache| cache.recall(&question)) {
+            answer
+        } else {
+            let (objects, mut found, mut files) = (repo.objects(), Folders::default(), 0);
+            for (folder, tree) in &self.collapsed {
+                objects.diff(objects.empty_tree(), *tree, |file| {
+                    files += 1;
+                    found.note(&[folder, file.path].concat(), file.new.map(|new| new.mode));
+                })?;
+            }
+            let answer = found.iter().collect::<Vec<_>>().join(&0);
+            if let Some(cache) = cache.filter(|_| files >= LONG_SEARCH) {
+                cache.keep(&question, &answer);
+            }
+            answer
+        };
+        records(&answer, 0).for_each(|folder| self.planning.note(folder, None));
+        Ok(())
     }
 
     fn note(&mut self, repo: &Repository, path: &[u8], entry: Entry, blind: Option<Blind>) {

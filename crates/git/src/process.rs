@@ -1,6 +1,6 @@
 //! Runs the user's `git`, aimed at one checkout whatever the environment says.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, Write as _};
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
@@ -53,12 +53,12 @@ pub(crate) struct Git {
 impl Git {
     /// A command that stays on this machine: a partial clone fetches nothing for it.
     pub(crate) fn local(root: &Path, name: &'static str) -> Self {
-        Self::new(root, name).env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "")
+        Self::new(root, name, &[]).env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "")
     }
 
     /// A command that may reach a remote, and fails where it would ask for a password.
-    pub(crate) fn remote(root: &Path, name: &'static str) -> Self {
-        Self::new(root, name)
+    pub(crate) fn remote(root: &Path, name: &'static str, settings: &[OsString]) -> Self {
+        Self::new(root, name, settings)
             .env("GIT_TERMINAL_PROMPT", "0")
             .env("GIT_ASKPASS", "")
             .env("GCM_INTERACTIVE", "never")
@@ -66,7 +66,7 @@ impl Git {
             .env("SSH_ASKPASS_REQUIRE", "force")
     }
 
-    fn new(root: &Path, name: &'static str) -> Self {
+    fn new(root: &Path, name: &'static str, settings: &[OsString]) -> Self {
         let mut command = Command::new("git");
         for variable in INHERITED {
             command.env_remove(variable);
@@ -76,7 +76,10 @@ impl Git {
         // Naming the Git directory as well would switch off Git's check of who owns it.
         command.env("GIT_WORK_TREE", root).arg("-C").arg(root);
         command.args(["--no-optional-locks", "--no-replace-objects"]);
-        command.args(SETTINGS.iter().flat_map(|setting| ["-c", setting])).arg(name);
+        for setting in SETTINGS.iter().map(OsStr::new).chain(settings.iter().map(AsRef::as_ref)) {
+            command.arg("-c").arg(setting);
+        }
+        command.arg(name);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         Self { command, name }
     }

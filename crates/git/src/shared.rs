@@ -18,6 +18,12 @@ use crate::{Error, Repository, Result};
 
 const AUTHOR: &str = "wtk-handoff <wtk-handoff@invalid>";
 
+/// A remote that exists for one command, with one address and no tracking refs.
+///
+/// Given the real remote's name, or even its address, Git may update a tracking ref, which would
+/// then point at an object that is gone. It may also push to several places.
+const STAND_IN: &str = "wtk-handoff-stand-in";
+
 /// How often a step is tried while another clone is in the way.
 const ATTEMPTS: u32 = 5;
 
@@ -98,8 +104,8 @@ impl SharedRef<'_> {
 /// The means to talk to the remote for one read or swap.
 struct Link<'a> {
     shared: &'a SharedRef<'a>,
-    /// Given the remote's name, Git would update tracking refs and might push to several places.
-    url: OsString,
+    /// The settings that define [`STAND_IN`].
+    settings: [OsString; 2],
     objects: TempDir,
 }
 
@@ -111,7 +117,11 @@ impl<'a> Link<'a> {
         }
         let url = repo.git("remote").args(["get-url", "--push", "--", remote]).run()?;
         let objects = TempDir::with_prefix("wtk-handoff-").map_err(Error::io(&env::temp_dir()))?;
-        Ok(Self { shared, url: os_path(url.trim_ascii_end()).into(), objects })
+        let settings = ["url", "pushurl"].map(|key| {
+            let key = format!("remote.{STAND_IN}.{key}=");
+            os_path(&[key.as_bytes(), url.trim_ascii_end()].concat()).into()
+        });
+        Ok(Self { shared, settings, objects })
     }
 
     fn tip(&self) -> Result<Option<Id>> {
@@ -170,8 +180,8 @@ impl<'a> Link<'a> {
     }
 
     fn talk(&self, command: &'static str, options: &[&str], refspec: &str) -> Result<Vec<u8>> {
-        let git = self.apart(Git::remote(self.shared.repo.root(), command));
-        git.args(options).arg("--").arg(&self.url).arg(refspec).run().map_err(|error| match error {
+        let git = self.apart(Git::remote(self.shared.repo.root(), command, &self.settings));
+        git.args(options).args([STAND_IN, refspec]).run().map_err(|error| match error {
             Error::Git { reason, .. } => {
                 Error::Remote { remote: self.shared.remote.clone(), reason }
             }

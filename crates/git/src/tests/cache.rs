@@ -77,6 +77,23 @@ fn readers_may_fill_the_cache_at_once() {
 }
 
 #[test]
+fn the_folders_outside_a_sparse_index_are_searched_once() {
+    let sandbox = Sandbox::new(
+        r"mkdir ../cache; put in/a 1; git add in; blob=$(git rev-parse :in/a)
+        (seq 5000; echo deep/.specs/plan.md) | sed s,^,out/, | while read -r path; do
+            printf '100644 %s\t%s\n' $blob $path
+        done | git update-index --index-info
+        git commit -qm wide
+        git sparse-checkout init --cone --sparse-index; git sparse-checkout set in",
+    );
+    assert_same_with_cache(&sandbox, "searched");
+    let written = snapshot(&sandbox.beside("cache"));
+    assert_eq!(written.len(), 1);
+    assert_same_with_cache(&sandbox, "recalled");
+    assert_eq!(snapshot(&sandbox.beside("cache")), written);
+}
+
+#[test]
 fn a_long_history_is_counted_once() {
     let sandbox = Sandbox::new("mkdir ../cache; save");
     let recorded = sandbox.content();
@@ -99,7 +116,7 @@ fn a_long_history_is_counted_once() {
     assert_eq!(snapshot(&sandbox.beside("cache")), written);
 
     let file = written.keys().next().unwrap();
-    fs::write(file, fs::read_to_string(file).unwrap().replace(" 600 ", " 700 ")).unwrap();
+    fs::write(file, fs::read_to_string(file).unwrap().replace(" 600", " 700")).unwrap();
     assert_eq!(count(), 601);
     sandbox.sh("git reset -q --hard HEAD~11");
     assert_eq!(count(), 590);

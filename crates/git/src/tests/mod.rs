@@ -78,6 +78,8 @@ impl Sandbox {
             shell.env(format!("GIT_{role}_DATE"), "1700000000 +0000");
         }
         shell.envs([("GIT_ALLOW_PROTOCOL", "file"), ("GIT_EDITOR", "true")]);
+        // Git's upkeep would go on writing in the background after the script ends.
+        shell.env("GIT_CONFIG_PARAMETERS", "'maintenance.auto=false' 'gc.auto=0'");
         shell.current_dir(self.root()).arg("-ec").arg(format!("{PRELUDE}{script}"));
         shell
     }

@@ -3,7 +3,7 @@
 use std::thread;
 
 use super::{Sandbox, open, snapshot};
-use crate::{Error, Swap};
+use crate::{Error, Repository, Swap};
 
 fn with_remote(options: &str) -> Sandbox {
     let script = r#"put a 1; save; put a 2; save; git clone -q --bare . ../hub.git
@@ -45,14 +45,14 @@ fn a_swap_needs_the_latest_commit_and_leaves_the_clones_alone() {
 fn one_racer_wins() {
     let sandbox = with_remote("");
     let repo = sandbox.repo();
+    let clone = open(&sandbox.beside("clone"));
     for round in 0..4 {
         let expected = repo.shared_ref("origin", "t").read().unwrap().map(|shared| shared.commit);
-        let race = |clone| {
-            let repo = open(&sandbox.beside(clone));
+        let race = |repo: &Repository| {
             repo.shared_ref("origin", "t").swap(expected.as_ref(), "mine").unwrap()
         };
         let results = thread::scope(|scope| {
-            let racers = ["app", "clone", "app", "clone"].map(|it| scope.spawn(move || race(it)));
+            let racers = [&repo, &clone, &repo, &clone].map(|it| scope.spawn(move || race(it)));
             racers.map(|racer| racer.join().unwrap())
         });
         assert_eq!(results.iter().filter(|&&swap| swap == Swap::Won).count(), 1, "round {round}");
