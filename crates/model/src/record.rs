@@ -189,6 +189,19 @@ pub struct Approach {
     pub review: Option<String>,
 }
 
+impl Approach {
+    /// Each part that was stated, with its label.
+    pub fn stated(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let parts = [
+            ("Complexity", &self.complexity),
+            ("Risk", &self.risk),
+            ("Topology", &self.topology),
+            ("Review", &self.review),
+        ];
+        parts.into_iter().filter_map(|(label, text)| Some((label, text.as_deref()?)))
+    }
+}
+
 /// A pack, skill, tool, reference, worker or MCP server that was chosen earlier.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Selection {

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::Timestamp;
+use crate::{CheckId, Timestamp};
 
 /// The items with commas between them.
 pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
@@ -54,5 +54,20 @@ pub fn shell_word(word: &str) -> String {
         word.to_owned()
     } else {
         format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
+/// What follows a next action: ` (needs C1; after C2; independent of A1)`, or nothing.
+pub fn conditions(
+    needs: &[CheckId],
+    after: &[CheckId],
+    independent_of: impl IntoIterator<Item = impl Display>,
+) -> String {
+    let parts =
+        [("needs", list(needs)), ("after", list(after)), ("independent of", list(independent_of))];
+    let parts = parts.into_iter().filter(|(_, ids)| !ids.is_empty());
+    match joined(parts.map(|(name, ids)| format!("{name} {ids}")), "; ") {
+        none if none.is_empty() => none,
+        parts => format!(" ({parts})"),
     }
 }

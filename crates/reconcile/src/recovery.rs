@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use wtk_model::report::{self, Cited, Recovery, TaskRef};
 use wtk_model::{
     CheckStatus, Code, Content, Decision, DecisionStatus, Detail, Effect, Item, ItemKind, Place,
-    Selection, Statement, Verdict, cited_decisions,
+    Selection, Statement, Verdict, cited_decisions, words,
 };
 
 use crate::{BlockState, Case};
@@ -182,7 +182,8 @@ impl Case<'_> {
         let sibling =
             notes.sibling.iter().map(|it| format!("From {}:\n{}", it.source.path, it.text));
         let parts = self.record.remarks.iter().cloned().chain([notes.text.clone()]).chain(sibling);
-        wtk_model::words::joined(parts.filter(|part| !part.is_empty()), "\n\n")
+        let notes = words::joined(parts.filter(|part| !part.is_empty()), "\n\n");
+        wtk_secrets::mask(&notes).into_owned()
     }
 
     fn reload(&self) -> Vec<String> {
@@ -202,7 +203,10 @@ pub(crate) fn in_force(decision: &Decision) -> bool {
 }
 
 fn cite(statement: &Statement) -> Cited {
-    Cited { text: statement.text.clone(), source: statement.source.to_string() }
+    Cited {
+        text: wtk_secrets::mask(&statement.text).into_owned(),
+        source: statement.source.to_string(),
+    }
 }
 
 fn cite_decision(Decision { id, statement, status }: &Decision) -> Cited {

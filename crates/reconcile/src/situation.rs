@@ -7,7 +7,7 @@ use std::fmt::Display;
 use wtk_model::report::{ChosenBy, FrozenRoute};
 use wtk_model::{
     Caller, Check, CheckId, Checkout, Commit, Contract, Decision, Detail, Digest, Fingerprint,
-    HandEdits, ItemId, Movement, Notes, ObjectId, Proof, Record, RepoPath, Revision, Source,
+    HandEdits, ItemId, Movement, Notes, ObjectId, Proof, Record, RepoPath, Revision, Route, Source,
     Statement, Task, words,
 };
 
@@ -54,7 +54,9 @@ pub struct Block {
     pub revision: Option<Revision>,
     /// What somebody did to it by hand.
     pub edits: HandEdits,
-    /// Its first line in the file.
+    /// The file that has it. That is the old place while a record waits to move into a checklist.
+    pub path: String,
+    /// Its first line in that file.
     pub line: usize,
     /// The line of each item, counted from there.
     pub lines: BTreeMap<ItemId, usize>,
@@ -153,7 +155,7 @@ impl<'a> Situation<'a> {
             let source = self.source(None);
             contract.to_mut().objective = Some(Statement { text: text.clone(), source });
         }
-        for item in &record.items {
+        for item in record.items.iter().filter(|_| self.task.id.route == Route::Private) {
             if let Detail::Check { proof } = &item.detail {
                 let source = self.source(Some(item.id()));
                 contract.to_mut().checks.push(Check {
@@ -171,7 +173,7 @@ impl<'a> Situation<'a> {
     /// Where an item stands, or else the block.
     pub(crate) fn source(&self, item: Option<ItemId>) -> Source {
         let offset = item.and_then(|id| self.block.lines.get(&id)).unwrap_or(&0);
-        Source { path: self.task.handoff.clone(), line: (self.block.line + offset).max(1) }
+        Source { path: self.block.path.clone(), line: (self.block.line + offset).max(1) }
     }
 }
 

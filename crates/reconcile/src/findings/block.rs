@@ -13,11 +13,12 @@ impl Case<'_> {
     }
 
     pub(crate) fn block_state(&self) -> Option<Finding> {
-        let (block, file) = (self.situation.block, &self.situation.task.handoff);
+        let block = self.situation.block;
+        let file = &block.path;
         let shown = block.revision.map_or(0, |revision| revision.number);
         let restore = self.command("restore", "");
         let missing = |what: String| {
-            let message = format!("{what}. This is revision {shown}, from the journal.");
+            let message = format!("{what}. Shown here is revision {shown}.");
             Finding::new(Code::BlockMissing, Effect::Stale, message, &restore)
         };
         let file_is_gone = self.situation.observed.missing.iter().any(|it| it.path == *file);

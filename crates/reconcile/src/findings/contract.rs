@@ -62,12 +62,12 @@ impl Case<'_> {
         let recorded = &self.record.facts.baseline.as_ref()?.terms;
         let now = terms(&self.contract);
         let (still_there, known) = (digests(&now), recorded.values().collect::<BTreeSet<_>>());
-        let reworded: HashMap<_, _> =
+        let newcomers: HashMap<_, _> =
             now.iter().filter(|it| !known.contains(&it.digest)).map(|it| (&it.name, it)).collect();
 
         let (mut differing, mut diff) = (Vec::new(), Vec::new());
         for (name, digest) in recorded.iter().filter(|(_, digest)| !still_there.contains(digest)) {
-            let new = reworded.get(name);
+            let new = newcomers.get(name);
             differing.push(match new {
                 Some(term) => format!("{name} was reworded ({})", term.statement.source),
                 None => format!("{name} was removed"),

@@ -1,0 +1,187 @@
+//! From a record to its block. What matters most comes first: some readers take only 20 lines.
+
+use wtk_model::{
+    Answer, Conditions, Content, Custody, Detail, Digest, GitBaseline, Grounds, Item, Record,
+    Revision, Timestamp, report, words,
+};
+
+use super::line::Line;
+use super::seal::{END, Sealed};
+use crate::tally;
+
+/// The most uncommitted paths that a block lists for one state of the code.
+pub const LISTED_CHANGES: usize = 40;
+
+pub(super) const NEXT: &str = "Next";
+pub(super) const CHECKS: &str = "Checks";
+
+/// The labels of the lines that only show facts. They are written afresh and never read back.
+pub(super) const SHOWN_FACTS: [&str; 10] =
+    ["Done", "Moved", "As of", "Active", "Owner", "Offer", "Dispatch", CHECKS, "Observed", "Git"];
+
+/// What makes a record into one revision.
+#[derive(Clone, Copy, Debug)]
+pub struct Stamp<'a> {
+    /// The task's name.
+    pub task: &'a str,
+    /// The revision's number.
+    pub number: u64,
+    /// The id of the revision that it is made from.
+    pub parent: Option<Digest>,
+    /// The time.
+    pub at: Timestamp,
+}
+
+/// The block for `record`, with `\n` between its lines. `checks` is how they stand at this moment.
+pub fn encode(record: &Record, checks: &[report::Check], stamp: Stamp<'_>) -> (String, Revision) {
+    let mut sealed = Sealed {
+        task: stamp.task.to_owned(),
+        revision: stamp.number,
+        parent: stamp.parent,
+        written: stamp.at,
+        facts: record.facts.clone(),
+        ..Sealed::default()
+    };
+    let facts = &mut sealed.facts;
+    let baseline = facts.baseline.iter_mut().flat_map(|it| &mut it.git).map(|git| &mut git.content);
+    baseline.chain(facts.runs.iter_mut().flat_map(|run| &mut run.content)).for_each(cap);
+
+    let mut lines = heading_lines(record);
+    for item in &record.items {
+        let line = item_line(item);
+        sealed.lines.insert(item.id().to_string(), line.digest());
+        lines.push(line);
+        if let Detail::Approval(Answer::Granted { covers, .. }) = &item.detail
+            && !covers.is_empty()
+        {
+            sealed.covers.insert(item.id().to_string(), covers.clone());
+        }
+    }
+    lines.extend(custody_lines(&record.facts.custody));
+    lines.extend(check_lines(checks));
+    lines.extend(approach_lines(record));
+    let git = sealed.facts.baseline.as_ref().and_then(|baseline| baseline.git.as_ref());
+    lines.extend(git.map(git_line));
+
+    let watched = lines.iter().filter(|line| [NEXT, CHECKS].contains(&line.label.as_str()));
+    sealed.lines.extend(watched.map(|line| (line.label.clone(), line.digest())));
+    sealed.text = Some(Digest::combine(lines.iter().map(Line::digest)));
+    let (comment, revision) = sealed.comment();
+    let visible = lines.iter().map(Line::to_string);
+    let all = [sealed.header()].into_iter().chain(visible).chain([comment, END.to_owned()]);
+    (words::joined(all, "\n"), revision)
+}
+
+fn cap(content: &mut Content) {
+    content.unlisted += content.changes.len().saturating_sub(LISTED_CHANGES);
+    content.changes.truncate(LISTED_CHANGES);
+}
+
+fn heading_lines(record: &Record) -> Vec<Line> {
+    let facts = &record.facts;
+    let next =
+        record.next.as_ref().map(|next| Line::new(NEXT, next.clone() + &suffix(&facts.conditions)));
+    let done = facts.done.as_ref().map(|done| {
+        Line::new("Done", "The task is finished")
+            .with("Because", done.because.clone().unwrap_or_default())
+    });
+    let moved = facts
+        .moved_to
+        .as_ref()
+        .map(|file| Line::new("Moved", format!("The record is now in {file}")));
+    let active = facts.active.as_ref().map(|task| Line::new("Active", &task.name));
+    let phase = match (&record.phase, &facts.baseline) {
+        (Some(phase), _) => Some(Line::new("Phase", phase.clone() + &as_of(facts))),
+        (None, Some(baseline)) => Some(Line::new("As of", words::minute(baseline.at))),
+        (None, None) => None,
+    };
+    let objective = record.objective.as_ref().map(|text| Line::new("Objective", text));
+    [next, done, moved, active, phase, objective].into_iter().flatten().collect()
+}
+
+/// What follows the phase.
+pub(super) fn as_of(facts: &wtk_model::Facts) -> String {
+    facts
+        .baseline
+        .iter()
+        .map(|it| format!(", as of {}", words::minute(it.at)))
+        .next()
+        .unwrap_or_default()
+}
+
+/// What follows the next action.
+pub(super) fn suffix(conditions: &Conditions) -> String {
+    words::conditions(&conditions.needs, &conditions.after, conditions.independent_of.keys())
+}
+
+pub(super) fn item_line(item: &Item) -> Line {
+    let id = item.id();
+    let line = |state: &str| Line::new(format!("{} {id}{state}", id.kind.label()), &item.text);
+    match &item.detail {
+        Detail::Constraint | Detail::Limit | Detail::Decision | Detail::Cleanup => line(""),
+        Detail::Approval(Answer::Pending) => line(", pending"),
+        Detail::Approval(Answer::Granted { source, covers }) => line(", granted")
+            .with("Source", source)
+            .with("Covers", words::list(covers.iter().map(|cover| &cover.path))),
+        Detail::Approval(Answer::Denied { source }) => line(", denied").with("Source", source),
+        Detail::Approval(Answer::Withdrawn { because }) => {
+            line(", withdrawn").with("Because", because)
+        }
+        Detail::Blocker { until } => line("").with("Until", until),
+        Detail::Runtime { seen } => line("").with("Last seen", words::list(seen)),
+        Detail::Ref { kind } => line(&format!(", {kind}")),
+        Detail::Check { proof } => line("").with("Proof", proof),
+    }
+}
+
+fn custody_lines(custody: &Custody) -> Vec<Line> {
+    let Some(owner) = &custody.owner else { return Vec::new() };
+    let how = custody.handover.as_ref().map(|handover| {
+        let (from, at) = (handover.from.as_deref().unwrap_or("nobody"), words::minute(handover.at));
+        match &handover.grounds {
+            Grounds::Accepted(role) => format!("; accepted from {from} as {role} on {at}"),
+            Grounds::Taken(source) => format!("; taken from {from} on {at} ({source})"),
+        }
+    });
+    let owner =
+        Line::new("Owner", format!("{owner}, epoch {}{}", custody.epoch, how.unwrap_or_default()));
+    let offer = custody.offer.as_ref().map(|offer| {
+        let provider = offer.provider.iter().map(|provider| format!(" on {provider}"));
+        let finished = Some(words::list(&offer.slices)).filter(|slices| !slices.is_empty());
+        let finished =
+            finished.map(|slices| format!(", with {slices} finished")).unwrap_or_default();
+        let to = format!("to {}{}{finished}", offer.to, words::list(provider));
+        Line::new("Offer", to + "; frozen until accepted or aborted").with("Because", &offer.reason)
+    });
+    let dispatches = custody.dispatches.iter().map(|it| Line::new("Dispatch", it.to_string()));
+    [owner].into_iter().chain(offer).chain(dispatches).collect()
+}
+
+fn check_lines(checks: &[report::Check]) -> Vec<Line> {
+    let observed = checks.iter().filter_map(|check| {
+        let note = check.evidence.as_ref()?.note.as_ref()?;
+        Some(Line::new("Observed", format!("{}: {note}", check.id)))
+    });
+    let all = (!checks.is_empty()).then(|| Line::new(CHECKS, tally(checks)));
+    all.into_iter().chain(observed).collect()
+}
+
+fn approach_lines(record: &Record) -> Vec<Line> {
+    let stated = record.approach.stated().map(|(label, text)| Line::new(label, text));
+    let used = record.used.iter().map(|used| Line::new(format!("Used {}", used.kind), &used.name));
+    let remarks = record.remarks.iter().map(|remark| Line::new("Note", remark));
+    stated.chain(used).chain(remarks).collect()
+}
+
+fn git_line(GitBaseline { place, branch, content }: &GitBaseline) -> Line {
+    const SHOWN: usize = 10;
+    let paths = words::list(content.changes.iter().take(SHOWN).map(|change| &change.path));
+    let uncommitted = match (content.changes.len() + content.unlisted).checked_sub(SHOWN) {
+        _ if paths.is_empty() => "nothing uncommitted".to_owned(),
+        None | Some(0) => format!("uncommitted: {paths}"),
+        Some(more) => format!("uncommitted: {paths} and {more} more"),
+    };
+    let branch = branch.as_deref().unwrap_or("detached HEAD");
+    let commit = content.head.as_ref().map_or("no commit", |head| head.short());
+    Line::new("Git", format!("{branch} at {commit} in checkout {}; {uncommitted}", place.name))
+}

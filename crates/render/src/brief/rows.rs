@@ -1,0 +1,237 @@
+//! What each row of a brief says.
+
+use wtk_model::report::{self, ApprovalStatus, ChosenBy, Cited, Recovery, TaskRef};
+use wtk_model::{CheckStatus, Code, Effect, Finding, Verdict, words};
+
+use super::budget::Rank::{Binding, Detail, Weighty};
+use super::budget::Row;
+use super::tally;
+
+pub(super) fn of_no_task(recovery: &Recovery) -> Vec<Row> {
+    let candidates = recovery.candidates.iter();
+    let candidates =
+        candidates.map(|task| format!("{} ({}, {})", task.argument, task.route, task.handoff));
+    let (label, command) = if recovery.verdict == Verdict::Ambiguous {
+        ("Choose", "wtk-handoff recover TASK    (ask the user if you do not know which)")
+    } else {
+        (
+            "Start one",
+            "wtk-handoff checkpoint NAME --objective \"OBJECTIVE\" --next \"NEXT ACTION\"",
+        )
+    };
+    vec![Row::new("Candidates", Weighty, candidates), Row::new(label, Binding, [command.into()])]
+}
+
+pub(super) fn of_task(recovery: &Recovery, task: &TaskRef) -> Vec<Row> {
+    let objective = Row::new("Objective", Weighty, recovery.objective.iter().map(cited));
+    let cleanup =
+        recovery.cleanup.iter().map(|it| format!("{} Turn the MCP server {} off", it.id, it.name));
+    let cleanup = Row::new("Cleanup", Weighty, cleanup);
+    let about = Row::new("Task", Detail, [about(recovery, task)]);
+    if recovery.verdict == Verdict::Done {
+        return vec![objective, cleanup, about];
+    }
+    let pressing = || recovery.findings.iter().filter(|finding| finding.effect > Effect::Info);
+    let (open, settled): (Vec<_>, Vec<_>) =
+        recovery.approvals.iter().partition(|approval| approval.status.is_open());
+    let approval = |it: &report::Approval| approval(recovery, it);
+    let (unrecorded, since): (Vec<_>, Vec<_>) = recovery
+        .findings
+        .iter()
+        .filter(|it| is_news(it))
+        .partition(|it| it.code == Code::UnrecordedTurns);
+    vec![
+        Row::new("Next", Binding, recovery.next.iter().map(next)),
+        Row::new("Why", Weighty, pressing().flat_map(explain)),
+        Row::new("Repair", Weighty, repairs(pressing())),
+        Row::new("Unrecorded", Weighty, unrecorded.into_iter().flat_map(explain)),
+        objective,
+        Row::new("Constraints", Binding, recovery.constraints.iter().map(entry)),
+        Row::new("Limits", Binding, recovery.limits.iter().map(entry)),
+        Row::new("Approvals", Binding, open.into_iter().map(approval)),
+        Row::new("Blockers", Binding, recovery.blockers.iter().map(|it| blocker(recovery, it))),
+        Row::new("Answered", Weighty, settled.into_iter().map(approval)),
+        Row::new("Settled", Weighty, recovery.decisions.iter().map(entry)),
+        Row::new("Owner", Weighty, recovery.ownership.iter().map(owner)),
+        Row::new("Delegates", Weighty, recovery.dispatches.iter().map(ToString::to_string)),
+        cleanup,
+        Row::new("Checks", Weighty, checks(&recovery.checks)),
+        Row::new("Unverified", Detail, recovery.claims.iter().map(|claim| cited(&claim.cited))),
+        Row::new("Since", Weighty, self::since(&since)),
+        Row::new("Runtime", Detail, recovery.runtime.iter().map(runtime)),
+        Row::new(
+            "Refs",
+            Detail,
+            recovery.refs.iter().map(|it| format!("{} {}: {}", it.id, it.kind, it.text)),
+        ),
+        Row::new(
+            "Approach",
+            Detail,
+            recovery.approach.stated().map(|(label, text)| format!("{label}: {text}")),
+        ),
+        Row::new("Reselect", Detail, reselect(recovery)),
+        Row::new("Route", Detail, recovery.route.iter().flat_map(|route| route.summary.clone())),
+        Row::new("Also binding", Detail, also_binding(&recovery.binding)),
+        Row::new("Noted", Weighty, noted(recovery)),
+        Row::new(
+            "Notes",
+            Detail,
+            recovery.notes.lines().filter(|it| !it.trim().is_empty()).map(Into::into),
+        ),
+        Row::new("Reload", Weighty, listed(&recovery.reload)),
+        about,
+    ]
+}
+
+fn listed<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> Option<String> {
+    Some(words::list(items)).filter(|list| !list.is_empty())
+}
+
+fn cited(Cited { text, source }: &Cited) -> String {
+    format!("{text} ({source})")
+}
+
+fn next(next: &report::Next) -> String {
+    next.text.clone() + &words::conditions(&next.needs, &next.after, &next.independent_of)
+}
+
+fn explain(finding: &Finding) -> Vec<String> {
+    // Lists of paths are named in the message already; diffs and refs are not.
+    let shown = matches!(finding.code, Code::ContractChanged | Code::UnrecordedTurns);
+    let detail = finding.detail.iter().filter(|_| shown).map(|line| format!("  {line}"));
+    [finding.message.clone()].into_iter().chain(detail).collect()
+}
+
+/// Each repair once, and the proofs of several checks as one command.
+fn repairs<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<String> {
+    let mut repairs: Vec<String> = Vec::new();
+    let mut proving: Option<usize> = None;
+    for Finding { repair, subject, .. } in findings {
+        let check = subject.as_ref().filter(|id| repair.ends_with(&format!(" --check {id}")));
+        match (check, proving) {
+            (Some(id), Some(at)) => repairs[at].extend([",", id]),
+            _ if repairs.last() == Some(repair) => {}
+            _ => {
+                proving = proving.or(check.map(|_| repairs.len()));
+                repairs.push(repair.clone());
+            }
+        }
+    }
+    repairs
+}
+
+fn entry(entry: &report::Entry) -> String {
+    let cites =
+        entry.cites.iter().map(|it| format!(" [{} ({})]", words::clip(&it.text, 160), it.source));
+    match &entry.id {
+        Some(id) => format!("{id} {}{}", entry.text, words::joined(cites, "")),
+        None => format!("{} ({})", entry.text, entry.source),
+    }
+}
+
+fn holding(recovery: &Recovery, id: &String) -> &'static str {
+    match &recovery.next {
+        Some(next) if next.independent_of.contains(id) && !next.held_by.contains(id) => {
+            " It does not hold the next action."
+        }
+        _ => "",
+    }
+}
+
+fn approval(recovery: &Recovery, approval: &report::Approval) -> String {
+    let report::Approval { id, scope, status, source, reason, .. } = approval;
+    let grounds =
+        listed(source.iter().chain(reason)).map(|it| format!(" ({it})")).unwrap_or_default();
+    let meaning = match status {
+        ApprovalStatus::Granted => "",
+        ApprovalStatus::Withdrawn => " It is not authorized.",
+        _ => holding(recovery, id),
+    };
+    words::sentence(&format!("{id} {status}: {scope}{grounds}")) + meaning
+}
+
+fn blocker(recovery: &Recovery, report::Blocker { id, text, until }: &report::Blocker) -> String {
+    format!(
+        "{id} {} Until {}{}",
+        words::sentence(text),
+        words::sentence(until),
+        holding(recovery, id)
+    )
+}
+
+fn owner(ownership: &report::Ownership) -> String {
+    let offer = if ownership.token.is_some() { ", on offer" } else { "" };
+    format!("{}, epoch {}{offer}", ownership.owner, ownership.epoch)
+}
+
+/// The tally, then each check that is left to do.
+fn checks(checks: &[report::Check]) -> Vec<String> {
+    let mut left: Vec<_> = checks.iter().filter(|it| it.status != CheckStatus::Passed).collect();
+    left.sort_by_key(|check| check.status);
+    let left = left.into_iter().map(|report::Check { id, claim, status, reason, .. }| {
+        let reason = reason.iter().map(|reason| format!(" ({reason})"));
+        format!("{id} {status}{}: {}", words::list(reason), words::clip(claim, 160))
+    });
+    listed(Some(tally(checks))).into_iter().chain(left).collect()
+}
+
+/// Whether a finding holds nothing and has no row of its own.
+fn is_news(finding: &Finding) -> bool {
+    finding.effect == Effect::Info && finding.subject.is_none()
+}
+
+fn since(news: &[&Finding]) -> Vec<String> {
+    let went_on =
+        news.iter().any(|it| matches!(it.code, Code::HeadAdvanced | Code::WorktreeChanged));
+    let caution =
+        went_on.then(|| "Look before you start: the next action may be done already.".into());
+    news.iter().map(|finding| finding.message.clone()).chain(caution).collect()
+}
+
+fn runtime(report::Runtime { id, text, last_seen }: &report::Runtime) -> String {
+    let seen = last_seen.map_or_else(|| "at an unknown time".into(), words::minute);
+    format!("{id} {text} (last seen {seen}; it may have ended)")
+}
+
+fn reselect(recovery: &Recovery) -> Option<String> {
+    listed(&recovery.reselect)
+        .map(|list| format!("Chosen earlier and not active now; choose afresh: {list}"))
+}
+
+/// The titles, grouped by the file that has them.
+fn also_binding(binding: &[report::Binding]) -> Vec<String> {
+    fn place(binding: &report::Binding) -> (&str, &str) {
+        binding.source.rsplit_once(':').unwrap_or((&binding.source, ""))
+    }
+    let of_one_file = |group: &[report::Binding]| {
+        let titles = group.iter().map(|it| format!("{} (line {})", it.title, place(it).1));
+        format!("{}: {}", place(&group[0]).0, words::list(titles))
+    };
+    binding.chunk_by(|a, b| place(a).0 == place(b).0).map(of_one_file).collect()
+}
+
+/// What hand-written notes say comes next, for as long as no checkpoint says so.
+fn noted(recovery: &Recovery) -> Vec<String> {
+    let fields = [("Next step", &recovery.noted_next), ("Blockers", &recovery.noted_blockers)];
+    let fields = fields.into_iter().filter(|_| recovery.next.is_none());
+    fields
+        .filter_map(|(label, field)| Some(format!("{label}: {}", cited(field.as_ref()?))))
+        .collect()
+}
+
+fn about(recovery: &Recovery, task: &TaskRef) -> String {
+    let phase = recovery.phase.as_ref().map(|phase| format!("phase {phase}"));
+    let revision = recovery.revision.map(|revision| format!("revision {revision}"));
+    let time = recovery.checkpointed_at.map(|at| format!("checkpointed {}", words::minute(at)));
+    let rule = task.chosen_by.and_then(|rule| match rule {
+        ChosenBy::Name => None,
+        ChosenBy::Session => Some("this session checkpointed it last"),
+        ChosenBy::Branch => Some("it is the one checkpointed on this branch"),
+        ChosenBy::Pointer => Some("the project's handoff points to it"),
+        ChosenBy::Only => Some("it is the only unfinished task"),
+        ChosenBy::Project => Some("it is the project's own handoff"),
+    });
+    let facts = [Some(task.route.to_string()), phase, revision, time];
+    let rule = rule.map(|rule| format!("; chosen because {rule}")).unwrap_or_default();
+    words::list(facts.into_iter().flatten()) + &rule
+}
