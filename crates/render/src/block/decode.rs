@@ -74,7 +74,7 @@ fn read<'a>(
         match parse_item(&line) {
             Some(item) if decoder.unseal(&item.id().to_string(), digest) => decoder.keep(item, at),
             Some(item) => edited.push((item, at)),
-            None => decoder.other_line(line, digest),
+            None => decoder.other_line(&line, digest),
         }
     }
     for (item, at) in edited {
@@ -153,12 +153,13 @@ impl Decoder<'_> {
                 Line::new(format!("{} {id}", id.kind.label()), text)
             };
             self.edits.loosened.push(id.to_string());
-            let item = parse_item(&(self.original)(digest).unwrap_or_else(unknown));
-            item.into_iter().for_each(|item| self.keep(item, 0));
+            if let Some(item) = parse_item(&(self.original)(digest).unwrap_or_else(unknown)) {
+                self.keep(item, 0);
+            }
         }
     }
 
-    fn other_line(&mut self, line: Line, digest: Digest) {
+    fn other_line(&mut self, line: &Line, digest: Digest) {
         let record = &mut self.record;
         let text = Line { label: String::new(), ..line.clone() }.plain();
         let slot = match line.label.as_str() {
@@ -178,7 +179,7 @@ impl Decoder<'_> {
                 let kind = label.strip_prefix("Used ").filter(|kind| is_word(kind));
                 return match kind {
                     Some(kind) => {
-                        self.record.used.push(Selection { kind: kind.into(), name: text })
+                        self.record.used.push(Selection { kind: kind.into(), name: text });
                     }
                     None => self.record.remarks.push(line.plain()),
                 };

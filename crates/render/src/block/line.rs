@@ -73,7 +73,7 @@ impl Line {
             bold.as_mut().unwrap_or(part).push_str(&text);
         }
         let value = if line.label.is_empty() { &line.value[1..] } else { &line.value };
-        line.value = value.strip_prefix(':').unwrap_or(value).trim().to_owned();
+        line.value = value.strip_prefix(':').unwrap_or(value).trim().into();
         line.fields.iter_mut().for_each(|(_, text)| *text = text.trim().to_owned());
         if line.label.is_empty()
             && let Some((label, value)) = line.value.split_once(": ")
@@ -142,7 +142,7 @@ impl fmt::Display for Escaped<'_> {
                 // Not even a search for the raw bytes of a marker may find one in a user's text.
                 '<' if after.starts_with('!') => f.write_str("&lt;")?,
                 '_' if word_follows && before.ends_with(char::is_alphanumeric) => {
-                    f.write_char(c)?
+                    f.write_char(c)?;
                 }
                 '&' if !word_follows && !after.starts_with('#') => f.write_char(c)?,
                 '\\' | '*' | '_' | '`' | '[' | ']' | '<' | '&' | '~' => write!(f, "\\{c}")?,

@@ -1,0 +1,1 @@
+//! End-to-end tests: the real binary, in real temporary Git repositories.
