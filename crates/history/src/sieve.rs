@@ -10,14 +10,13 @@ use memchr::memmem::Finder;
 use regex::bytes::Regex;
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind};
+use wtk_secrets::MASK;
 
 use crate::words::fold;
 
 /// More needles, or longer ones, cost more to compile than they save.
 const MAX_NEEDLES: usize = 4;
 const MAX_RUN_CHARS: usize = 24;
-/// What stands for a credential in a record.
-const MASK: &str = "[masked]";
 
 /// Runs of which every match holds at least one.
 type Clause = Vec<String>;

@@ -23,7 +23,7 @@ use std::{borrow::Cow, ops::Range};
 pub use stream::Masker;
 
 /// What stands in the place of a credential.
-const MASK: &str = "[masked]";
+pub const MASK: &str = "[masked]";
 
 /// A credential's sort and place. It holds no part of the secret, so it is safe to show.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,6 +5,7 @@ mod catalog;
 mod checks;
 mod corpus;
 mod noise;
+mod own_text;
 mod plans;
 mod reports;
 mod state;
