@@ -23,6 +23,7 @@ use std::{env, fs};
 
 use tempfile::TempDir;
 
+pub(crate) use self::files::only_inserts;
 pub(crate) use self::fixtures::*;
 pub(crate) use self::output::{Output, Running, texts};
 

@@ -105,6 +105,12 @@ impl Snapshot {
     }
 }
 
+/// Whether `after` is `before` with bytes added in one place.
+pub(crate) fn only_inserts(before: &[u8], after: &[u8]) -> bool {
+    let same = before.iter().zip(after).take_while(|(old, new)| old == new).count();
+    after.len() > before.len() && after[same..].ends_with(&before[same..])
+}
+
 /// The content of each file below `root`. That of a link is where it leads.
 fn files(root: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let entries = WalkDir::new(root).min_depth(1).into_iter().map(Result::unwrap);

@@ -13,6 +13,8 @@ pub(crate) const SOURCE: &str = "src/retry.sh";
 pub(crate) const CANCELLATION: &str = "on_cancel=stop\n";
 /// The name of the feature in [`Sandbox::lean`] and [`Sandbox::modular`].
 pub(crate) const FEATURE: &str = "retry-policy";
+/// The next action in [`Sandbox::checkpointed`].
+pub(crate) const NEXT: &str = "Add the cancellation case";
 /// The Lean feature's plan.
 pub(crate) const PLAN: &str = ".specs/features/retry-policy/plan.md";
 /// The Lean feature's checklist, which gets the block.
@@ -80,6 +82,13 @@ impl Sandbox {
     /// Like [`Sandbox::new`], with [`MODULAR_TASK`] and [`MODULAR_CHECKS`] in the commit.
     pub(crate) fn modular() -> Self {
         Self::seeded(|sandbox| sandbox.add_modular(FEATURE))
+    }
+
+    /// Like [`Sandbox::lean`], with a first checkpoint whose next action is [`NEXT`].
+    pub(crate) fn checkpointed() -> Self {
+        let sandbox = Self::lean();
+        sandbox.ok(["checkpoint", "--phase", "build", "--next", NEXT]);
+        sandbox
     }
 
     fn seeded(add: impl FnOnce(&Self) -> &Self) -> Self {
