@@ -1,16 +1,99 @@
 //! The repository's chores, run as `cargo xtask <chore>`.
+//!
+//! Must not know: the product's crates. Every chore drives the real binary, as a user would.
 
-use std::process::Command;
+#![expect(clippy::print_stdout, clippy::print_stderr, reason = "a chore talks to a person")]
 
-use anyhow::{Result, ensure};
+mod bench;
+mod ci;
+mod demo;
+mod dist;
+mod files;
+mod generate;
+mod process;
+mod project;
+mod release;
+#[cfg(test)]
+mod sample;
+#[cfg(test)]
+mod tidy;
+mod workspace;
 
-fn main() -> Result<()> {
-    for step in [
-        "fmt --all --check",
-        "clippy --locked --workspace --all-targets -- -D warnings",
-        "test --locked --workspace",
-    ] {
-        ensure!(Command::new("cargo").args(step.split(' ')).status()?.success(), "cargo {step}");
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context as _, Result};
+use clap::{Args, Parser};
+
+use crate::workspace::{Profile, Workspace};
+
+/// The chores of the wtk-handoff repository.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Chore {
+    /// Check the format, the lints and the types, and run every test.
+    Ci,
+    /// Show checkpoints, approvals, proofs and recovery in a throwaway project.
+    Demo(Binary),
+    /// Time the release build against its baselines.
+    Bench {
+        /// Run only the cases whose names contain this.
+        filter: Option<String>,
+        #[command(flatten)]
+        binary: Binary,
+    },
+    /// Rewrite the command reference and the JSON schemas.
+    Generate(Binary),
+    /// Make the release archive and its checksum in target/dist.
+    Dist(Binary),
+    /// Say whether this checkout is fit to release.
+    ReleaseCheck {
+        /// Run only this step.
+        step: Option<release::Step>,
+        #[command(flatten)]
+        binary: Binary,
+    },
+}
+
+#[derive(Args)]
+struct Binary {
+    /// Use this wtk-handoff in place of building one.
+    #[arg(long = "binary")]
+    path: Option<PathBuf>,
+}
+
+impl Binary {
+    fn or_build(&self, workspace: &Workspace, profile: Profile) -> Result<PathBuf> {
+        let Some(path) = &self.path else { return workspace.build(profile) };
+        path.canonicalize().with_context(|| format!("cannot find {}", path.display()))
     }
-    Ok(())
+}
+
+fn main() -> ExitCode {
+    match run(Chore::parse(), &Workspace::current()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(chore: Chore, workspace: &Workspace) -> Result<()> {
+    let debug = |binary: &Binary| binary.or_build(workspace, Profile::Debug);
+    let release = |binary: &Binary| binary.or_build(workspace, Profile::Release);
+    match chore {
+        Chore::Ci => ci::run(workspace),
+        Chore::Demo(binary) => demo::run(&debug(&binary)?),
+        Chore::Bench { filter, binary } => {
+            let cases = bench::select(filter.as_deref())?;
+            bench::run(&cases, &workspace.target.join("bench"), &release(&binary)?)
+        }
+        Chore::Generate(binary) => generate::rewrite(&workspace.root, &debug(&binary)?),
+        Chore::Dist(binary) => {
+            println!("{}", dist::make(workspace, &release(&binary)?)?.display());
+            Ok(())
+        }
+        Chore::ReleaseCheck { step, binary } => release::run(workspace, step, &|| release(&binary)),
+    }
 }
