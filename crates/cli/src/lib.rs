@@ -1,11 +1,32 @@
 //! The command line: arguments in, one use case, text or JSON out.
 //!
-//! Must not know: any rule about tasks, evidence or ownership.
+//! Each module of `commands` has one command's arguments, its call, and how its result reads.
+//!
+//! Must not know: any rule, or how anything is stored.
+
+mod args;
+mod commands;
+mod context;
+mod exit;
+mod output;
+mod page;
 
 use std::process::ExitCode;
 
-/// Runs the program with the process's arguments.
+use clap::Parser as _;
+
+use crate::args::Cli;
+use crate::context::Context;
+use crate::output::Output;
+
+/// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    clap::Command::new("wtk-handoff").version(env!("CARGO_PKG_VERSION")).get_matches();
-    ExitCode::SUCCESS
+    let exit = match Cli::try_parse() {
+        Ok(Cli { global, command }) => {
+            let context = Context::new(global);
+            command.run(&context).unwrap_or_else(|error| context.output.error(&error))
+        }
+        Err(usage) => Output::before_parsing().usage(&usage),
+    };
+    exit.into()
 }

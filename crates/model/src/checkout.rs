@@ -104,6 +104,13 @@ pub struct Content {
     pub unlisted: usize,
 }
 
+impl Content {
+    /// The code of a clean checkout of `commit`.
+    pub fn of_commit(commit: &ObjectId, fingerprint: Fingerprint) -> Self {
+        Self { head: Some(commit.clone()), fingerprint, changes: Vec::new(), unlisted: 0 }
+    }
+}
+
 /// Tells one checkout from another without giving away where it is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {

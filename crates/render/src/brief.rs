@@ -8,6 +8,7 @@ use wtk_model::{CheckStatus, Effect, Verdict, words};
 
 pub use self::budget::LABEL_WIDTH;
 use self::budget::Page;
+pub use self::rows::why_chosen;
 
 /// The budget when none is given.
 pub const BRIEF_BYTES: usize = 8_000;
@@ -34,7 +35,8 @@ pub fn brief(recovery: &Recovery, budget: Option<usize>) -> String {
     page.fit(budget)
 }
 
-fn summary(recovery: &Recovery) -> String {
+/// What the verdict means for the agent, in a sentence or two.
+pub fn summary(recovery: &Recovery) -> String {
     let held_by = recovery.next.iter().flat_map(|next| &next.held_by);
     let mut causes: Vec<String> = Vec::new();
     for finding in recovery.findings.iter().filter(|finding| finding.effect > Effect::Info) {

@@ -9,5 +9,5 @@ pub mod block;
 mod brief;
 mod terminal;
 
-pub use brief::{BRIEF_BYTES, LABEL_WIDTH, MIN_BRIEF_BYTES, brief, tally};
+pub use brief::{BRIEF_BYTES, LABEL_WIDTH, MIN_BRIEF_BYTES, brief, summary, tally, why_chosen};
 pub use terminal::printable;

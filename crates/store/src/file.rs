@@ -90,6 +90,20 @@ pub fn read_limited(path: &Path) -> Result<Option<Vec<u8>>, Error> {
 
 /// Replaces or creates `path` in one step, through a synced temporary file beside it.
 pub fn write_atomically(path: &Path, bytes: &[u8], access: Access) -> Result<(), Error> {
+    write_beside(path, bytes, access, File::sync_all)
+}
+
+/// Like [`write_atomically`], for a file that may be lost if the machine stops.
+pub fn write_unsynced(path: &Path, bytes: &[u8], access: Access) -> Result<(), Error> {
+    write_beside(path, bytes, access, |_| Ok(()))
+}
+
+fn write_beside(
+    path: &Path,
+    bytes: &[u8],
+    access: Access,
+    sync: fn(&File) -> io::Result<()>,
+) -> Result<(), Error> {
     let old = writable(path)?;
     let write = || {
         let mut staged = tempfile::Builder::new()
@@ -97,7 +111,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8], access: Access) -> Result<(),
             .permissions(Permissions::from_mode(access.file_mode()))
             .tempfile_in(access.make_folder_of(path)?)?;
         fill(staged.as_file_mut(), bytes, old.as_ref())?;
-        staged.as_file().sync_all()?;
+        sync(staged.as_file())?;
         crate::fault::point("sibling-staged")?;
         staged.persist(path)?;
         Ok(())

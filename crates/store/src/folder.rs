@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::if_present;
-use crate::{Access, Error, confine, write_atomically};
+use crate::{Access, Error, confine, write_atomically, write_unsynced};
 
 /// The version of every JSON document and journal line that the store writes.
 pub(crate) const VERSION: u64 = 1;
@@ -118,11 +118,7 @@ impl Store {
             return Ok(());
         }
         self.load::<serde::de::IgnoredAny>(&name)?;
-        let path = self.prepare(name)?;
-        let staged = path.with_added_extension(format!("{}.tmp", std::process::id()));
-        fs::write(&staged, json)
-            .and_then(|()| fs::rename(&staged, &path))
-            .map_err(Error::io("write", &path))
+        write_unsynced(&self.prepare(name)?, &json, Access::Private)
     }
 
     /// Removes the document `name`. Of several processes that try at once, one is told `true`.

@@ -15,7 +15,7 @@ mod lock;
 mod tail;
 
 pub use error::Error;
-pub use file::{Access, UserFile, confine, read_limited, write_atomically};
+pub use file::{Access, UserFile, confine, read_limited, write_atomically, write_unsynced};
 pub use folder::Store;
 pub use journal::{Entry, Journal};
 pub use lock::{Lock, Saved};

@@ -106,6 +106,12 @@ impl Lock<'_> {
         Ok(saved)
     }
 
+    /// Journals a revision of a task that has no file left to hold it.
+    pub fn record(&self, journal: &Journal, entry: Entry) -> Result<(), Error> {
+        self.settle(journal, entry.id, Some(entry))?;
+        journal.appender(self.store)?.sync()
+    }
+
     /// Writes `bytes` over `file`, which has no journal.
     pub fn replace(&self, file: &UserFile, bytes: &[u8]) -> Result<Saved, Error> {
         let staged = self.stage(file, bytes)?;

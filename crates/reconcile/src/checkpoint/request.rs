@@ -97,7 +97,11 @@ pub enum Complexity {
 }
 
 impl Complexity {
-    pub(super) fn as_str(self) -> &'static str {
+    /// Every level, from least to most.
+    pub const ALL: [Self; 4] = [Self::Trivial, Self::Bounded, Self::Substantial, Self::Structural];
+
+    /// The name that users type.
+    pub fn as_str(self) -> &'static str {
         match self {
             Self::Trivial => "trivial",
             Self::Bounded => "bounded",

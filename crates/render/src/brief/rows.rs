@@ -223,15 +223,20 @@ fn about(recovery: &Recovery, task: &TaskRef) -> String {
     let phase = recovery.phase.as_ref().map(|phase| format!("phase {phase}"));
     let revision = recovery.revision.map(|revision| format!("revision {revision}"));
     let time = recovery.checkpointed_at.map(|at| format!("checkpointed {}", words::minute(at)));
-    let rule = task.chosen_by.and_then(|rule| match rule {
-        ChosenBy::Name => None,
-        ChosenBy::Session => Some("this session checkpointed it last"),
-        ChosenBy::Branch => Some("it is the one checkpointed on this branch"),
-        ChosenBy::Pointer => Some("the project's handoff points to it"),
-        ChosenBy::Only => Some("it is the only unfinished task"),
-        ChosenBy::Project => Some("it is the project's own handoff"),
-    });
     let facts = [Some(task.route.to_string()), phase, revision, time];
-    let rule = rule.map(|rule| format!("; chosen because {rule}")).unwrap_or_default();
+    let rule = why_chosen(task).map(|rule| format!("; {rule}")).unwrap_or_default();
     words::list(facts.into_iter().flatten()) + &rule
+}
+
+/// The rule that chose `task`, unless it was named.
+pub fn why_chosen(task: &TaskRef) -> Option<String> {
+    let rule = match task.chosen_by? {
+        ChosenBy::Name => return None,
+        ChosenBy::Session => "this session checkpointed it last",
+        ChosenBy::Branch => "it is the one checkpointed on this branch",
+        ChosenBy::Pointer => "the project's handoff points to it",
+        ChosenBy::Only => "it is the only unfinished task",
+        ChosenBy::Project => "it is the project's own handoff",
+    };
+    Some(format!("chosen because {rule}"))
 }

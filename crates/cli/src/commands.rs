@@ -1,0 +1,43 @@
+//! The commands, a module each.
+
+mod approve;
+mod checkpoint;
+mod log;
+mod recover;
+mod restore;
+mod status;
+mod written;
+
+use wtk_commands::Result;
+
+use crate::context::Context;
+use crate::exit::Exit;
+
+#[derive(Debug, clap::Subcommand)]
+pub(crate) enum Command {
+    /// Record the state of the work in the task's Handoff section
+    Checkpoint(Box<checkpoint::Args>),
+    /// Check the record against the repository, and say whether the next action may start
+    Recover(recover::Args),
+    /// Record a person's answer to a request for approval
+    Approve(approve::Args),
+    /// Show a line for each task
+    Status(status::Args),
+    /// Show every revision of a record: who, when, and what changed
+    Log(log::Args),
+    /// Bring back a lost or damaged block, or an earlier revision
+    Restore(restore::Args),
+}
+
+impl Command {
+    pub(crate) fn run(self, context: &Context) -> Result<Exit> {
+        match self {
+            Self::Checkpoint(args) => checkpoint::run(*args, context),
+            Self::Recover(args) => recover::run(&args, context),
+            Self::Approve(args) => approve::run(args, context),
+            Self::Status(_) => status::run(context),
+            Self::Log(args) => log::run(&args, context),
+            Self::Restore(args) => restore::run(&args, context),
+        }
+    }
+}

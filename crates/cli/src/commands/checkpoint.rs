@@ -1,0 +1,200 @@
+//! `wtk-handoff checkpoint`.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser as _};
+use wtk_commands::{CheckpointRequest, Checkpointed, Class, Complexity, Result, read_input};
+
+use crate::args::{TaskArg, free_text};
+use crate::context::Context;
+use crate::exit::Exit;
+use crate::page::{Page, Present};
+
+const AFTER_HELP: &str = "\
+Whatever you leave out carries forward. Every open approval and blocker holds the next action,
+unless --independent-of names it.
+
+Examples:
+  wtk-handoff checkpoint login --objective \"Users can log in\" --next \"Write the form\"
+  wtk-handoff checkpoint --phase build --next \"Merge\" --needs C1,C2 --limit \"No deploy\"
+  wtk-handoff checkpoint --drop L1 --because \"The user lifted it\"";
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = AFTER_HELP, mut_args = free_text)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    task: TaskArg,
+    /// The phase of the work, such as "build"
+    #[arg(long, value_name = "TEXT")]
+    phase: Option<String>,
+    /// What the work is for, where the contract does not say; with a new name, starts a private task
+    #[arg(long, value_name = "TEXT")]
+    objective: Option<String>,
+    /// The task is finished
+    #[arg(long)]
+    done: bool,
+    /// On `project`: point to the active feature
+    #[arg(long, value_name = "TASK")]
+    active: Option<String>,
+    /// Take the same fields from JSON or YAML; `-` is stdin
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// Write only if the record is at this revision
+    #[arg(long, value_name = "N")]
+    if_revision: Option<u64>,
+    /// Print the diff, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    next: Next,
+    #[command(flatten)]
+    items: Items,
+    #[command(flatten)]
+    approach: Approach,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "The next action")]
+struct Next {
+    /// The one next action; needed on a first checkpoint and when the phase changes
+    #[arg(long = "next", value_name = "TEXT")]
+    text: Option<String>,
+    /// Checks that must be passed on the content as it then is
+    #[arg(long, value_name = "C1,C2")]
+    needs: Vec<String>,
+    /// Checks that must pass once; later edits do not undo that
+    #[arg(long, value_name = "C1,C2")]
+    after: Vec<String>,
+    /// Open approvals and blockers that do not concern it
+    #[arg(long, value_name = "A1,B1")]
+    independent_of: Vec<String>,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Items (each flag repeats)")]
+struct Items {
+    /// K1…: a binding architecture or construction rule
+    #[arg(long, value_name = "TEXT")]
+    constraint: Vec<String>,
+    /// L1…: what the agent is not authorized to do
+    #[arg(long, value_name = "TEXT")]
+    limit: Vec<String>,
+    /// D1…: what is settled; a cited AD-NNN is followed into STATE.md
+    #[arg(long, value_name = "TEXT")]
+    decision: Vec<String>,
+    /// A1…: an approval to wait for
+    #[arg(long, value_name = "SCOPE")]
+    ask: Vec<String>,
+    /// B1…: blocked work; each needs an --until
+    #[arg(long, value_name = "TEXT")]
+    blocker: Vec<String>,
+    /// The condition that releases a --blocker
+    #[arg(long, value_name = "TEXT")]
+    until: Vec<String>,
+    /// R1…: a live server, job or process
+    #[arg(long, value_name = "TEXT")]
+    runtime: Vec<String>,
+    /// F1…: a pr, artifact or boundary
+    #[arg(long = "ref", value_name = "KIND=TEXT")]
+    refs: Vec<String>,
+    /// C1…: a check of a private task; each needs a --proof
+    #[arg(long, value_name = "CLAIM")]
+    check: Vec<String>,
+    /// The command that proves a --check
+    #[arg(long, value_name = "CMD")]
+    proof: Vec<String>,
+    /// M1…: an MCP server that this task turned on and must turn off
+    #[arg(long, value_name = "NAME")]
+    enabled_mcp: Vec<String>,
+    /// End these items; needs --because
+    #[arg(long, value_name = "ID,…")]
+    drop: Vec<String>,
+    /// The reason for --drop, or for --done with something unproven or owed
+    #[arg(long, value_name = "TEXT")]
+    because: Option<String>,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "The approach")]
+struct Approach {
+    /// A pack, skill, tool, reference, worker or mcp that was chosen; recovered as history
+    #[arg(long, value_name = "KIND=NAME")]
+    used: Vec<String>,
+    /// How large the work is
+    #[arg(long, value_name = "LEVEL", value_parser = complexity())]
+    complexity: Option<Complexity>,
+    /// What could go wrong
+    #[arg(long, value_name = "TEXT")]
+    risk: Option<String>,
+    /// How the work is split among agents
+    #[arg(long, value_name = "TEXT")]
+    topology: Option<String>,
+    /// The outcome of a review of the decisions and the approach
+    #[arg(long, value_name = "TEXT")]
+    review: Option<String>,
+}
+
+fn complexity() -> impl clap::builder::TypedValueParser<Value = Complexity> {
+    PossibleValuesParser::new(Complexity::ALL.map(Complexity::as_str))
+        .try_map(|name| serde_json::from_value(name.into()))
+}
+
+pub(super) fn run(args: Args, context: &Context) -> Result<Exit> {
+    let Args { next, items, approach, .. } = args;
+    let flags = CheckpointRequest {
+        phase: args.phase,
+        objective: args.objective,
+        next: next.text,
+        needs: next.needs.into(),
+        after: next.after.into(),
+        independent_of: next.independent_of.into(),
+        constraints: items.constraint.into(),
+        limits: items.limit.into(),
+        decisions: items.decision.into(),
+        asks: items.ask.into(),
+        blockers: items.blocker.into(),
+        until: items.until.into(),
+        runtime: items.runtime.into(),
+        refs: items.refs.into(),
+        checks: items.check.into(),
+        proof: items.proof.into(),
+        enabled_mcp: items.enabled_mcp.into(),
+        drop: items.drop.into(),
+        because: items.because,
+        used: approach.used.into(),
+        complexity: approach.complexity,
+        risk: approach.risk,
+        topology: approach.topology,
+        review: approach.review,
+        active: args.active,
+        done: args.done,
+        if_revision: args.if_revision,
+        dry_run: args.dry_run,
+    };
+    let request = match &args.input {
+        Some(path) => input(path, context)?.overlaid_with(flags),
+        None => flags,
+    };
+    let done = wtk_commands::checkpoint(&context.project()?, args.task.get(), &request)?;
+    context.output.print(&done)?;
+    Ok(Exit::Success)
+}
+
+fn input(path: &Path, context: &Context) -> Result<CheckpointRequest> {
+    if path == Path::new("-") {
+        return read_input("stdin", std::io::stdin().lock());
+    }
+    let name = path.display().to_string();
+    let file = File::open(context.dir().join(path)).map_err(|cause| {
+        let help = "name a JSON or YAML file, or `-` for stdin";
+        Class::Invalid.because("bad-input", format!("cannot read {name}: {cause}"), help)
+    })?;
+    read_input(&name, file)
+}
+
+impl Present for Checkpointed {
+    fn present(&self, page: &mut Page) {
+        self.written.present(page);
+    }
+}

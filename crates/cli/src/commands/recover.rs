@@ -1,0 +1,64 @@
+//! `wtk-handoff recover`.
+
+use clap::builder::RangedU64ValueParser;
+use serde::Serialize;
+use wtk_commands::Result;
+use wtk_model::report::Recovery;
+use wtk_render::{BRIEF_BYTES, LABEL_WIDTH, MIN_BRIEF_BYTES, brief};
+
+use crate::args::TaskArg;
+use crate::context::Context;
+use crate::exit::Exit;
+use crate::page::{self, BOLD, PLAIN, Page, Present};
+
+const AFTER_HELP: &str = "\
+It writes nothing and runs no project command. The verdict is the exit code:
+  0 ready: go on                 3 stale: repair it alone, by the command given
+  0 done: resume nothing         4 blocked: stop dependent work
+  5 ambiguous or empty: no task was chosen
+
+Examples:
+  wtk-handoff recover
+  wtk-handoff recover retry-policy --json";
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = AFTER_HELP)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    task: TaskArg,
+    /// Leave nothing out of the brief
+    #[arg(long, conflicts_with = "max_bytes")]
+    full: bool,
+    /// The most bytes in the brief; JSON is never cut
+    #[arg(long, value_name = "N", default_value_t = BRIEF_BYTES)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(MIN_BRIEF_BYTES as u64..))]
+    max_bytes: usize,
+}
+
+pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
+    let recovery = wtk_commands::recover(&context.project()?, args.task.get())?;
+    let budget = (!args.full).then_some(args.max_bytes);
+    context.output.print(&Brief { recovery: &recovery, budget })?;
+    Ok(recovery.verdict.into())
+}
+
+#[derive(Serialize)]
+#[serde(transparent)]
+struct Brief<'a> {
+    recovery: &'a Recovery,
+    #[serde(skip)]
+    budget: Option<usize>,
+}
+
+impl Present for Brief<'_> {
+    fn present(&self, page: &mut Page) {
+        let brief = brief(self.recovery, self.budget);
+        let mut lines = brief.lines();
+        page.line(page::of_verdict(self.recovery.verdict).bold(), lines.next().unwrap_or_default());
+        for line in lines {
+            let row = line.split_at_checked(LABEL_WIDTH).filter(|(label, _)| label.ends_with("  "));
+            let (label, text) = row.unwrap_or(("", line));
+            page.span(BOLD, label).line(PLAIN, text);
+        }
+    }
+}

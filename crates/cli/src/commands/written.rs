@@ -1,0 +1,42 @@
+//! How every change to a record reads.
+
+use wtk_commands::Written;
+use wtk_model::words;
+
+use crate::page::{self, PLAIN, Page, Present};
+
+/// The most changes and findings that are listed; the JSON has them all.
+const LISTED: usize = 12;
+
+impl Present for Written {
+    fn present(&self, page: &mut Page) {
+        let (name, file) = (&self.task.name, &self.task.handoff);
+        page.diff(self.diff.as_deref().unwrap_or_default());
+        let outcome = match (self.revision, self.changed, &self.diff) {
+            (Some(number), true, Some(_)) => format!("revision {number} would go in {file}"),
+            (Some(number), true, None) => format!("revision {number} is in {file}"),
+            (Some(number), false, _) => format!("nothing changed; revision {number} stands"),
+            (None, ..) => "nothing changed".to_owned(),
+        };
+        page.line(PLAIN, format_args!("{name}: {outcome}."));
+        page.row("Task", wtk_render::why_chosen(&self.task));
+        page.row("Recorded", listed(self.changes.iter().cloned()));
+        let mut cleared: Vec<_> = self.cleared.iter().map(|finding| finding.code).collect();
+        cleared.dedup();
+        page.row("Cleared", (!cleared.is_empty()).then(|| words::list(cleared)));
+        page.row("Note", &self.notices);
+
+        let verdict = self.verdict.to_string().to_uppercase();
+        page.label("Verdict").span(page::of_verdict(self.verdict), verdict);
+        page.line(PLAIN, format_args!(". {}", wtk_render::summary(&self.recovery)));
+        page.row("Because", listed(self.findings.iter().map(|it| it.message.clone())));
+        let mut repairs: Vec<_> = self.findings.iter().map(|it| it.repair.clone()).collect();
+        repairs.dedup();
+        page.row("Repair", listed(repairs.into_iter()));
+    }
+}
+
+fn listed(entries: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item = String> {
+    let more = entries.len().checked_sub(LISTED).filter(|more| *more > 0);
+    entries.take(LISTED).chain(more.map(|more| format!("and {more} more")))
+}

@@ -1,0 +1,68 @@
+//! `checkpoint`: records the state of the work.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use wtk_model::report::ChosenBy;
+use wtk_reconcile::CheckpointRequest;
+use wtk_reconcile::custody::require_open;
+
+use crate::dossier::Dossier;
+use crate::survey::Survey;
+use crate::write::{Mode, amend, now};
+use crate::{Class, Project, Result, Written};
+
+/// What a checkpoint did.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Checkpointed {
+    /// What became of the record.
+    #[serde(flatten)]
+    pub written: Written,
+    /// The ids of the items that are new.
+    pub added: Vec<String>,
+}
+
+/// Applies `request` to the record of `task`, and renews its baseline.
+pub fn checkpoint(
+    project: &Project,
+    task: Option<&str>,
+    request: &CheckpointRequest,
+) -> Result<Checkpointed> {
+    let survey = Survey::start(project)?;
+    let dossier = match task {
+        Some(name) if request.objective.is_some() && survey.named(name).is_empty() => {
+            let task = project.new_private_task(name.strip_prefix("private:").unwrap_or(name))?;
+            Dossier::read(&survey, &task, Some(ChosenBy::Name))?
+        }
+        _ => survey.select(task)?,
+    };
+    let id = dossier.task.id.clone();
+    let active = request.active.as_deref().map(|name| survey.select(Some(name))).transpose()?;
+    let active = active.map(|dossier| dossier.task.id);
+
+    let mode = if request.dry_run { Mode::DryRun } else { Mode::Normal };
+    let (mut written, (added, notices)) =
+        amend(&survey, dossier, ("checkpoint", mode), |dossier, case| {
+            require_revision(dossier, request.if_revision)?;
+            require_open(&dossier.stored.record.facts.custody, &project.caller)?;
+            let outcome = wtk_reconcile::checkpoint(case, request, active.clone(), now())?;
+            Ok((outcome.amended, (outcome.added, outcome.notices)))
+        })?;
+    if !request.dry_run {
+        project.link(&id);
+    }
+    written.notices.extend(notices);
+    Ok(Checkpointed { written, added: added.iter().map(ToString::to_string).collect() })
+}
+
+/// A task with no record is at revision 0.
+fn require_revision(dossier: &Dossier, expected: Option<u64>) -> Result<()> {
+    let actual = dossier.stored.block.revision.map_or(0, |revision| revision.number);
+    match expected {
+        Some(expected) if expected != actual => Err(Class::Conflict.because(
+            "revision-conflict",
+            format!("{} is at revision {actual}, not {expected}", dossier.task.id.name),
+            format!("see what changed with `wtk-handoff log {}`, then try again", dossier.argument),
+        )),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,86 @@
+//! Contract files that are gone: lost, or removed because the task was finished.
+
+use std::collections::BTreeSet;
+
+use wtk_model::{CheckStatus, Checkout, Commit, Content, ObjectId, Route, Source, Statement};
+use wtk_reconcile::{Missing, Observed, Situation};
+
+use super::Dossier;
+use crate::Result;
+use crate::survey::Survey;
+
+impl Dossier {
+    pub(super) fn look_for_losses(&mut self, survey: &Survey<'_>) -> Result<()> {
+        let baseline = self.stored.record.facts.baseline.as_ref();
+        let recorded = baseline.iter().flat_map(|baseline| &baseline.files);
+        let mut gone: BTreeSet<String> =
+            recorded.filter(|it| !survey.exists(it)).cloned().collect();
+        gone.extend(self.has_lost_its_file().then(|| self.task.handoff.clone()));
+        let has_objective =
+            self.contract.objective.is_some() || self.stored.record.objective.is_some();
+
+        // Checklists cite plans that were never committed, or that a checkpoint has done without.
+        for path in &self.contract.missing {
+            if !has_objective || (baseline.is_none() && survey.last_with(path)?.is_some()) {
+                gone.insert(path.clone());
+            } else if !gone.contains(path) {
+                self.contract.problems.push(Statement {
+                    text: format!("It cites {path}, which is not there"),
+                    source: Source { path: self.task.handoff.clone(), line: 1 },
+                });
+            }
+        }
+        let missing = |path: String| Ok(Missing { last_in: survey.last_with(&path)?, path });
+        self.observed.missing = gone.into_iter().map(missing).collect::<Result<_>>()?;
+        if self.has_lost_its_file() {
+            self.observed.closed_out = self.close_out(survey)?;
+        }
+        Ok(())
+    }
+
+    /// Stops counting as lost the files that a new baseline does without.
+    pub(crate) fn forget_accepted_losses(&mut self) {
+        let record = &self.stored.record;
+        let has_objective = self.contract.objective.is_some() || record.objective.is_some();
+        if let (Some(baseline), true) = (&record.facts.baseline, has_objective) {
+            self.observed.missing.retain(|missing| baseline.files.contains(&missing.path));
+        }
+    }
+
+    /// Whether the file for the block is gone, and is not one that we may create.
+    pub(crate) fn has_lost_its_file(&self) -> bool {
+        let id = &self.task.id;
+        let may_create =
+            id.route == Route::Private || (id.route == Route::Project && !id.is_project());
+        self.stored.file.is_none() && !may_create
+    }
+
+    /// The commit that removed the task's files after every check or its verification had passed.
+    fn close_out(&self, survey: &Survey<'_>) -> Result<Option<Commit>> {
+        let path = &self.task.handoff;
+        let is_committed = survey.head_if_edited(path)?.is_none();
+        let (Some(removal), true) = (survey.removal(path)?, is_committed) else { return Ok(None) };
+        let (Some(repo), Some(now)) = (&survey.repo, survey.checkout()?) else { return Ok(None) };
+        let Ok(then) = wtk_artifacts::read(&self.task, &survey.files_at(&removal.last_in)) else {
+            return Ok(None);
+        };
+        let contract = &then.contract;
+        let observed =
+            Observed { reports: self.report_bases(survey, contract)?, ..Observed::default() };
+        let all_passed_at = |commit: &ObjectId| {
+            repo.fingerprint_at(commit, &survey.planning).is_ok_and(|fingerprint| {
+                let checkout =
+                    Checkout { content: Content::of_commit(commit, fingerprint), ..now.clone() };
+                let situation = self.situation(survey, Some(&checkout));
+                let situation = Situation { contract, observed: &observed, ..situation };
+                let checks = situation.with(&self.stored.record).checks();
+                !checks.is_empty() && checks.iter().all(|it| it.status == CheckStatus::Passed)
+            })
+        };
+        // The last of the code may have been committed together with the removal.
+        let proven = contract.is_verified()
+            || all_passed_at(&removal.last_in)
+            || all_passed_at(&removal.removed_by.id);
+        Ok(proven.then_some(removal.removed_by))
+    }
+}

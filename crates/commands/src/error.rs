@@ -1,0 +1,144 @@
+//! The one error of every use case: what sort it is, and a diagnostic that says what to do.
+
+use std::fmt;
+
+use miette::{Diagnostic, MietteDiagnostic};
+use schemars::JsonSchema;
+use serde::Serialize;
+use wtk_model::report::TaskRef;
+use wtk_reconcile::{Objection, Refusal};
+
+/// The result of a use case.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What sort of error it is. Each has its own exit code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    /// The disk or Git failed. Nothing was lost.
+    Failed,
+    /// The input is bad. Nothing was written.
+    Invalid,
+    /// Something open or unproven stands in the way.
+    Blocked,
+    /// No task could be chosen.
+    NoTask,
+    /// Somebody else has changed, owns or has locked the task. Nothing was written.
+    Conflict,
+}
+
+impl Class {
+    /// An error of this class. `code` is a stable name for the cause, and `help` says what to do.
+    pub fn because(self, code: &str, message: impl Into<String>, help: impl Into<String>) -> Error {
+        self.of(MietteDiagnostic::new(message).with_code(code).with_help(help))
+    }
+
+    /// An error of this class that `diagnostic` explains.
+    pub fn of(self, diagnostic: impl Diagnostic + Send + Sync + 'static) -> Error {
+        Error { class: self, diagnostic: Box::new(diagnostic), candidates: Vec::new() }
+    }
+
+    /// Blames the user's input, or else the machine.
+    pub(crate) fn blaming(bad_input: bool) -> Self {
+        if bad_input { Self::Invalid } else { Self::Failed }
+    }
+}
+
+/// Why a use case did not happen.
+#[derive(Debug)]
+pub struct Error {
+    class: Class,
+    diagnostic: Box<dyn Diagnostic + Send + Sync>,
+    candidates: Vec<TaskRef>,
+}
+
+/// An error as programs receive it. Credentials in it are masked.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct ErrorReport {
+    /// What went wrong.
+    pub error: Described,
+    /// The tasks that could be meant, when none could be chosen.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub candidates: Vec<TaskRef>,
+}
+
+/// What went wrong.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Described {
+    /// A stable name for the cause.
+    pub code: String,
+    /// The cause.
+    pub message: String,
+    /// What to do next.
+    pub help: String,
+}
+
+impl Error {
+    /// What sort of error it is.
+    pub fn class(&self) -> Class {
+        self.class
+    }
+
+    /// The explanation, with the place in the user's file if there is one. It may quote a
+    /// credential or a terminal escape.
+    pub fn diagnostic(&self) -> &dyn Diagnostic {
+        &*self.diagnostic
+    }
+
+    /// The error as programs receive it.
+    pub fn report(&self) -> ErrorReport {
+        let safe = |text: String| wtk_secrets::mask(&text).into_owned();
+        let error = Described {
+            code: self.diagnostic.code().map_or_else(|| "error".into(), |code| code.to_string()),
+            message: safe(self.to_string()),
+            help: self.diagnostic.help().map(|help| safe(help.to_string())).unwrap_or_default(),
+        };
+        ErrorReport { error, candidates: self.candidates.clone() }
+    }
+
+    pub(crate) fn among(self, candidates: Vec<TaskRef>) -> Self {
+        Self { candidates, ..self }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.diagnostic.fmt(f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<Refusal> for Error {
+    fn from(Refusal { objection, code, message, help }: Refusal) -> Self {
+        let class = match objection {
+            Objection::Invalid => Class::Invalid,
+            Objection::Blocked => Class::Blocked,
+            Objection::Conflict => Class::Conflict,
+        };
+        class.because(code, message, help)
+    }
+}
+
+impl From<wtk_store::Error> for Error {
+    fn from(error: wtk_store::Error) -> Self {
+        use wtk_store::Error::{Busy, Escapes, Io, Newer, NotAFile, ReadOnly, TooLarge};
+        let class = match error {
+            Io { .. } | ReadOnly(_) => Class::Failed,
+            Busy(_) => Class::Conflict,
+            Escapes(_) | TooLarge(_) | NotAFile(_) | Newer { .. } => Class::Invalid,
+        };
+        class.of(error)
+    }
+}
+
+impl From<wtk_git::Error> for Error {
+    fn from(error: wtk_git::Error) -> Self {
+        Class::blaming(error.is_bad_input()).of(error)
+    }
+}
+
+impl From<wtk_artifacts::Error> for Error {
+    fn from(error: wtk_artifacts::Error) -> Self {
+        Class::blaming(error.is_bad_input()).of(error)
+    }
+}

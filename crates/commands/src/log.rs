@@ -1,0 +1,132 @@
+//! `log`: every revision of a record that this checkout knows.
+
+use std::collections::HashMap;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use wtk_model::report::TaskRef;
+use wtk_model::{Digest, Revision, Route, TaskId, Timestamp};
+use wtk_render::block;
+use wtk_store::Entry;
+
+use crate::dossier::Dossier;
+use crate::stored::is_pointer;
+use crate::survey::{Survey, has_checklist};
+use crate::write::{diff, now};
+use crate::{Project, Result};
+
+/// A record's history.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Log {
+    /// The task.
+    pub task: TaskRef,
+    /// Its revisions, newest first.
+    pub revisions: Vec<Logged>,
+    /// When the host was about to compact the agent's context, newest first.
+    #[schemars(with = "Vec<String>")]
+    pub compactions: Vec<Timestamp>,
+}
+
+/// One revision.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Logged {
+    /// Its number, which another branch or clone may use too.
+    pub revision: u64,
+    /// Its id.
+    pub id: String,
+    /// The id of the revision that it was made from.
+    pub parent: Option<String>,
+    /// When it was written.
+    #[schemars(with = "String")]
+    pub at: Timestamp,
+    /// The name that its writer gave.
+    pub by: Option<String>,
+    /// The branch that was checked out.
+    pub branch: Option<String>,
+    /// The command that wrote it.
+    pub command: String,
+    /// What changed, a sentence each.
+    pub changes: Vec<String>,
+    /// With `--patch`, how its lines differ from its parent's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub patch: Option<String>,
+    /// With `--patch`, the hand-edited or damaged text that it overwrote.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replaced: Option<String>,
+}
+
+/// The history of `task`, with each revision's difference if `patch` is set.
+pub fn log(project: &Project, task: Option<&str>, patch: bool) -> Result<Log> {
+    let survey = Survey::lazily(project)?;
+    let dossier = survey.select(task)?;
+    let entries = dossier.revisions(&survey)?;
+    let blocks: HashMap<Digest, &str> = entries.iter().map(|it| (it.id, &*it.block)).collect();
+    let logged = |entry: &Entry| {
+        let old = entry.parent.and_then(|parent| blocks.get(&parent)).unwrap_or(&"");
+        Logged {
+            revision: entry.revision,
+            id: entry.id.to_string(),
+            parent: entry.parent.map(|parent| parent.to_string()),
+            at: entry.at,
+            by: entry.by.clone(),
+            branch: entry.branch.clone(),
+            command: entry.command.clone(),
+            changes: entry.changes.clone(),
+            patch: patch.then(|| diff(&visible(old), &visible(&entry.block))),
+            replaced: entry.replaced.as_deref().filter(|_| patch).map(visible),
+        }
+    };
+    let journal = project.store.journal(&project.prefix, &dossier.task.id)?;
+    Ok(Log {
+        task: dossier.reference(),
+        revisions: entries.iter().map(logged).collect(),
+        compactions: journal.compactions().collect(),
+    })
+}
+
+/// The lines of a block that people see.
+fn visible(block: &str) -> String {
+    block.lines().filter(|line| !line.starts_with("<!--")).flat_map(|line| [line, "\n"]).collect()
+}
+
+impl Dossier {
+    /// The task's revisions, newest first, with those from before it had a checklist.
+    pub(crate) fn revisions(&self, survey: &Survey<'_>) -> Result<Vec<Entry>> {
+        let (project, id) = (survey.project, &self.task.id);
+        let holder = self.stored.former.as_ref().map_or(&self.stored, |former| &former.1);
+        let intact = holder.intact().and_then(|it| Some((it, block::revision_of(it).ok()?)));
+        let former = TaskId::new(Route::Project, &id.name);
+        let former = (has_checklist(id) && !former.is_project()).then_some(&former);
+
+        let mut entries = Vec::new();
+        for task in [Some(id), former].into_iter().flatten() {
+            let journal = project.store.journal(&project.prefix, task)?;
+            for entry in journal.revisions(intact.map(|(_, revision)| revision.id)) {
+                entries.extend(Some(entry?).filter(|it| task == id || !is_pointer(&it.block)));
+            }
+        }
+        if let Some((block, on_disk)) = intact
+            && entries.iter().all(|entry| entry.id != on_disk.id)
+        {
+            entries.insert(0, unjournalled(block, on_disk, now()));
+        }
+        Ok(entries)
+    }
+}
+
+/// The entry for a block that came through Git. Its time is that of its checkpoint, if it has one.
+pub(crate) fn unjournalled(block: &str, revision: Revision, seen: Timestamp) -> Entry {
+    let baseline = block::decode(block, Vec::new).ok().and_then(|it| it.record.facts.baseline);
+    Entry {
+        id: revision.id,
+        parent: revision.parent,
+        revision: revision.number,
+        at: baseline.as_ref().map_or(seen, |baseline| baseline.at),
+        branch: baseline.and_then(|baseline| baseline.git?.branch),
+        by: None,
+        command: "found".into(),
+        changes: vec!["Written where this checkout's journal did not see it".into()],
+        block: block.replace("\r\n", "\n"),
+        replaced: None,
+    }
+}

@@ -1,0 +1,109 @@
+//! Where a command runs, and for whom.
+
+use std::os::unix::ffi::OsStrExt as _;
+use std::path::{Component, Path, PathBuf};
+
+use wtk_artifacts::is_project;
+use wtk_git::Repository;
+use wtk_model::{Caller, RepoPath};
+use wtk_store::Store;
+
+use crate::{Class, Result};
+
+/// Files in which people instruct agents, in any folder from the root down.
+const INSTRUCTION_FILES: [&str; 5] =
+    ["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".cursorrules", ".github/copilot-instructions.md"];
+
+/// A project, as seen from one folder by one caller. Opening it reads no file and starts no process.
+#[derive(Clone, Debug)]
+pub struct Project {
+    /// The folder that the command was started in.
+    pub(crate) start: PathBuf,
+    dir: PathBuf,
+    root: PathBuf,
+    /// The project's folder, from the root.
+    pub(crate) prefix: String,
+    pub(crate) git_dir: Option<PathBuf>,
+    pub(crate) store: Store,
+    pub(crate) caller: Caller,
+}
+
+impl Project {
+    /// Finds the nearest folder at or above `start`, within its checkout, that has artifacts.
+    /// With none, the project is the checkout's root.
+    pub fn open(start: &Path, mut caller: Caller) -> Result<Self> {
+        let start = start.canonicalize().ok().filter(|dir| dir.is_dir()).ok_or_else(|| {
+            let message = format!("{} is not a folder", start.display());
+            Class::Invalid.because("no-folder", message, "name a folder inside the project")
+        })?;
+        caller.name = caller.name.map(|name| wtk_reconcile::clean("--as", &name)).transpose()?;
+
+        let repo = Repository::discover(&start)?;
+        let (dir, root) = if let Some(repo) = &repo {
+            let mut within = start.ancestors().take_while(|dir| dir.starts_with(repo.root()));
+            (within.find(|dir| is_project(dir)).unwrap_or(repo.root()), repo.root())
+        } else {
+            let found = start.ancestors().find(|dir| is_project(dir) || Store::at(dir).exists());
+            (found.unwrap_or(&start), found.unwrap_or(&start))
+        };
+        Ok(Self {
+            prefix: dir.strip_prefix(root).unwrap_or(dir).to_string_lossy().into_owned(),
+            store: Store::at(root),
+            git_dir: repo.as_ref().map(|repo| repo.git_dir().to_owned()),
+            dir: dir.to_owned(),
+            root: root.to_owned(),
+            start,
+            caller,
+        })
+    }
+
+    /// The project's folder, which the paths in results start from.
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    /// The checkout's top folder; outside Git, the project's.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The repository, with nothing remembered from an earlier look.
+    pub(crate) fn repository(&self) -> Result<Option<Repository>> {
+        let repo = Repository::discover(&self.root)?;
+        Ok(repo.map(|repo| repo.with_cache(self.store.path(CACHE))))
+    }
+
+    /// Git's name for `path`, which is absolute or from the project's folder.
+    pub(crate) fn in_repo(&self, path: impl AsRef<Path>) -> RepoPath {
+        let mut whole = PathBuf::new();
+        for part in self.dir.join(path).components() {
+            if part == Component::ParentDir {
+                whole.pop();
+            } else {
+                whole.push(part);
+            }
+        }
+        RepoPath::new(whole.strip_prefix(&self.root).unwrap_or(&whole).as_os_str().as_bytes())
+    }
+
+    /// How results name `path`, which is absolute or from the project's folder.
+    pub(crate) fn shown(&self, path: impl AsRef<Path>) -> String {
+        self.in_repo(path).seen_from(&self.prefix)
+    }
+
+    /// What a user means by `typed`: a path from where they stand, or else from the project.
+    pub(crate) fn find(&self, typed: &str) -> Option<PathBuf> {
+        [&self.start, &self.dir].into_iter().map(|base| base.join(typed)).find(|it| it.exists())
+    }
+
+    /// The instruction files that apply where the command was started, outermost first.
+    pub(crate) fn instructions(&self) -> Vec<String> {
+        let within = self.start.ancestors().take_while(|dir| dir.starts_with(&self.root));
+        let folders: Vec<&Path> = within.collect();
+        let files = folders.iter().rev().flat_map(|dir| INSTRUCTION_FILES.map(|it| dir.join(it)));
+        files.filter(|file| file.is_file()).map(|file| self.shown(file)).collect()
+    }
+}
+
+/// The private folder in which Git's costly answers may be kept. Only a write creates it.
+pub(crate) const CACHE: &str = "cache";

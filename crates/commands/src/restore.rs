@@ -1,0 +1,54 @@
+//! `restore`: brings back a block that was lost, loosened or damaged, or an earlier revision.
+
+use wtk_model::{Record, words};
+use wtk_reconcile::custody::require_unfenced;
+use wtk_reconcile::{Amended, BlockState};
+use wtk_render::block;
+
+use crate::dossier::Dossier;
+use crate::survey::Survey;
+use crate::write::{Mode, amend};
+use crate::{Class, Project, Result, Written};
+
+/// Writes the record that stands, or that of `revision`, as a new revision.
+pub fn restore(project: &Project, task: Option<&str>, revision: Option<u64>) -> Result<Written> {
+    let survey = Survey::start(project)?;
+    let dossier = survey.select(task)?;
+    let (written, ()) = amend(&survey, dossier, ("restore", Mode::Mend), |dossier, case| {
+        let stored = &dossier.stored;
+        require_unfenced(&stored.record.facts.custody, &project.caller)?;
+        let amended = match revision {
+            Some(number) => {
+                wtk_reconcile::restore(&stored.record, earlier(&survey, dossier, number)?, number)
+            }
+            None if stored.block.state == BlockState::Absent => {
+                let message = format!("{} has no record to restore", dossier.task.id.name);
+                let first = case.command("checkpoint", "--next \"NEXT ACTION\"");
+                return Err(Class::Invalid.because("no-record", message, format!("run `{first}`")));
+            }
+            None => Amended {
+                record: stored.record.clone(),
+                changes: vec!["Restored the block".into()],
+            },
+        };
+        Ok((amended, ()))
+    })?;
+    Ok(written)
+}
+
+/// The record of the revision `number`. Branches each count, and this one's count goes first.
+fn earlier(survey: &Survey<'_>, dossier: &Dossier, number: u64) -> Result<Record> {
+    let entries = dossier.revisions(survey)?;
+    let numbered = entries.iter().filter(|entry| entry.revision == number);
+    let entry = numbered.min_by_key(|entry| entry.branch != survey.branch);
+    let copies = || entries.iter().map(|entry| entry.block.clone()).collect();
+    let reading = entry.and_then(|entry| block::decode(&entry.block, copies).ok());
+    reading.map(|reading| reading.record).ok_or_else(|| {
+        let help = match words::some_of(entries.iter().map(|entry| entry.revision), 12) {
+            none if none.is_empty() => "it has no revision of this task".to_owned(),
+            known => format!("it has {known}"),
+        };
+        let message = format!("this checkout has no revision {number} of {}", dossier.task.id.name);
+        Class::Invalid.because("unknown-revision", message, help)
+    })
+}

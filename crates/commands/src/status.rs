@@ -1,0 +1,83 @@
+//! `status`: a line for each task.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use wtk_model::report::{Recovery, TaskRef};
+use wtk_model::{CheckStatus, Verdict};
+
+use crate::dossier::Dossier;
+use crate::survey::Survey;
+use crate::{Project, Result};
+
+/// How every task of a project stands.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Status {
+    /// The tasks, by name.
+    pub tasks: Vec<TaskStatus>,
+}
+
+/// How one task stands.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct TaskStatus {
+    /// Which one.
+    #[serde(flatten)]
+    pub task: TaskRef,
+    /// What `recover` says of it; `blocked` if it cannot be read.
+    pub verdict: Verdict,
+    /// Its revision.
+    pub revision: Option<u64>,
+    /// The phase of its work.
+    pub phase: Option<String>,
+    /// Its next action.
+    pub next: Option<String>,
+    /// How many of its checks have each status.
+    pub checks: Tally,
+    /// Why it cannot be read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}
+
+/// How many checks have each status.
+#[derive(Debug, Serialize, JsonSchema)]
+#[allow(missing_docs, reason = "each is a status")]
+pub struct Tally {
+    pub total: usize,
+    pub passed: usize,
+    pub failed: usize,
+    pub stale: usize,
+    pub unsupported: usize,
+    pub open: usize,
+}
+
+/// Recovers every task, asking Git once. One that cannot be read hides no other.
+pub fn status(project: &Project) -> Result<Status> {
+    let survey = Survey::start(project)?;
+    let tasks = survey.each_task(|task| {
+        let recover = || Ok(Dossier::read(&survey, task, None)?.examine(&survey)?.recovery());
+        let recovered: Result<Recovery> = recover();
+        let error = recovered.as_ref().err().map(|error| error.report().error.message);
+        let blocked = |_| Recovery { verdict: Verdict::Blocked, ..Recovery::default() };
+        let Recovery { verdict, revision, phase, next, checks, .. } =
+            recovered.unwrap_or_else(blocked);
+        let count = |status| checks.iter().filter(|check| check.status == status).count();
+        TaskStatus {
+            task: TaskRef::new(task, survey.argument(&task.id), None),
+            verdict,
+            revision,
+            phase,
+            next: next.map(|next| next.text),
+            checks: Tally {
+                total: checks.len(),
+                passed: count(CheckStatus::Passed),
+                failed: count(CheckStatus::Failed),
+                stale: count(CheckStatus::Stale),
+                unsupported: count(CheckStatus::Unsupported),
+                open: count(CheckStatus::Open),
+            },
+            error,
+        }
+    });
+    // A failure of Git is the command's, not any one task's.
+    survey.checkout()?;
+    Ok(Status { tasks })
+}

@@ -1,0 +1,193 @@
+//! The record that stands for a task, from its block or, failing that, from what remembers it.
+
+mod copies;
+pub(crate) mod extras;
+
+use std::ops::Range;
+
+use miette::{Diagnostic, NamedSource, SourceSpan};
+use wtk_artifacts::Files as _;
+use wtk_markdown::Text;
+use wtk_model::{Reading, Record, Route, Task, TaskId};
+use wtk_reconcile::{Block, BlockState, Damage, absorb};
+use wtk_render::block::{self, Found, Remains, Unreadable};
+
+use self::copies::Copies;
+use crate::survey::{Survey, has_checklist};
+use crate::{Class, Error, Result};
+
+/// A task's record, and the file that it belongs in.
+#[derive(Debug)]
+pub(crate) struct Stored {
+    pub(crate) record: Record,
+    pub(crate) block: Block,
+    /// The file as it was read; none if it is not there.
+    pub(crate) file: Option<Text>,
+    /// What the file has in the block's place.
+    pub(crate) found: Found,
+    /// The block in the state file that the record comes from, until it moves into the checklist.
+    pub(crate) former: Option<Box<(Task, Stored)>>,
+}
+
+impl Stored {
+    pub(crate) fn read(survey: &Survey<'_>, task: &Task) -> Result<Self> {
+        let mut stored = Self::read_own(survey, task)?;
+        let former = TaskId::new(Route::Project, &task.id.name);
+        if stored.block.state == BlockState::Absent
+            && has_checklist(&task.id)
+            && !former.is_project()
+            && survey.on_record.contains(&former)
+        {
+            let task = survey.locate(&former);
+            let former = Self::read_own(survey, &task)?;
+            if former.block.state != BlockState::Absent {
+                stored.record = former.record.clone();
+                stored.block = former.block.clone();
+                stored.former = Some(Box::new((task, former)));
+            }
+        }
+        extras::list_all_changes(survey.project, &task.id, &mut stored.record);
+        Ok(stored)
+    }
+
+    fn read_own(survey: &Survey<'_>, task: &Task) -> Result<Self> {
+        let copies = Copies::open(survey, task)?;
+        let file = survey.project.text(&task.handoff)?;
+        let text = file.as_ref().map_or("", Text::as_str);
+        let mut found = block::locate(text, &task.id.name);
+        if let Found::Block { range, line } = &found {
+            match block::revision_of(&text[range.clone()]) {
+                Ok(_) => {}
+                Err(Unreadable::Newer(version)) => return Err(newer(task, version)),
+                Err(Unreadable::Broken(reason)) => found = broken(reason, range, *line),
+            }
+        }
+        let (state, line, reading) = match &found {
+            Found::Block { range, line } => {
+                let (state, reading) = copies.with_intact(&text[range.clone()])?;
+                (state, *line, reading)
+            }
+            Found::Nothing => match copies.last_known(file.is_some())? {
+                Some(reading) => (BlockState::Gone, 0, Some(reading)),
+                None => (BlockState::Absent, 0, None),
+            },
+            Found::Damaged { reason, line, remains, .. } => {
+                let damage =
+                    Damage { reason: (*reason).into(), line: *line, mendable: remains.is_some() };
+                (BlockState::Damaged(damage), *line, copies.last_known(true)?)
+            }
+        };
+        let block = Block { state, line, path: task.handoff.clone(), ..Block::default() };
+        let mut stored = Self { record: Record::default(), block, file, found, former: None };
+        stored.adopt(reading);
+        stored.gather_remains(&copies);
+        if stored.record.facts.moved_to.is_some() {
+            // A pointer is no record. Should the feature lose its checklist, it starts afresh here.
+            stored.record = Record::default();
+            stored.block.state = BlockState::Absent;
+        }
+        Ok(stored)
+    }
+
+    fn adopt(&mut self, reading: Option<Reading>) {
+        let Some(Reading { record, revision, edits, lines }) = reading else { return };
+        self.record = record;
+        self.block.revision = Some(revision);
+        if self.block.state == BlockState::Present {
+            (self.block.edits, self.block.lines) = (edits, lines);
+        }
+    }
+
+    /// Takes the newest record that damaged lines hold, with all that binds in the others.
+    fn gather_remains(&mut self, copies: &Copies<'_>) {
+        let Found::Damaged { remains: Some(remains), .. } = &self.found else { return };
+        for version in remains.versions(self.text()) {
+            let other = match copies.decode(&version) {
+                Some(it)
+                    if self.block.revision.is_none_or(|own| own.number < it.revision.number) =>
+                {
+                    let older = std::mem::take(&mut self.record);
+                    self.adopt(Some(it));
+                    older
+                }
+                Some(reading) => reading.record,
+                None => block::salvage(&version),
+            };
+            absorb(&mut self.record, &other);
+            self.record.next = self.record.next.take().or(other.next);
+        }
+    }
+
+    /// The file's text; empty if it is not there.
+    pub(crate) fn text(&self) -> &str {
+        self.file.as_ref().map_or("", Text::as_str)
+    }
+
+    /// The block, if the file has an intact one.
+    pub(crate) fn intact(&self) -> Option<&str> {
+        match &self.found {
+            Found::Block { range, .. } => Some(&self.text()[range.clone()]),
+            Found::Nothing | Found::Damaged { .. } => None,
+        }
+    }
+
+    /// The refusal to write over damage, if there is some. A mender is refused only what it cannot
+    /// mend.
+    pub(crate) fn refuse_damage(&self, mending: bool, restore: &str) -> Result<()> {
+        if let Some(former) = &self.former {
+            return former.1.refuse_damage(mending, restore);
+        }
+        let Found::Damaged { reason, fault, line, remains } = &self.found else { return Ok(()) };
+        let help = match remains {
+            Some(_) if mending => return Ok(()),
+            Some(_) => format!("run `{restore}`; it keeps all that binds"),
+            None => "resolve the conflict in an editor, then run the command again".to_owned(),
+        };
+        let first_line = self.text()[fault.clone()].lines().next().unwrap_or_default();
+        Err(Class::Invalid.of(Damaged {
+            message: format!("{}:{line} has {reason}", self.block.path),
+            help,
+            file: NamedSource::new(&self.block.path, self.text().to_owned()),
+            place: (fault.start, first_line.len()).into(),
+        }))
+    }
+}
+
+/// Whether the state file still has the record of `id`, a feature that has no files.
+pub(crate) fn lingers(survey: &Survey<'_>, id: &TaskId) -> bool {
+    let state = survey.project.text(survey.catalog.state_file()).ok().flatten();
+    state.filter(|_| id.route == Route::Project).is_some_and(|state| {
+        match block::locate(state.as_str(), &id.name) {
+            Found::Nothing => false,
+            Found::Damaged { .. } => true,
+            Found::Block { range, .. } => !is_pointer(&state.as_str()[range]),
+        }
+    })
+}
+
+/// Whether `block` only says where its record went.
+pub(crate) fn is_pointer(block: &str) -> bool {
+    block::decode(block, Vec::new).is_ok_and(|reading| reading.record.facts.moved_to.is_some())
+}
+
+fn broken(reason: &'static str, range: &Range<usize>, line: usize) -> Found {
+    let remains = Some(Remains::of_block(range.clone()));
+    Found::Damaged { reason, fault: range.clone(), line, remains }
+}
+
+fn newer(task: &Task, version: u64) -> Error {
+    wtk_store::Error::Newer { path: task.handoff.clone().into(), version }.into()
+}
+
+#[derive(Debug, thiserror::Error, Diagnostic)]
+#[error("{message}")]
+#[diagnostic(code("block-damaged"))]
+struct Damaged {
+    message: String,
+    #[help]
+    help: String,
+    #[source_code]
+    file: NamedSource<String>,
+    #[label("here")]
+    place: SourceSpan,
+}

@@ -1,0 +1,141 @@
+//! The other copies of a block: in the journal, and in Git's history.
+
+use wtk_artifacts::Files as _;
+use wtk_model::{ObjectId, Reading, Revision, Route, Task};
+use wtk_reconcile::BlockState;
+use wtk_render::block::{self, Found};
+use wtk_store::{Entry, Journal};
+
+use crate::Result;
+use crate::survey::Survey;
+
+/// How far back to look for the wording of a line that was deleted by hand.
+const EARLIER_REVISIONS: usize = 50;
+const EARLIER_COMMITS: usize = 10;
+
+pub(super) struct Copies<'a> {
+    survey: &'a Survey<'a>,
+    task: &'a Task,
+    journal: Journal,
+}
+
+impl<'a> Copies<'a> {
+    /// Call this before reading the task's file; see [`Journal`].
+    pub(super) fn open(survey: &'a Survey<'a>, task: &'a Task) -> Result<Self> {
+        let journal = survey.project.store.journal(&survey.project.prefix, &task.id)?;
+        Ok(Self { survey, task, journal })
+    }
+
+    /// Reads one copy of the block.
+    pub(super) fn decode(&self, block: &str) -> Option<Reading> {
+        block::decode(block, || self.earlier(block)).ok()
+    }
+
+    /// The record that stands when the file has `intact`. A block that the journal has never seen
+    /// wins; one that this branch has already left behind does not.
+    pub(super) fn with_intact(&self, intact: &str) -> Result<(BlockState, Option<Reading>)> {
+        let Some(mut reading) = self.decode(intact) else { return Ok((BlockState::Absent, None)) };
+        let on_disk = reading.revision;
+        let last = self.journal.revisions(Some(on_disk.id)).next().transpose()?;
+        let Some(last) = last.filter(|last| last.id != on_disk.id) else {
+            return Ok((BlockState::Present, Some(reading)));
+        };
+        let mut state = BlockState::Present;
+        if let Some(ahead) = self.descendant(on_disk)?.and_then(|it| self.decode(&it.block)) {
+            (state, reading) = (BlockState::Behind(on_disk.number), ahead);
+        }
+        self.keep_custody(&mut reading, &last);
+        Ok((state, Some(reading)))
+    }
+
+    /// The last record that is known of a block that is gone or damaged.
+    pub(super) fn last_known(&self, file_exists: bool) -> Result<Option<Reading>> {
+        let mut revisions = self.journal.revisions(None).peekable();
+        let Some(Ok(last)) = revisions.peek() else {
+            revisions.next().transpose()?;
+            return self.last_committed(file_exists);
+        };
+        let last = last.clone();
+        let here = revisions.flatten().find(|entry| self.is_here(entry));
+        let mut reading = self.decode(&here.as_ref().unwrap_or(&last).block);
+        if let Some(reading) = &mut reading {
+            self.keep_custody(reading, &last);
+        }
+        Ok(reading)
+    }
+
+    /// Switching branches may bring back an older block, but never an older owner.
+    fn keep_custody(&self, reading: &mut Reading, last: &Entry) {
+        let own = &mut reading.record.facts.custody;
+        if last.id != reading.revision.id
+            && let Some(custody) = self.decode(&last.block).map(|it| it.record.facts.custody)
+            && custody.epoch > own.epoch
+        {
+            *own = custody;
+        }
+    }
+
+    /// Whether `entry` was written on this branch. A private file is the same on all of them.
+    fn is_here(&self, entry: &Entry) -> bool {
+        self.task.id.route == Route::Private || entry.branch == self.survey.branch
+    }
+
+    /// This branch's last revision, if it descends from `on_disk`.
+    fn descendant(&self, on_disk: Revision) -> Result<Option<Entry>> {
+        let (mut last, mut sought) = (None::<Entry>, None);
+        for entry in self.journal.revisions(Some(on_disk.id)) {
+            let entry = entry?;
+            // Every descendant was journalled after its ancestor.
+            if entry.id == on_disk.id {
+                break;
+            }
+            let on_the_line =
+                if last.is_none() { self.is_here(&entry) } else { Some(entry.id) == sought };
+            if !on_the_line {
+                continue;
+            }
+            if entry.revision <= on_disk.number {
+                break;
+            }
+            sought = entry.parent;
+            last = last.or(Some(entry));
+            if sought == Some(on_disk.id) {
+                return Ok(last);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The block that uncommitted work overwrote, or that went with its file.
+    fn last_committed(&self, file_exists: bool) -> Result<Option<Reading>> {
+        let path = &self.task.handoff;
+        let commit = match (self.task.id.route, file_exists) {
+            (Route::Private, _) => None,
+            (Route::Lean | Route::Modular, false) => self.survey.last_with(path)?,
+            _ => self.survey.head_if_edited(path)?.cloned(),
+        };
+        Ok(commit.and_then(|commit| self.decode(&self.block_at(&commit)?)))
+    }
+
+    fn block_at(&self, commit: &ObjectId) -> Option<String> {
+        let text = self.survey.files_at(commit).text(&self.task.handoff).ok()??;
+        match block::locate(text.as_str(), &self.task.id.name) {
+            Found::Block { range, .. } => Some(text.as_str()[range].to_owned()),
+            Found::Nothing | Found::Damaged { .. } => None,
+        }
+    }
+
+    fn earlier(&self, block: &str) -> Vec<String> {
+        let id = block::revision_of(block).ok().map(|revision| revision.id);
+        let mut journalled = self.journal.revisions(id).flatten();
+        let mut copies: Vec<Entry> = journalled.by_ref().take(EARLIER_REVISIONS).collect();
+        if !copies.iter().any(|entry| Some(entry.id) == id) {
+            copies.extend(journalled.find(|entry| Some(entry.id) == id));
+        }
+        let path = self.survey.project.in_repo(&self.task.handoff);
+        let repo = self.survey.repo.as_ref().filter(|_| self.task.id.route != Route::Private);
+        let commits = repo.and_then(|repo| repo.commits_touching(&path, EARLIER_COMMITS).ok());
+        let committed = commits.iter().flatten().filter_map(|commit| self.block_at(commit));
+        copies.into_iter().map(|entry| entry.block).chain(committed).collect()
+    }
+}

@@ -1,0 +1,75 @@
+//! What Git says of the past.
+
+use std::sync::PoisonError;
+
+use wtk_artifacts::Files as _;
+use wtk_git::Removal;
+use wtk_model::{Content, HeadMove, Movement, ObjectId};
+
+use super::Survey;
+use crate::Result;
+
+/// More commits than this are never taken for commits of our blocks alone.
+const BLOCK_COMMITS: usize = 20;
+
+impl Survey<'_> {
+    /// What happened to the code since it was `recorded`; nothing outside Git.
+    pub(crate) fn movement(&self, recorded: &Content) -> Result<Option<Movement>> {
+        let (Some(repo), Some(now)) = (&self.repo, self.checkout()?) else { return Ok(None) };
+        let mut known = self.movements.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(movement) = known.get(recorded) {
+            return Ok(Some(movement.clone()));
+        }
+        let mut movement = repo.movement(recorded, now, &self.planning)?;
+        if let (HeadMove::Advanced { count: ..=BLOCK_COMMITS, .. }, Some(old), Some(new)) =
+            (&movement.head, &recorded.head, &now.content.head)
+            && self.differ_in_blocks_alone(old, new)
+        {
+            movement.head = HeadMove::Same;
+        }
+        known.insert(recorded.clone(), movement.clone());
+        Ok(Some(movement))
+    }
+
+    fn differ_in_blocks_alone(&self, old: &ObjectId, new: &ObjectId) -> bool {
+        let paths = self.repo.as_ref().and_then(|repo| repo.paths_between(old, new).ok());
+        let paths = paths.unwrap_or_default();
+        let same_but_for_blocks = |path: &str| {
+            let own = |commit| {
+                let text = self.files_at(commit).text(path).ok()??;
+                Some(wtk_artifacts::own_text(text.as_str()))
+            };
+            own(old).is_some_and(|old| Some(old) == own(new))
+        };
+        !paths.is_empty()
+            && paths.iter().all(|path| self.planning.contains(path))
+            && paths.iter().all(|path| same_but_for_blocks(&path.seen_from(&self.project.prefix)))
+    }
+
+    /// HEAD, if it has the file `path` and the working tree has changed or removed it.
+    pub(crate) fn head_if_edited(&self, path: &str) -> Result<Option<&ObjectId>> {
+        let path = self.project.in_repo(path);
+        let edited = self.checkout()?.filter(|now| now.planning.contains(&path));
+        let (Some(repo), Some(head)) = (&self.repo, edited.and_then(|it| it.content.head.as_ref()))
+        else {
+            return Ok(None);
+        };
+        Ok(repo.read_at(head, &path)?.map(|_| head))
+    }
+
+    /// The commit that took `path` out of HEAD's history.
+    pub(crate) fn removal(&self, path: &str) -> Result<Option<Removal>> {
+        match &self.repo {
+            Some(repo) => Ok(repo.removal(&self.project.in_repo(path))?),
+            None => Ok(None),
+        }
+    }
+
+    /// The last commit that had `path`, which is gone from the disk.
+    pub(crate) fn last_with(&self, path: &str) -> Result<Option<ObjectId>> {
+        match self.head_if_edited(path)? {
+            Some(head) => Ok(Some(head.clone())),
+            None => Ok(self.removal(path)?.map(|removal| removal.last_in)),
+        }
+    }
+}

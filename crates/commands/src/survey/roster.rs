@@ -1,0 +1,59 @@
+//! Which tasks there are. One whose files vanished stays listed, so that its loss is reported.
+
+use std::collections::HashSet;
+
+use wtk_model::{Route, Task, TaskId, words};
+
+use super::Survey;
+use crate::stored;
+
+impl Survey<'_> {
+    pub(super) fn roster(&self) -> Vec<Task> {
+        let mut tasks = [self.catalog.tasks(), &self.project.private_tasks()].concat();
+        let present: HashSet<&TaskId> = tasks.iter().map(|task| &task.id).collect();
+        let absent = self.on_record.iter().filter(|id| !present.contains(id));
+        let vanished: Vec<Task> =
+            absent.filter(|id| self.belongs_here(id)).map(|id| self.locate(id)).collect();
+        tasks.extend(vanished);
+
+        // A feature's record lies in the state file only until the feature has a checklist.
+        let checked = tasks.iter().filter(|task| has_checklist(&task.id));
+        let checked: HashSet<String> = checked.map(|task| task.id.name.clone()).collect();
+        tasks.retain(|Task { id, .. }| {
+            id.route != Route::Project || id.is_project() || !checked.contains(&id.name)
+        });
+        tasks.sort_by(|a, b| a.id.cmp(&b.id));
+        tasks.dedup();
+        tasks
+    }
+
+    /// Whether a task with no files was lost, rather than left behind on another branch.
+    fn belongs_here(&self, id: &TaskId) -> bool {
+        id.route == Route::Private || self.last_written_here(id) || stored::lingers(self, id)
+    }
+
+    /// Whether the last journalled revision of `id` was written on this branch.
+    pub(crate) fn last_written_here(&self, id: &TaskId) -> bool {
+        let journal = self.project.store.journal(&self.project.prefix, id).ok();
+        let last = journal.and_then(|journal| journal.revisions(None).next()?.ok());
+        last.is_some_and(|last| last.branch == self.branch)
+    }
+
+    /// The task that `id` has become, now that it may have a checklist.
+    pub(crate) fn successor(&self, id: &TaskId) -> Option<&Task> {
+        let namesakes = || self.tasks.iter().filter(|task| task.id.name == id.name);
+        let grown = |task: &&Task| id.route == Route::Project && has_checklist(&task.id);
+        namesakes().find(|task| task.id == *id).or_else(|| namesakes().find(grown))
+    }
+
+    /// What names `id`, and no other task, in a shell.
+    pub(crate) fn argument(&self, id: &TaskId) -> String {
+        let is_shared = self.tasks.iter().any(|it| it.id.name == id.name && it.id != *id);
+        let needs_route = is_shared || id.name.starts_with('-') || id.name.contains(':');
+        words::shell_word(&if needs_route { id.to_string() } else { id.name.clone() })
+    }
+}
+
+pub(crate) fn has_checklist(id: &TaskId) -> bool {
+    matches!(id.route, Route::Lean | Route::Modular)
+}

@@ -1,0 +1,156 @@
+//! From what a user typed, or left out, to one task.
+
+use rayon::prelude::*;
+use wtk_model::report::{ChosenBy, TaskRef};
+use wtk_model::{Route, Task, TaskId, words};
+use wtk_reconcile::{Candidate, Choice, Clues, choose};
+
+use super::Survey;
+use crate::dossier::Dossier;
+use crate::{Class, Error, Result};
+
+/// With fewer tasks than this, starting threads costs more than it saves.
+const TASKS_FOR_THREADS: usize = 16;
+/// How alike two names must be, from 0 to 1, for one to be offered in place of the other.
+const NEAR: f64 = 0.75;
+
+/// The task that is meant, or those that could be.
+pub(crate) enum Chosen {
+    One(Box<Dossier>),
+    Among(Vec<TaskRef>),
+}
+
+impl Survey<'_> {
+    /// The task that `typed` names or, with no name, that the rules choose.
+    pub(crate) fn choose(&self, typed: Option<&str>) -> Result<Chosen> {
+        let Some(typed) = typed else { return self.choose_unnamed() };
+        let mut named = self.named(typed);
+        if named.is_empty() {
+            named.extend(self.removed(typed)?);
+        }
+        match &named[..] {
+            [] => Err(self.unknown(typed)),
+            [task] => Ok(Chosen::One(Dossier::read(self, task, Some(ChosenBy::Name))?.into())),
+            several => Ok(self.among(several.iter().map(|task| &task.id))),
+        }
+    }
+
+    /// Like [`Survey::choose`], for a command that cannot go on without one task.
+    pub(crate) fn select(&self, typed: Option<&str>) -> Result<Dossier> {
+        match self.choose(typed)? {
+            Chosen::One(dossier) => Ok(*dossier),
+            Chosen::Among(none) if none.is_empty() => Err(Class::NoTask.because(
+                "empty",
+                "no unfinished task is on record here",
+                "start one: wtk-handoff checkpoint NAME --objective \"OBJECTIVE\" --next \"NEXT ACTION\"",
+            )),
+            Chosen::Among(several) => {
+                let names = words::some_of(several.iter().map(|task| &task.argument), 30);
+                let message = "several tasks could be meant";
+                let help = format!("name one of them: {names}");
+                Err(Class::NoTask.because("ambiguous", message, help).among(several))
+            }
+        }
+    }
+
+    /// Calls `work` for every task, and keeps their order.
+    pub(crate) fn each_task<T: Send>(&self, work: impl Fn(&Task) -> T + Send + Sync) -> Vec<T> {
+        if self.tasks.len() < TASKS_FOR_THREADS {
+            self.tasks.iter().map(work).collect()
+        } else {
+            self.tasks.par_iter().map(work).collect()
+        }
+    }
+
+    /// The listed tasks that `typed` fits, as a name, as `route:name` or as a path.
+    pub(crate) fn named(&self, typed: &str) -> Vec<Task> {
+        let fits = |task: &&Task| task.id.name == typed || task.id.to_string() == typed;
+        let by_name: Vec<Task> = self.tasks.iter().filter(fits).cloned().collect();
+        if !by_name.is_empty() {
+            return by_name;
+        }
+        let path = self.project.find(typed).map_or(typed.into(), |it| self.project.shown(it));
+        let by_path = self.catalog.task_at(&path).and_then(|task| self.successor(&task.id));
+        let by_path = by_path.or_else(|| self.tasks.iter().find(|task| task.handoff == path));
+        by_path.into_iter().cloned().collect()
+    }
+
+    /// The task called `typed` whose files are in history, or in a journal of another branch.
+    fn removed(&self, typed: &str) -> Result<Option<Task>> {
+        let routed = typed.split_once(':').and_then(|(it, name)| Some((Route::named(it)?, name)));
+        let name = routed.map_or(typed, |(_, name)| name);
+        if name.is_empty() || name.contains('/') || name.starts_with('.') {
+            return Ok(None);
+        }
+        let with_checklists = [Route::Lean, Route::Modular].into_iter();
+        for route in with_checklists.filter(|route| routed.is_none_or(|(only, _)| only == *route)) {
+            let task = self.locate(&TaskId::new(route, name));
+            if self.on_record.contains(&task.id) || self.last_with(&task.handoff)?.is_some() {
+                return Ok(Some(task));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(crate) fn unknown(&self, typed: &str) -> Error {
+        let typed = words::clip(typed, 200);
+        let lower = typed.to_lowercase();
+        let likeness = |task: &Task| match task.id.name.to_lowercase() {
+            name if lower.len() > 2 && name.contains(&lower) => 1.0,
+            name => strsim::jaro_winkler(&name, &lower),
+        };
+        let mut near: Vec<&Task> = self.tasks.iter().filter(|it| likeness(it) >= NEAR).collect();
+        near.sort_by(|a, b| likeness(b).total_cmp(&likeness(a)));
+        let argument = |task: &Task| self.argument(&task.id);
+        let help = if !near.is_empty() {
+            format!(
+                "did you mean {}?",
+                words::joined(near.into_iter().take(3).map(argument), " or ")
+            )
+        } else if self.tasks.is_empty() {
+            "there is none here; `checkpoint NAME --objective … --next …` starts one".to_owned()
+        } else {
+            format!("the tasks here are {}", words::some_of(self.tasks.iter().map(argument), 12))
+        };
+        Class::Invalid.because("unknown-task", format!("no task is called `{typed}`"), help)
+    }
+
+    fn choose_unnamed(&self) -> Result<Chosen> {
+        let mut dossiers = self.each_task(|task| Dossier::read(self, task, None));
+        // A task that cannot be read may still be the one that is meant, so it stays a candidate.
+        let unreadable = |task: &Task| Candidate {
+            id: task.id.clone(),
+            on_this_branch: self.last_written_here(&task.id),
+            has_handoff: true,
+        };
+        let unfinished: Vec<Candidate> = (self.tasks.iter().zip(&dossiers))
+            .filter_map(|(task, dossier)| match dossier {
+                Ok(dossier) => dossier.candidate(self),
+                Err(_) => Some(unreadable(task)),
+            })
+            .collect();
+
+        let itself = dossiers.iter().flatten().find(|it| it.task.id.is_project());
+        let active = itself.and_then(|it| it.stored.record.facts.active.as_ref());
+        let pointer = active.or(self.catalog.pointed_to(&self.notes).map(|task| &task.id));
+        let now = |id: &TaskId| self.successor(id).map(|task| &task.id);
+        let clues = Clues {
+            session: self.project.linked_task().as_ref().and_then(now),
+            pointer: pointer.and_then(now),
+            some_finished: unfinished.len() < self.tasks.len(),
+        };
+        match choose(&unfinished, clues) {
+            Choice::Among(several) => Ok(self.among(&several)),
+            Choice::One(id, rule) => {
+                let at = self.tasks.partition_point(|task| task.id < id);
+                let dossier = Dossier { chosen_by: Some(rule), ..dossiers.swap_remove(at)? };
+                Ok(Chosen::One(dossier.into()))
+            }
+        }
+    }
+
+    fn among<'a>(&self, ids: impl IntoIterator<Item = &'a TaskId>) -> Chosen {
+        let refer = |id| TaskRef::new(&self.locate(id), self.argument(id), None);
+        Chosen::Among(ids.into_iter().map(refer).collect())
+    }
+}

@@ -1,0 +1,100 @@
+//! Puts a draft on disk, under the lock.
+
+use wtk_artifacts::Files as _;
+use wtk_artifacts::agentit::STATE_FILE;
+use wtk_model::{Route, Task};
+use wtk_render::block;
+use wtk_store::{Access, Entry, Journal, Lock, Saved, Store, UserFile};
+
+use super::draft::{Draft, Page};
+use crate::Result;
+use crate::dossier::Dossier;
+use crate::project::CACHE;
+use crate::stored::{Stored, extras};
+use crate::survey::Survey;
+
+impl Draft {
+    pub(super) fn commit(
+        &mut self,
+        survey: &Survey<'_>,
+        dossier: &mut Dossier,
+        lock: &Lock<'_>,
+    ) -> Result<Saved> {
+        let (project, task) = (survey.project, &dossier.task);
+        if dossier.has_lost_its_file() {
+            lock.record(
+                &project.store.journal(&project.prefix, &task.id)?,
+                self.page.entry.clone(),
+            )?;
+            return Ok(Saved::Written);
+        }
+        if self.page.commit(survey, task, &dossier.stored, lock)? == Saved::Overtaken {
+            return Ok(Saved::Overtaken);
+        }
+
+        // The revision stands. Nothing below is needed to read it, so nothing below may fail it.
+        if let (Some(pointer), Some((task, stored))) =
+            (&self.pointer, dossier.stored.former.as_deref())
+        {
+            let _ = pointer.commit(survey, task, stored, lock);
+        }
+        extras::save(
+            project,
+            &task.id,
+            &mut dossier.stored.record,
+            std::mem::take(&mut self.terms),
+        );
+        let _ = std::fs::create_dir(project.store.path(CACHE));
+        Ok(Saved::Written)
+    }
+}
+
+impl Page {
+    fn commit(
+        &self,
+        survey: &Survey<'_>,
+        task: &Task,
+        stored: &Stored,
+        lock: &Lock<'_>,
+    ) -> Result<Saved> {
+        let project = survey.project;
+        let (boundary, access) = match task.id.route {
+            Route::Private => (project.root(), Access::Private),
+            _ => (project.dir(), Access::Shared),
+        };
+        let path = project.dir().join(&task.handoff);
+        let file = UserFile::open(boundary, &path, access)?;
+        if project.text(&task.handoff)? != stored.file {
+            return Ok(Saved::Overtaken);
+        }
+        if let (STATE_FILE, Some(folder)) = (task.handoff.as_str(), path.parent()) {
+            Store::hide(folder)?;
+        }
+
+        let journal = project.store.journal(&project.prefix, &task.id)?;
+        if let Some(block) = stored.intact() {
+            self.settle(&journal, block, lock)?;
+        }
+        let bytes = match &stored.file {
+            Some(old) => old.encode(&self.text),
+            None => self.text.clone().into_bytes(),
+        };
+        let saved = lock.commit(&journal, self.entry.clone(), &file, &bytes)?;
+        if saved == Saved::Written {
+            project.keep_copy(&task.handoff, &bytes);
+        }
+        Ok(saved)
+    }
+
+    /// Makes sure that the journal has the block that is about to be replaced.
+    fn settle(&self, journal: &Journal, block: &str, lock: &Lock<'_>) -> Result<()> {
+        let Ok(on_disk) = block::revision_of(block) else { return Ok(()) };
+        let mut revisions = journal.revisions(Some(on_disk.id));
+        let known = revisions.find(|entry| entry.as_ref().map_or(true, |it| it.id == on_disk.id));
+        let found = known.transpose()?.is_none().then(|| Entry {
+            branch: self.entry.branch.clone(),
+            ..crate::log::unjournalled(block, on_disk, self.entry.at)
+        });
+        Ok(lock.settle(journal, on_disk.id, found)?)
+    }
+}
