@@ -3,12 +3,23 @@
 #![cfg(test)]
 
 mod approve;
+mod audit;
 mod checkpoint;
+mod continuity;
 mod corpus;
+mod dispatch;
 mod docs;
+mod faults;
+mod hosts;
+mod mcp;
+mod private;
+mod prove;
 mod recover;
 mod revisions;
+mod route;
 #[allow(dead_code, unused_imports)]
 mod sandbox;
+mod search;
 mod status;
 mod terminal;
+mod transfer;

@@ -2,6 +2,11 @@
 
 mod approve;
 mod checkpoint;
+mod continuity;
+mod custody;
+mod evidence;
+mod history;
+mod hosts;
 mod log;
 mod recover;
 mod restore;
@@ -27,6 +32,16 @@ pub(crate) enum Command {
     Log(log::Args),
     /// Bring back a lost or damaged block, or an earlier revision
     Restore(restore::Args),
+    #[command(flatten)]
+    Evidence(evidence::Command),
+    #[command(flatten)]
+    Custody(custody::Command),
+    #[command(flatten)]
+    Continuity(continuity::Command),
+    #[command(flatten)]
+    History(history::Command),
+    #[command(flatten)]
+    Hosts(hosts::Command),
 }
 
 impl Command {
@@ -38,6 +53,11 @@ impl Command {
             Self::Status(_) => status::run(context),
             Self::Log(args) => log::run(&args, context),
             Self::Restore(args) => restore::run(&args, context),
+            Self::Evidence(command) => command.run(context),
+            Self::Custody(command) => command.run(context),
+            Self::Continuity(command) => command.run(context),
+            Self::History(command) => command.run(context),
+            Self::Hosts(command) => command.run(context),
         }
     }
 }

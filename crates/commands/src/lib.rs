@@ -6,6 +6,16 @@
 //!
 //! Must not know: clap, MCP, how a host words its messages, or how a result is printed.
 
+pub mod audit;
+pub mod continuity;
+pub mod dispatch;
+pub mod doctor;
+pub mod hook;
+pub mod prove;
+pub mod route;
+pub mod search;
+pub mod transfer;
+
 mod approve;
 mod checkpoint;
 mod dossier;

@@ -1,0 +1,1 @@
+//! Agentit's continuity commands.

@@ -1,0 +1,1 @@
+//! What a host is told at an event.

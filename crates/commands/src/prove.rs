@@ -1,0 +1,1 @@
+//! `prove`: run proofs and record their results.

@@ -1,0 +1,1 @@
+//! Freezing and showing a route.
