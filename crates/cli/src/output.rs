@@ -69,7 +69,7 @@ impl Output {
     fn complain(&self, text: &str) {
         let mut page = self.page(&io::stderr());
         for line in wtk_secrets::mask(text).trim_matches('\n').lines() {
-            let is_cause = line.starts_with("error:") || line.starts_with("  ×");
+            let is_cause = line.starts_with("error:");
             page.line(if is_cause { BAD } else { PLAIN }, words::clip(line, QUOTED_BYTES));
         }
         let _ = io::stderr().write_all(page.into_text().as_bytes());
@@ -121,5 +121,5 @@ fn explain(error: &Error) -> String {
     let mut text = String::new();
     let _ = handler.render_report(&mut text, shown);
     let code = whole.code().map(|code| format!("{code}\n")).unwrap_or_default();
-    text.strip_prefix(&code).unwrap_or(&text).to_owned()
+    text.strip_prefix(&code).unwrap_or(&text).replacen("  × ", "error: ", 1)
 }

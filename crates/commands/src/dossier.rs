@@ -65,17 +65,24 @@ impl Dossier {
         TaskRef::new(&self.task, self.argument.clone(), self.chosen_by)
     }
 
-    /// The task as one that could be meant; nothing if it is finished.
+    /// The task as one that could be meant; nothing if it is finished, or only points to another.
     pub(crate) fn candidate(&self, survey: &Survey<'_>) -> Option<Candidate> {
         let record = &self.stored.record;
         let baseline = record.facts.baseline.as_ref();
         let branch = baseline.map(|it| it.git.as_ref().and_then(|git| git.branch.as_ref()));
-        let has_notes = !self.notes.text.is_empty() || self.notes.sibling.is_some();
-        self.situation(survey, None).with(record).finished().is_none().then(|| Candidate {
+        let only_points = record.facts.active.is_some() && record.next.is_none();
+        let is_finished = self.situation(survey, None).with(record).finished().is_some();
+        (!is_finished && !only_points).then(|| Candidate {
             id: self.task.id.clone(),
             on_this_branch: branch == Some(survey.branch.as_ref()),
-            has_handoff: has_notes || self.stored.block.state != BlockState::Absent,
+            has_handoff: self.has_handoff(),
         })
+    }
+
+    /// Whether the task has a record or hand-written notes.
+    pub(crate) fn has_handoff(&self) -> bool {
+        let has_notes = !self.notes.text.is_empty() || self.notes.sibling.is_some();
+        has_notes || self.stored.block.state != BlockState::Absent
     }
 
     fn situation<'a>(&'a self, survey: &'a Survey<'_>, now: Option<&'a Checkout>) -> Situation<'a> {

@@ -53,14 +53,19 @@ pub struct Tally {
 pub fn status(project: &Project) -> Result<Status> {
     let survey = Survey::start(project)?;
     let tasks = survey.each_task(|task| {
-        let recover = || Ok(Dossier::read(&survey, task, None)?.examine(&survey)?.recovery());
-        let recovered: Result<Recovery> = recover();
+        let dossier = Dossier::read(&survey, task, None);
+        // Beside features, a state file that holds nothing but decisions is no task.
+        let is_beside_others = task.id.is_project() && survey.tasks.len() > 1;
+        if is_beside_others && dossier.as_ref().is_ok_and(|it| !it.has_handoff()) {
+            return None;
+        }
+        let recovered = dossier.and_then(|mut it| Ok(it.examine(&survey)?.recovery()));
         let error = recovered.as_ref().err().map(|error| error.report().error.message);
         let blocked = |_| Recovery { verdict: Verdict::Blocked, ..Recovery::default() };
         let Recovery { verdict, revision, phase, next, checks, .. } =
             recovered.unwrap_or_else(blocked);
         let count = |status| checks.iter().filter(|check| check.status == status).count();
-        TaskStatus {
+        Some(TaskStatus {
             task: TaskRef::new(task, survey.argument(&task.id), None),
             verdict,
             revision,
@@ -75,9 +80,9 @@ pub fn status(project: &Project) -> Result<Status> {
                 open: count(CheckStatus::Open),
             },
             error,
-        }
+        })
     });
     // A failure of Git is the command's, not any one task's.
     survey.checkout()?;
-    Ok(Status { tasks })
+    Ok(Status { tasks: tasks.into_iter().flatten().collect() })
 }

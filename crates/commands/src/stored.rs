@@ -165,6 +165,12 @@ pub(crate) fn lingers(survey: &Survey<'_>, id: &TaskId) -> bool {
     })
 }
 
+/// The task that the project's block in `state` points to.
+pub(crate) fn active_in(state: &str) -> Option<TaskId> {
+    let Found::Block { range, .. } = block::locate(state, "project") else { return None };
+    block::decode(&state[range], Vec::new).ok()?.record.facts.active
+}
+
 /// Whether `block` only says where its record went.
 pub(crate) fn is_pointer(block: &str) -> bool {
     block::decode(block, Vec::new).is_ok_and(|reading| reading.record.facts.moved_to.is_some())

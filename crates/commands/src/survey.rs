@@ -14,7 +14,7 @@ use wtk_model::{Checkout, Content, Decision, Movement, Notes, Route, Task, TaskI
 
 pub(crate) use self::roster::has_checklist;
 pub(crate) use self::select::Chosen;
-use crate::{Project, Result};
+use crate::{Project, Result, stored};
 
 /// The project's tasks and decisions, and the state of its checkout. Git is asked once at most.
 pub(crate) struct Survey<'p> {
@@ -62,10 +62,11 @@ impl<'p> Survey<'p> {
         let planning = Planning::new(holds_blocks.map(|path| project.in_repo(path)));
 
         let mut on_record = project.store.journalled(&project.prefix);
-        let (mut notes, mut decisions) = (Notes::default(), Vec::new());
+        let (mut notes, mut decisions, mut active) = (Notes::default(), Vec::new(), None);
         if let Some(state) = project.text(catalog.state_file())? {
             let names = wtk_render::block::tasks_in(state.as_str());
             on_record.extend(names.into_iter().map(|name| TaskId::new(Route::Project, name)));
+            active = stored::active_in(state.as_str());
             let itself = catalog.locate(&TaskId::new(Route::Project, "project"));
             notes = wtk_artifacts::read(&itself, project)?.notes;
             decisions = wtk_artifacts::decisions(catalog.state_file(), project)?;
@@ -85,7 +86,7 @@ impl<'p> Survey<'p> {
             checkout: OnceLock::new(),
             movements: Mutex::default(),
         };
-        survey.tasks = survey.roster();
+        survey.tasks = survey.roster(active.as_ref());
         Ok(survey)
     }
 

@@ -60,6 +60,7 @@ pub fn checkpoint(
     let checks = draft.case().checks();
     note_met(&mut draft.record, &checks);
     draft.finish()?;
+    draft.point_out_holds();
     draft.renew_baseline();
 
     let Draft { mut record, mut changes, added, notices, .. } = draft;

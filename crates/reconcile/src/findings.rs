@@ -19,6 +19,8 @@ impl Case<'_> {
         findings.extend(self.git_findings());
         findings.extend(self.contract_findings());
         findings.extend(self.hold_findings(described));
+        // Our repairs write a file, which Git would then refuse to overwrite.
+        findings.sort_by_key(|finding| !finding.repair.starts_with("git "));
         findings
     }
 

@@ -15,6 +15,7 @@ mod checks;
 mod choice;
 pub mod custody;
 mod findings;
+mod masking;
 mod recovery;
 mod refusal;
 mod restore;

@@ -9,12 +9,18 @@ use wtk_model::{
     Selection, Statement, Verdict, cited_decisions, words,
 };
 
+use crate::masking::mask_credentials;
 use crate::{BlockState, Case};
 
 impl Case<'_> {
     /// Checks every claim of the record against the situation.
     pub fn recovery(&self) -> Recovery {
-        let mut recovery = self.describe();
+        let mut recovery = self.judge(self.describe());
+        mask_credentials(&mut recovery);
+        recovery
+    }
+
+    fn judge(&self, mut recovery: Recovery) -> Recovery {
         if recovery.finished.is_some() {
             recovery.verdict = Verdict::Done;
             return recovery;
@@ -182,8 +188,7 @@ impl Case<'_> {
         let sibling =
             notes.sibling.iter().map(|it| format!("From {}:\n{}", it.source.path, it.text));
         let parts = self.record.remarks.iter().cloned().chain([notes.text.clone()]).chain(sibling);
-        let notes = words::joined(parts.filter(|part| !part.is_empty()), "\n\n");
-        wtk_secrets::mask(&notes).into_owned()
+        words::joined(parts.filter(|part| !part.is_empty()), "\n\n")
     }
 
     fn reload(&self) -> Vec<String> {
@@ -203,10 +208,7 @@ pub(crate) fn in_force(decision: &Decision) -> bool {
 }
 
 fn cite(statement: &Statement) -> Cited {
-    Cited {
-        text: wtk_secrets::mask(&statement.text).into_owned(),
-        source: statement.source.to_string(),
-    }
+    Cited { text: statement.text.clone(), source: statement.source.to_string() }
 }
 
 fn cite_decision(Decision { id, statement, status }: &Decision) -> Cited {

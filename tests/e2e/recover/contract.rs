@@ -16,7 +16,7 @@ fn a_lean_contract_is_cited_by_place() {
         .has("/task/route", "lean")
         .has("/task/handoff", CHECKS)
         .has("/objective", json!({"text": OBJECTIVE, "source": format!("{PLAN}:5")}))
-        .has("/checks/1/claim", "The wait grows exponentially (AC 2)")
+        .has("/checks/1/claim", "The wait grows exponentially")
         .has("/checks/1/criteria", json!(["AC 2"]))
         .has("/reload", json!(["AGENTS.md", PLAN, CHECKS]));
 
@@ -118,6 +118,19 @@ fn a_checkpoint_does_not_make_a_missing_contract_go_away() {
     project.remove(PLAN).run("checkpoint --next 'Go on'");
 
     project.recover().verdict("blocked").explains("contract-missing", PLAN);
+    project.ok("checkpoint").says("--objective");
+    project.json("checkpoint --objective 'Retry uploads.'").has("/verdict", "ready");
+}
+
+#[test]
+fn a_clone_knows_that_the_active_feature_vanished_unproven() {
+    let project = Sandbox::checkpointed();
+    project.ok(["checkpoint", "project", "--active", FEATURE]);
+    project.commit("Checkpoint").remove(".specs/features").commit("Tidy up");
+
+    let clone = project.clone_to("laptop", "");
+
+    clone.recover().verdict("blocked").explains("contract-missing", CHECKS);
 }
 
 #[test]

@@ -266,8 +266,10 @@ fn more_uncommitted_files_than_a_block_lists_are_counted() {
     }
     project.ok(["checkpoint", "--next", NEXT]);
 
-    project.recover().verdict("ready").finds(&[]).has("/git/recorded/unlisted", 60);
+    project.recover().verdict("ready").finds(&[]).has("/git/recorded/unlisted", 0);
     project.json("checkpoint").has("/changed", false);
+    project.remove(".wtk-handoff");
+    project.recover().verdict("ready").finds(&[]).has("/git/recorded/unlisted", 60);
     project.append("src/099.sh", "more\n");
     project.recover().verdict("ready").finds(&["worktree-changed"]);
 }

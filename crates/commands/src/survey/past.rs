@@ -21,8 +21,10 @@ impl Survey<'_> {
             return Ok(Some(movement.clone()));
         }
         let mut movement = repo.movement(recorded, now, &self.planning)?;
-        if let (HeadMove::Advanced { count: ..=BLOCK_COMMITS, .. }, Some(old), Some(new)) =
+        if let (HeadMove::Advanced { count: count @ ..=BLOCK_COMMITS, .. }, Some(old), Some(new)) =
             (&movement.head, &recorded.head, &now.content.head)
+            // Of several commits, one may have undone another.
+            && (*count == 1 || recorded.fingerprint == now.content.fingerprint)
             && self.differ_in_blocks_alone(old, new)
         {
             movement.head = HeadMove::Same;

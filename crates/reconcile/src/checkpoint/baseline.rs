@@ -1,6 +1,8 @@
 //! What a checkpoint sees, for later recoveries to compare with. It is observed, never typed.
 
-use wtk_model::{Baseline, GitBaseline, HeadMove, ReceiptCover, cited_decisions};
+use std::collections::BTreeSet;
+
+use wtk_model::{Baseline, GitBaseline, HeadMove, ReceiptCover, cited_decisions, words};
 
 use super::Draft;
 use crate::recovery::in_force;
@@ -13,7 +15,7 @@ impl Draft<'_> {
         let texts = terms.iter().map(|term| &term.statement.text);
         let cited = texts.chain(case.citing_items().map(|item| &item.text));
         let cited = cited.flat_map(|text| cited_decisions(text));
-        let baseline = Baseline {
+        let mut baseline = Baseline {
             at: self.now,
             git: self.git_baseline(),
             files: case.contract.files.clone(),
@@ -36,9 +38,32 @@ impl Draft<'_> {
             renewed: None,
         });
 
+        self.keep_lost_contract(&mut baseline);
         let facts = &mut self.record.facts;
         facts.baseline = Some(baseline);
         facts.receipt = cover.or(facts.receipt.take());
+    }
+
+    /// A routine checkpoint must not make a lost contract go away. Restating the objective does, and
+    /// so does a file whose terms have all moved to another.
+    fn keep_lost_contract(&mut self, new: &mut Baseline) {
+        let lost = &self.situation.observed.missing;
+        let Some(old) = &self.record.facts.baseline else { return };
+        let kept: BTreeSet<_> = new.terms.values().collect();
+        if lost.is_empty()
+            || self.request.objective.is_some()
+            || old.terms.values().all(|term| kept.contains(term))
+        {
+            return;
+        }
+        new.files.clone_from(&old.files);
+        new.terms.clone_from(&old.terms);
+        if !self.request.done {
+            self.notices.push(format!(
+                "The task still waits for {}. If the user has given that up, restate --objective.",
+                words::list(lost.iter().map(|missing| &missing.path))
+            ));
+        }
     }
 
     fn git_baseline(&self) -> Option<GitBaseline> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use wtk_model::{CheckId, Conditions, Digest};
+use wtk_model::{CheckId, Conditions, Digest, words};
 
 use super::Draft;
 use crate::Objection::Invalid;
@@ -39,6 +39,24 @@ impl Draft<'_> {
             self.changes.push("Changed what the next action waits for".into());
         }
         Ok(())
+    }
+
+    /// Says how to go on past the approvals and blockers that have just come to hold the action.
+    pub(super) fn point_out_holds(&mut self) {
+        let case = self.case();
+        let is_new = |id: &str| {
+            self.request.next.is_some() || self.added.iter().any(|it| it.to_string() == id)
+        };
+        let approvals = case.approvals().into_iter().filter(|it| it.status.is_open());
+        let approvals = approvals.map(|approval| (approval.id, approval.scope));
+        let blockers = case.blockers().into_iter().map(|blocker| (blocker.id, blocker.text));
+        let holding = approvals.chain(blockers);
+        let holding = holding.filter(|(id, text)| is_new(id) && !case.is_independent_of(id, text));
+        let ids = words::joined(holding.take(12).map(|(id, _)| id), ",");
+        if !ids.is_empty() && self.record.next.is_some() {
+            let command = case.command("checkpoint", format!("--independent-of {ids}"));
+            self.notices.push(format!("If the next action does not depend on {ids}: {command}"));
+        }
     }
 
     fn require_next(&self, new_phase: bool, has_conditions: bool) -> Result<(), Refusal> {

@@ -217,7 +217,8 @@ fn fate(decision: Option<&Decision>, expected: bool) -> Option<(String, Option<&
 /// The change from `old` to `new` as `git diff --word-diff` marks it.
 fn word_diff(old: &str, new: &str) -> String {
     let mut runs: Vec<(ChangeTag, String)> = Vec::new();
-    let (old, new) = (words::clip(old, 2_000), words::clip(new, 2_000));
+    // Masked first: the marks could part a credential from the name that gives it away.
+    let [old, new] = [old, new].map(|text| words::clip(&wtk_secrets::mask(text), 2_000));
     for change in TextDiff::from_words(&old, &new).iter_all_changes() {
         match runs.last_mut() {
             Some((tag, text)) if *tag == change.tag() => text.push_str(change.value()),

@@ -167,12 +167,14 @@ fn owner(ownership: &report::Ownership) -> String {
 /// The tally, then each check that is left to do.
 fn checks(checks: &[report::Check]) -> Vec<String> {
     let mut left: Vec<_> = checks.iter().filter(|it| it.status != CheckStatus::Passed).collect();
+    // A few checks that all have a line of their own need no tally.
+    let is_repeated = left.len() == checks.len() && checks.len() <= 3;
     left.sort_by_key(|check| check.status);
     let left = left.into_iter().map(|report::Check { id, claim, status, reason, .. }| {
         let reason = reason.iter().map(|reason| format!(" ({reason})"));
         format!("{id} {status}{}: {}", words::list(reason), words::clip(claim, 160))
     });
-    listed(Some(tally(checks))).into_iter().chain(left).collect()
+    (!is_repeated).then(|| tally(checks)).into_iter().chain(left).collect()
 }
 
 /// Whether a finding holds nothing and has no row of its own.

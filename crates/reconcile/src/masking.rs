@@ -1,0 +1,79 @@
+//! Keeps the credentials in users' files out of a recovery.
+//!
+//! Text that comes through a command is refused if it has one. Files and commit messages are
+//! written by others, and so is a hand edit of the block.
+
+use std::borrow::Cow;
+
+use wtk_model::report::Recovery;
+
+/// Masks every text of `recovery` that can come from a file or a commit.
+pub(crate) fn mask_credentials(recovery: &mut Recovery) {
+    // No `..` here: a new field must be thought about.
+    let Recovery {
+        phase,
+        objective,
+        next,
+        finished,
+        constraints,
+        limits,
+        decisions,
+        runtime,
+        refs,
+        approvals,
+        blockers,
+        checks,
+        claims,
+        binding,
+        approach,
+        reselect,
+        cleanup,
+        notes,
+        noted_next,
+        noted_blockers,
+        findings,
+        verdict: _,
+        revision: _,
+        checkpointed_at: _,
+        task: _,
+        candidates: _,
+        git: _,
+        route: _,
+        ownership: _,
+        dispatches: _,
+        reload: _,
+    } = recovery;
+
+    mask([notes]);
+    mask([phase, finished, &mut approach.risk, &mut approach.topology].into_iter().flatten());
+    mask(&mut approach.review);
+    mask([objective, noted_next, noted_blockers].into_iter().flatten().map(|it| &mut it.text));
+    mask(next.iter_mut().map(|it| &mut it.text));
+    mask(runtime.iter_mut().map(|it| &mut it.text));
+    mask(refs.iter_mut().map(|it| &mut it.text));
+    mask(blockers.iter_mut().flat_map(|it| [&mut it.text, &mut it.until]));
+    mask(claims.iter_mut().map(|it| &mut it.cited.text));
+    mask(binding.iter_mut().map(|it| &mut it.title));
+    mask(reselect.iter_mut().map(|it| &mut it.name));
+    mask(cleanup.iter_mut().map(|it| &mut it.name));
+    for entry in [constraints, limits, decisions].into_iter().flatten() {
+        mask(entry.cites.iter_mut().map(|it| &mut it.text).chain([&mut entry.text]));
+    }
+    for approval in approvals {
+        mask(approval.source.iter_mut().chain(&mut approval.reason).chain([&mut approval.scope]));
+    }
+    for check in checks {
+        mask(check.reason.iter_mut().chain([&mut check.claim]));
+    }
+    for finding in findings {
+        mask(finding.detail.iter_mut().chain([&mut finding.message]));
+    }
+}
+
+fn mask<'a>(texts: impl IntoIterator<Item = &'a mut String>) {
+    for text in texts {
+        if let Cow::Owned(masked) = wtk_secrets::mask(text) {
+            *text = masked;
+        }
+    }
+}
