@@ -1,5 +1,6 @@
 //! The repository's hygiene. Each rule runs on this checkout, and on a sample broken to offend it.
 
+mod dependencies;
 mod purity;
 
 use anyhow::Result;

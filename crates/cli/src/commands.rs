@@ -5,6 +5,7 @@ mod checkpoint;
 mod continuity;
 mod custody;
 mod evidence;
+mod generate;
 mod history;
 mod hosts;
 mod log;
@@ -42,6 +43,9 @@ pub(crate) enum Command {
     History(history::Command),
     #[command(flatten)]
     Hosts(hosts::Command),
+    /// Write man pages, completions or the command reference into a folder
+    #[command(hide = true)]
+    Generate(generate::Args),
 }
 
 impl Command {
@@ -58,6 +62,7 @@ impl Command {
             Self::Continuity(command) => command.run(context),
             Self::History(command) => command.run(context),
             Self::Hosts(command) => command.run(context),
+            Self::Generate(args) => generate::run(&args),
         }
     }
 }

@@ -32,6 +32,13 @@ impl Case<'_> {
                     format!("{path} is gone; commit {commit} had it."),
                     format!("git restore --source={commit} -- {}", words::shell_word(path)),
                 ),
+                None if *path != self.situation.task.handoff => blocked(
+                    format!(
+                        "{path} is gone, and no commit here has it. Ask the user for it, or for \
+                         the objective to go on with."
+                    ),
+                    self.state_objective(),
+                ),
                 None => blocked(
                     format!(
                         "{path} is gone, and no commit here has it. Ask the user for it; end the \
@@ -49,13 +56,18 @@ impl Case<'_> {
         let exempt = self.situation.task.id.is_project()
             && (facts.baseline.is_none() || facts.active.is_some());
         if findings.is_empty() && self.contract.objective.is_none() && !exempt {
-            let next = if facts.baseline.is_some() { "" } else { " --next \"NEXT ACTION\"" };
             findings.push(blocked(
                 "No objective can be found in the task's files. Ask the user; do not guess.".into(),
-                self.command("checkpoint", format!("--objective \"OBJECTIVE\"{next}")),
+                self.state_objective(),
             ));
         }
         findings
+    }
+
+    fn state_objective(&self) -> String {
+        let is_first = self.record.facts.baseline.is_none();
+        let next = if is_first { " --next \"NEXT ACTION\"" } else { "" };
+        self.command("checkpoint", format!("--objective \"OBJECTIVE\"{next}"))
     }
 
     fn contract_changed(&self) -> Option<Finding> {

@@ -1,0 +1,61 @@
+//! `wtk-handoff generate`: what packagers and the manual take from the program itself.
+
+mod reference;
+mod schemas;
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use clap::{CommandFactory as _, ValueEnum};
+use clap_complete::Shell;
+use wtk_commands::{Class, Result};
+
+use crate::args::Cli;
+use crate::exit::Exit;
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  wtk-handoff generate man target/man")]
+pub(crate) struct Args {
+    /// What to write
+    kind: Kind,
+    /// Where to write it
+    folder: PathBuf,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Kind {
+    /// A man page for each command
+    Man,
+    /// A completion script for each shell
+    Completions,
+    /// The command reference and the JSON schemas
+    Docs,
+}
+
+pub(super) fn run(Args { kind, folder }: &Args) -> Result<Exit> {
+    write(*kind, folder).map_err(|cause| {
+        let message = format!("cannot write to {}: {cause}", folder.display());
+        Class::Failed.because("io", message, "name a folder that you can write to")
+    })?;
+    Ok(Exit::Success)
+}
+
+fn write(kind: Kind, folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    let mut command = Cli::command();
+    match kind {
+        Kind::Man => clap_mangen::generate_to(command, folder),
+        Kind::Completions => {
+            let name = command.get_name().to_owned();
+            let shells = [Shell::Bash, Shell::Fish, Shell::PowerShell, Shell::Zsh];
+            shells.into_iter().try_for_each(|shell| {
+                clap_complete::generate_to(shell, &mut command, &name, folder).map(drop)
+            })
+        }
+        Kind::Docs => {
+            fs::write(folder.join("commands.md"), reference::page(command))?;
+            schemas::write(&folder.join("schemas"))
+        }
+    }
+}
