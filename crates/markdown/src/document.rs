@@ -14,6 +14,8 @@ pub struct Document<'a> {
     flat: Flat,
     outline: Vec<Span>,
     line_starts: Vec<usize>,
+    /// Front matter, fenced code and our own lines, by their starts.
+    set_apart: Vec<Range<usize>>,
 }
 
 /// What a [`Node`] is.
@@ -77,9 +79,12 @@ struct Span {
 impl<'a> Document<'a> {
     /// Reads `source`. Any text is a document.
     pub fn parse(source: &'a str) -> Self {
-        let flat = flatten(&source::prepare(source, marks::ours(source)));
+        let mut set_apart = marks::ours(source);
+        let flat = flatten(&source::prepare(source, set_apart.iter().cloned()));
+        set_apart.extend(flat.fences.iter().cloned().chain(source::front_matter(source)));
+        set_apart.sort_by_key(|range| range.start);
         let line_starts = lines(source, 0).map(|line| line.start).collect();
-        Self { source, outline: outline(&flat.entries), flat, line_starts }
+        Self { source, outline: outline(&flat.entries), flat, line_starts, set_apart }
     }
 
     /// The text that was parsed.
@@ -95,6 +100,18 @@ impl<'a> Document<'a> {
     /// Every section of every level, in order. A heading in a list or a quote opens none.
     pub fn sections(&self) -> impl Iterator<Item = Section<'_>> + Clone {
         self.outline.iter().map(|&span| Section { document: self, span })
+    }
+
+    /// Each line of the source with its number, less front matter, fenced code and our blocks.
+    ///
+    /// Unlike the nodes, these take in indented code, raw HTML and comments.
+    pub fn written_lines(&self) -> impl Iterator<Item = (usize, &'a str)> {
+        let mut set_apart = self.set_apart.iter().peekable();
+        (1..).zip(lines(self.source, 0)).filter_map(move |(number, line)| {
+            while set_apart.next_if(|range| range.end <= line.start).is_some() {}
+            let is_written = set_apart.peek().is_none_or(|range| range.start >= line.end());
+            is_written.then_some((number, line.content))
+        })
     }
 
     /// The line, counted from 1, that holds the source's byte at `offset`.

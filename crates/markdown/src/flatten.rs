@@ -31,6 +31,8 @@ pub(crate) struct Flat {
     pub(crate) anchors: Vec<(usize, usize)>,
     /// Offsets in `plain` at which bold text starts.
     pub(crate) bold: Vec<usize>,
+    /// The fenced code blocks in the source.
+    pub(crate) fences: Vec<Range<usize>>,
 }
 
 /// Flattens a prepared text.
@@ -109,7 +111,11 @@ impl Builder<'_> {
             }
             Tag::TableHead => self.open(NodeKind::Header, range),
             Tag::TableRow => self.open(NodeKind::Row, range),
-            Tag::CodeBlock(_) | Tag::HtmlBlock => self.state = State::InCode,
+            Tag::CodeBlock(kind) => {
+                self.flat.fences.extend(kind.is_fenced().then_some(range));
+                self.state = State::InCode;
+            }
+            Tag::HtmlBlock => self.state = State::InCode,
             _ => {
                 match tag {
                     Tag::List(first) => self.lists.push(*first),

@@ -24,6 +24,7 @@ mod splice;
 mod text;
 
 pub use document::{Document, Node, NodeKind, Section};
+pub use lines::widen;
 pub use marks::{Block, Conflict, Marker, Marks, Stray, scan};
-pub use splice::{append_section, insert_block, replace_block, without_blocks};
+pub use splice::{append_section, closed, insert_block, replace_block, without_blocks};
 pub use text::{Text, UnknownEncoding};

@@ -62,3 +62,17 @@ pub(crate) fn lines(text: &str, mut start: usize) -> impl Iterator<Item = Line<'
         Some(line)
     })
 }
+
+/// `range`, which covers whole lines, with the lines just above and below it that belong to it.
+pub fn widen(
+    text: &str,
+    range: Range<usize>,
+    belongs_above: impl Fn(&str) -> bool,
+    belongs_below: impl Fn(&str) -> bool,
+) -> Range<usize> {
+    let before = |line: &Line| Line::before(text, line.start);
+    let above = iter::successors(Line::before(text, range.start), before);
+    let first = above.take_while(|line| belongs_above(line.content)).last();
+    let last = lines(text, range.end).skip(1).take_while(|line| belongs_below(line.content)).last();
+    first.map_or(range.start, |line| line.start)..last.map_or(range.end, |line| line.range().end)
+}

@@ -1,12 +1,11 @@
 //! Finds our marked blocks, the remains of broken ones, and Git's conflict markers.
 
-use std::iter;
 use std::ops::Range;
 
 use memchr::memmem;
 use pulldown_cmark::{Event, Tag};
 
-use crate::lines::{Line, lines};
+use crate::lines::{Line, lines, widen};
 use crate::source;
 
 /// What [`scan`] finds, each kind in file order.
@@ -55,6 +54,16 @@ pub struct Stray {
     pub range: Range<usize>,
     /// Its line.
     pub line: usize,
+}
+
+impl Stray {
+    /// Its bytes with those of the items on its inner sides, and of the lines beside them that
+    /// `belongs` takes.
+    pub fn with_items(&self, text: &str, belongs: impl Fn(&str) -> bool) -> Range<usize> {
+        let takes = |items: bool, line: &str| items && line.starts_with("- **") || belongs(line);
+        let (above, below) = (!matches!(self.marker, Marker::Begin(_)), self.marker != Marker::End);
+        widen(text, self.range.clone(), |line| takes(above, line), |line| takes(below, line))
+    }
 }
 
 /// A hunk from `<<<<<<<` to `>>>>>>>`, or one of those lines when the other was deleted.
@@ -120,20 +129,7 @@ pub fn scan(text: &str) -> Marks {
 /// The lines that are ours, in file order: every block, and what is left of broken ones.
 pub(crate) fn ours(text: &str) -> Vec<Range<usize>> {
     let Marks { blocks, strays, .. } = scan(text);
-    let is_item = |line: &Line| line.content.starts_with("- **");
-    let remains = strays.into_iter().map(|Stray { marker, mut range, .. }| {
-        if !matches!(marker, Marker::Begin(_)) {
-            let above = iter::successors(Line::before(text, range.start), |line| {
-                Line::before(text, line.start)
-            });
-            range.start = above.take_while(is_item).last().map_or(range.start, |line| line.start);
-        }
-        if marker != Marker::End {
-            let below = lines(text, range.end).skip(1).take_while(is_item);
-            range.end = below.last().map_or(range.end, |line| line.range().end);
-        }
-        range
-    });
+    let remains = strays.iter().map(|stray| stray.with_items(text, |_| false));
     let mut ranges: Vec<_> = blocks.into_iter().map(|block| block.range).chain(remains).collect();
     ranges.sort_by_key(|range| range.start);
     ranges

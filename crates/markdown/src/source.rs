@@ -39,7 +39,7 @@ pub(crate) fn events(prepared: &str) -> OffsetIter<'_> {
 }
 
 /// YAML or TOML at the very top. A rule with prose under it is not front matter.
-fn front_matter(text: &str) -> Option<Range<usize>> {
+pub(crate) fn front_matter(text: &str) -> Option<Range<usize>> {
     let first = lines(text, 0).next()?;
     let (closers, separator) = match first.content.trim_end() {
         "---" => (["---", "..."], ':'),

@@ -2,8 +2,10 @@
 //!
 //! A block is given with `\n` line ends, and written with those of the text around it.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
+use memchr::memchr3;
 use pulldown_cmark::{Event, Tag};
 
 use crate::lines::Line;
@@ -19,16 +21,22 @@ pub fn insert_block(text: &str, section: &Section, block: &str) -> String {
 
 /// Adds a level 2 section at the end of `text`, and `block` in it.
 ///
-/// A code fence or comment that the text leaves open is closed first.
+/// The text is [`closed`] first.
 pub fn append_section(text: &str, title: &str, block: &str) -> String {
-    let mut added = String::from(if ends_a_line(text) { "" } else { "\n" });
-    if let Some(closer) = closer(text) {
-        added.extend([&closer, "\n\n"]);
-    } else if Line::before(text, text.len()).is_some_and(|last| !last.is_blank()) {
+    let text = closed(text);
+    let mut added = String::from(if ends_a_line(&text) { "" } else { "\n" });
+    if Line::before(&text, text.len()).is_some_and(|last| !last.is_blank()) {
         added.push('\n');
     }
     added.extend(["## ", title, "\n\n", block.trim_end(), "\n"]);
-    splice(text, text.len()..text.len(), &added)
+    splice(&text, text.len()..text.len(), &added)
+}
+
+/// `text` with a last line that ends the code fence or raw HTML, if it leaves one open.
+pub fn closed(text: &str) -> Cow<'_, str> {
+    let Some(closer) = closer(text) else { return text.into() };
+    let above = if ends_a_line(text) { "" } else { "\n" };
+    splice(text, text.len()..text.len(), &[above, &closer, "\n"].concat()).into()
 }
 
 /// Puts `block` in place of `range`, which [`scan`](crate::scan) gave for `text`.
@@ -81,6 +89,7 @@ fn closer(text: &str) -> Option<String> {
         ("<style", "</style>"),
         ("<textarea", "</textarea>"),
     ];
+    memchr3(b'`', b'~', b'<', text.as_bytes())?;
     let probe = source::prepare(text, []) + "\n\n# probe";
     let (_, swallower) = source::events(&probe).find(|(event, range)| {
         matches!(event, Event::Start(Tag::CodeBlock(_) | Tag::HtmlBlock))

@@ -16,6 +16,8 @@ use super::line::{Line, lines_of};
 use super::seal::Sealed;
 
 const BY_HAND: &str = "typed by hand";
+/// A higher one could use up the ids of its kind, and the next item would then replace it.
+const HIGHEST_TYPED_NUMBER: u32 = 999_999_999;
 
 /// Why a block gives no record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,6 +79,8 @@ fn read<'a>(
             None => decoder.other_line(&line, digest),
         }
     }
+    // Kind by kind, each is added at the end of the list, and moves no other.
+    edited.sort_by_key(|(item, _)| item.id().kind);
     for (item, at) in edited {
         decoder.edited_item(item, at);
     }
@@ -114,6 +118,9 @@ impl Decoder<'_> {
             *answer = Answer::Pending;
         }
         let Some(digest) = sealed else {
+            if typed.number > HIGHEST_TYPED_NUMBER {
+                typed.number = 0;
+            }
             let id = self.record.add(typed);
             self.lines.insert(id, at);
             return self.edits.grants.extend(typed_a_grant.then_some(id));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use wtk_markdown::{Marker, Marks, scan};
+use wtk_markdown::{Marker, Marks, scan, widen};
 
 use super::line::raw_lines;
 use super::seal::{task_of_facts, task_of_header};
@@ -75,16 +75,13 @@ pub fn locate(text: &str, name: &str) -> Found {
         }
     };
 
-    let whole = blocks.into_iter().map(|block| (block.range, false, false));
-    let broken = strays.into_iter().map(|stray| {
-        (stray.range, !matches!(stray.marker, Marker::Begin(_)), stray.marker != Marker::End)
-    });
+    let is_mark = |line: &str| conflict_mark(line).is_some();
+    let whole = blocks.into_iter().map(|block| widen(text, block.range, is_mark, is_mark));
+    let broken = strays.iter().map(|stray| stray.with_items(text, is_mark));
     let mut ranges: Vec<_> = whole.chain(broken).collect();
-    ranges.sort_by_key(|(range, ..)| range.start);
+    ranges.sort_by_key(|range| range.start);
     let mut ours: Vec<Range<usize>> = Vec::new();
-    for (range, items_above, items_below) in ranges {
-        let done = ours.last().map_or(0, |last| last.end);
-        let range = widen(text, done, range, items_above, items_below);
+    for range in ranges {
         match ours.last_mut() {
             Some(last)
                 if text.get(last.end..range.start).is_none_or(|gap| gap.trim().is_empty()) =>
@@ -94,26 +91,12 @@ pub fn locate(text: &str, name: &str) -> Found {
             _ => ours.push(range),
         }
     }
-    let within =
-        |hunk: &Range<usize>| ours.iter().any(|it| it.start <= hunk.start && hunk.end <= it.end);
+    let within = |hunk: &Range<usize>| {
+        let before = &ours[..ours.partition_point(|it| it.start <= hunk.start)];
+        before.last().is_some_and(|it| hunk.end <= it.end)
+    };
     let remains = conflicts.iter().all(|hunk| within(&hunk.range)).then_some(Remains(ours));
     Found::Damaged { reason, fault, line, remains }
-}
-
-/// `range` with the neighbouring lines that are conflict markers or, where a marker is missing,
-/// our items. Nothing before `done` is looked at again.
-fn widen(text: &str, done: usize, range: Range<usize>, above: bool, below: bool) -> Range<usize> {
-    let belongs = |items: bool| {
-        move |line: &&str| conflict_mark(line).is_some() || (items && line.starts_with("- **"))
-    };
-    let before = text.get(done..range.start).unwrap_or_default().split_inclusive('\n').rev();
-    let start = range.start - before.take_while(belongs(above)).map(str::len).sum::<usize>();
-
-    let mut after = text[range.end.max(done)..].split_inclusive('\n');
-    let ending = after.next().map_or(0, str::len);
-    let more: usize = after.take_while(belongs(below)).map(str::len).sum();
-    let end = range.end.max(done) + ending + more;
-    start..text[..end].trim_end_matches(['\r', '\n']).len()
 }
 
 fn conflict_mark(line: &str) -> Option<char> {
@@ -159,10 +142,11 @@ impl Remains {
     /// `text` with `block` in the place of the first of the remains, and without the others.
     pub fn replace(&self, text: &str, block: &str) -> String {
         let Some((first, others)) = self.0.split_first() else { return text.to_owned() };
-        let mut text = text.to_owned();
-        for range in others.iter().rev() {
-            text.replace_range(range.clone(), "");
+        let (mut kept, mut from) = (String::new(), 0);
+        for range in others {
+            kept.push_str(&text[from..range.start]);
+            from = range.end;
         }
-        wtk_markdown::replace_block(&text, first.clone(), block)
+        wtk_markdown::replace_block(&(kept + &text[from..]), first.clone(), block)
     }
 }

@@ -118,3 +118,19 @@ fn a_hand_edit_may_reword_the_next_action_and_add_to_what_binds() {
     assert_eq!(record.remarks, ["Ask about z", "x"]);
     assert!(edits.touched && edits.loosened.is_empty());
 }
+
+#[test]
+fn the_highest_number_typed_by_hand_costs_no_item() {
+    let record = salvage("- **Limit L4294967295:** a\n- **Limit:** b");
+    assert_eq!(Vec::from_iter(record.items.iter().map(|item| &item.text)), ["a", "b"]);
+}
+
+#[test]
+fn mending_a_block_keeps_the_users_text_under_any_line_ending() {
+    let text = "Above\n<!-- wtk-handoff:begin v1 task=a -->\n- **Next:** x\n\nBelow\n";
+    for ending in ["\n", "\r\n", "\r"] {
+        let text = text.replace('\n', ending);
+        let Found::Damaged { remains: Some(remains), .. } = locate(&text, "a") else { panic!() };
+        assert_eq!(remains.replace(&text, "New"), "Above\nNew\n\nBelow\n".replace('\n', ending));
+    }
+}
