@@ -65,9 +65,12 @@ impl Page<'_> {
         nodes.take_while(|node| !is_heading(node))
     }
 
+    pub(crate) fn line(&self, piece: &str) -> usize {
+        self.document.line_at(self.document.offset_of(piece).unwrap_or_default())
+    }
+
     pub(crate) fn source(&self, piece: &str) -> Source {
-        let line = self.document.line_at(self.document.offset_of(piece).unwrap_or_default());
-        Source { path: self.path.to_owned(), line }
+        Source { path: self.path.to_owned(), line: self.line(piece) }
     }
 
     pub(crate) fn statement(&self, piece: &str) -> Statement {

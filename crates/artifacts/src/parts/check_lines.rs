@@ -1,5 +1,7 @@
 //! Checks written as lines: `**C1** - claim`, `Proof: …` and `Run NAME: …`.
 
+use std::collections::HashSet;
+
 use wtk_markdown::{Node, NodeKind};
 
 use super::handoff;
@@ -29,6 +31,10 @@ pub(super) struct Lines<'a> {
     is_id: fn(&str) -> bool,
     pub(super) drafts: Vec<Draft<'a>>,
     pub(super) runs: Runs<'a>,
+    /// The lines on which a `Proof:` was read.
+    pub(super) proof_lines: HashSet<usize>,
+    /// The line of the last `Run` with no code span, whose command is all the rest of that line.
+    bare_run_line: usize,
     /// Whether a `Proof:` now belongs to the last draft.
     open: bool,
 }
@@ -44,7 +50,15 @@ enum Opener {
 
 impl<'a> Lines<'a> {
     pub(super) fn read(page: &'a Page, is_id: fn(&str) -> bool) -> Self {
-        let mut lines = Self { page, is_id, drafts: Vec::new(), runs: Runs::new(), open: false };
+        let mut lines = Self {
+            page,
+            is_id,
+            drafts: Vec::new(),
+            runs: Runs::new(),
+            proof_lines: HashSet::new(),
+            bare_run_line: 0,
+            open: false,
+        };
         let notes = handoff::range(page);
         let checks = page.section(&["checks", "checklist"]).map_or(0..0, |section| section.range());
         for node in page.document.nodes() {
@@ -62,6 +76,7 @@ impl<'a> Lines<'a> {
     }
 
     fn take(&mut self, opener: Opener, piece: &'a str, node: &Node, stands_alone: bool) {
+        self.proof_lines.extend((opener == Opener::Proof).then(|| self.page.line(piece)));
         let last = self.drafts.last_mut().filter(|_| self.open);
         match (opener, last) {
             (Opener::Proof, Some(draft)) => {
@@ -71,10 +86,12 @@ impl<'a> Lines<'a> {
                 draft.status = draft.status.or_else(|| proof::remark(self.page, piece));
             }
             (Opener::Run, _) => {
-                let run = proof::split_run(piece);
-                self.runs.extend(
-                    run.and_then(|(name, value)| Some((name, proof::command(self.page, value)?))),
-                );
+                let Some((name, value)) = proof::split_run(piece) else { return };
+                let line = self.page.line(piece);
+                if line != self.bare_run_line {
+                    self.bare_run_line = if value.starts_with('`') { 0 } else { line };
+                    self.runs.extend(proof::command(self.page, value).map(|it| (name, it)));
+                }
             }
             (Opener::Check, _) => {
                 let Some((id, claim, mark)) = self.split_check(piece, true) else { return };
@@ -110,12 +127,13 @@ impl<'a> Lines<'a> {
             if !starts_line && !word.starts_with(|c: char| c.is_ascii_uppercase()) {
                 continue;
             }
+            // Wrapped prose may start a line with "run test:unit".
+            let opens_run_line = word == "Run" && starts_line && opener != Opener::Check;
             let next = if word == "Proof:" || starts_line && split_proof(rest).is_some() {
                 Opener::Proof
             } else if !is_item(node)
-// Wrapped prose may start a line with "run test:unit".
-&& (at == 0 || in_header || word == "Run" && starts_line && opener != Opener::Check)
-&& proof::split_run(rest).is_some()
+                && (at == 0 || in_header || opens_run_line)
+                && proof::split_run(rest).is_some()
             {
                 Opener::Run
             } else if in_header

@@ -7,15 +7,19 @@ use wtk_model::{Check, CheckId, Contract, Slice, Statement};
 
 use super::check_lines::{Draft, Lines, PROOF};
 use super::proof::{self, Runs};
-use super::{citations, handoff, ticks};
+use super::{citations, handoff, hidden, ticks};
 use crate::page::{self, Page};
 use crate::prose::ids;
 use crate::prose::status::{self, Status};
 use crate::prose::words::{self, Names};
 
+/// The most bytes that a checklist may grow by when its shared commands and its ranges of criteria
+/// are spelled out for each check.
+const MOST_SPELLED_OUT: usize = 128 << 20;
+
 /// Fills in the checks, slices and problems of `contract`, or says that none can be read.
 pub(crate) fn read(page: &Page, contract: &mut Contract) {
-    let Lines { mut drafts, runs, .. } = Lines::read(page, |id| ids::key(id).0 == "C");
+    let Lines { mut drafts, runs, proof_lines, .. } = Lines::read(page, |id| ids::key(id).0 == "C");
     if drafts.iter().all(|draft| draft.proofs.is_empty()) {
         let mut others = table(page);
         if others.is_empty() {
@@ -28,8 +32,17 @@ pub(crate) fn read(page: &Page, contract: &mut Contract) {
     let proven: HashSet<_> = drafts.iter().filter(|d| !d.proofs.is_empty()).map(|d| d.id).collect();
     let mut seen = HashMap::new();
     let mut remarks = Vec::new();
+    let longest_run = runs.values().map(|command| command.len()).max().unwrap_or_default();
+    let mut spelled_out = 0_usize;
     for draft in &drafts {
+        spelled_out = spelled_out.saturating_add(draft.proofs.len().saturating_mul(longest_run));
+        if spelled_out > MOST_SPELLED_OUT {
+            let text = format!("The checklist is too large to read from {} on; split it", draft.id);
+            contract.problems.push(page.statement_at(draft.id, &text));
+            break;
+        }
         let check = check(page, draft, &runs);
+        spelled_out += size_of_val(check.criteria.as_slice());
         let problem = |text| Statement { text, source: check.claim.source.clone() };
         if draft.proofs.is_empty() {
             let is_new = !proven.contains(draft.id) && !seen.contains_key(draft.id);
@@ -47,6 +60,7 @@ pub(crate) fn read(page: &Page, contract: &mut Contract) {
             contract.checks.push(check);
         }
     }
+    contract.problems.extend(hidden::problems(page, &drafts, &proof_lines));
     ticks::apply(page, remarks, &mut contract.checks);
     contract.slices = slices(page, &contract.checks);
     if contract.checks.is_empty() {

@@ -7,6 +7,8 @@ use crate::prose::ids;
 
 /// No author means a longer range.
 const LONGEST_RANGE: usize = 50;
+/// Nor does one check cite more than this through its ranges.
+const MOST_IN_RANGES: usize = 1_000;
 
 /// Adds what `claim` cites to `cited`, and returns it without a closing bracket of citations.
 ///
@@ -63,7 +65,8 @@ fn read(text: &str, mut numbering: bool, cited: &mut Vec<String>) -> bool {
         if let Some((first, rest)) = number {
             let end = rest.strip_prefix(['-', '–']).and_then(ids::number);
             let (last, rest) = end.unwrap_or((first, rest));
-            cited.extend((first..=last).take(LONGEST_RANGE).map(numbered));
+            let length = if cited.len() < MOST_IN_RANGES { LONGEST_RANGE } else { 1 };
+            cited.extend((first..=last).take(length).map(numbered));
             only_citations &= rest.is_empty();
         } else if let Some((id, "")) = ids::split_hyphenated(part)
             && !NOT_CRITERIA.iter().any(|prefix| id.starts_with(prefix))

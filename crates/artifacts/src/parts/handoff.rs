@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use wtk_markdown::{Document, Node, NodeKind, Section};
+use wtk_markdown::{Document, Node, NodeKind, Section, closed, without_blocks};
 use wtk_model::{Notes, Source, Statement};
 
 use crate::agentit::is_unfilled;
@@ -253,6 +253,7 @@ fn add<'a>(
     notes.source.get_or_insert(source);
 }
 
+/// A fence left open is closed, as our first write will close it.
 fn as_written(source: &str) -> String {
-    wtk_markdown::without_blocks(source).trim().replace("\r\n", "\n").replace('\r', "\n")
+    closed(&without_blocks(source)).trim().replace("\r\n", "\n").replace('\r', "\n")
 }

@@ -6,6 +6,7 @@ mod citations;
 pub(crate) mod criteria;
 pub(crate) mod decisions;
 pub(crate) mod handoff;
+mod hidden;
 pub(crate) mod objective;
 mod proof;
 pub(crate) mod receipt;

@@ -50,6 +50,8 @@ pub(crate) fn verification(page: &Page) -> Report {
     const VERDICT: Names = &["verdict", "veredito", "veredicto"];
     /// No author means a longer range.
     const LONGEST_RANGE: usize = 200;
+    /// A report whose ranges name more checks than this says nothing.
+    const MOST_NAMED: usize = 1_000_000;
     // Other tables, such as that of injected faults, hold failures that were meant to happen.
     let nodes: Vec<_> = match page.section(&["checks"]) {
         Some(section) => section.nodes().collect(),
@@ -57,6 +59,7 @@ pub(crate) fn verification(page: &Page) -> Report {
     };
     let mut worst: Vec<(String, Option<Outcome>, &str)> = Vec::new();
     let mut places = HashMap::new();
+    let mut named = 0;
     for row in page::rows(nodes.into_iter(), RESULT) {
         let outcome = outcome(&row);
         let mut name = |id: String| {
@@ -71,6 +74,10 @@ pub(crate) fn verification(page: &Page) -> Report {
         let width = ids::padded_width(cell);
         for ids in ids::list(cell) {
             for number in ids.numbers.take(LONGEST_RANGE) {
+                named += 1;
+                if named > MOST_NAMED {
+                    return Report { commit: None, verified: false, results: Vec::new() };
+                }
                 name(format!("{}{number:0width$}", ids.prefix));
             }
         }

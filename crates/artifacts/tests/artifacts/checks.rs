@@ -169,3 +169,25 @@ fn a_faulty_check_hides_no_other() {
     assert!(lean(&[(CHECKS, "- [ ] it works\n")]).unreadable.is_some());
     assert!(lean(&[(CHECKS, &format!("## Handoff\n\n{BLOCK}"))]).unreadable.is_none());
 }
+
+#[test]
+fn a_check_or_proof_that_markdown_hides_is_a_problem() {
+    for (below, expected) in [
+        ("    **C2** - b\n    Proof: `b`", Some(("C2", 4))),
+        ("<details>\n**C2** - b\n</details>", Some(("C2", 5))),
+        ("<!--\n\n- [ ] C2: b\n  **Proof**: `b`", Some(("A proof of C2", 7))),
+        ("> note\n**C2** - b\nProof: `b`", Some(("C2", 5))),
+        ("| a |\n|-|\nC2 - b\nProof: `b`", Some(("A proof of C2", 7))),
+        ("\tProof: `b`", Some(("A proof of C1", 4))),
+        ("```\n**C2** - b\nProof: `b`\n```", None),
+        ("> **C2** - b\n> Proof: `b`", None),
+        ("    C1: passed\n    C2: passed", None),
+        ("## Notes\n\n    Proof: `b`", None),
+        (BLOCK, None),
+    ] {
+        let contract = lean(&[(CHECKS, &format!("**C1** - a\nProof: `a`\n\n{below}\n"))]);
+        let problems = contract.problems.iter();
+        let found = problems.map(|it| (it.text.split(" is not").next().unwrap(), it.source.line));
+        assert_eq!(Vec::from_iter(found), Vec::from_iter(expected), "{below}");
+    }
+}

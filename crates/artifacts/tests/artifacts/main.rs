@@ -8,6 +8,7 @@ mod noise;
 mod own_text;
 mod plans;
 mod reports;
+mod sizes;
 mod state;
 
 use std::fmt::Debug;

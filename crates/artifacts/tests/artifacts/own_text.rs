@@ -1,6 +1,7 @@
 use wtk_artifacts::{own_text, place_block};
+use wtk_model::Route;
 
-use crate::BLOCK;
+use crate::{BLOCK, STATE, read, task};
 
 #[test]
 fn a_write_leaves_the_users_own_text_as_it_was() {
@@ -19,4 +20,11 @@ fn a_write_leaves_the_users_own_text_as_it_was() {
         let second = place_block(&first, &BLOCK.replace("task=a", "task=b"));
         assert_eq!([text, &first, &second].map(own_text), [own; 3], "{text:?}");
     }
+}
+
+#[test]
+fn closing_a_fence_for_the_first_write_changes_no_note() {
+    let text = "## Current focus\nThis\n\n```\nopen";
+    let notes = |text: &str| read(&task(Route::Project, "project", STATE), &[(STATE, text)]).notes;
+    assert_eq!(notes(&place_block(text, BLOCK)), notes(text));
 }
