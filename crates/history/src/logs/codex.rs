@@ -24,8 +24,13 @@ const BOILERPLATE: &[&str] = &[
     "<user_action",
     "<image",
     "</image>",
+    "Warning: apply_patch was requested via ",
+    "Warning: The maximum number of unified exec processes you can keep open is",
+    "Warning: Your account was flagged for potentially high-risk cyber activity",
 ];
 const EDITOR_REQUEST: &str = "## My request for Codex:";
+const APP_REQUEST: &str = "## My request:";
+const APP_CONTEXT: &[&str] = &["# Files mentioned by the user:", "<in-app-browser-context"];
 const SHELLS: &[&str] = &["exec_command", "shell_command", "shell"];
 
 /// The id in `rollout-<start time>-<id>`.
@@ -43,7 +48,8 @@ pub(super) fn read_header(line: &Object<'_>, stem: &str, header: &mut Header) ->
     }
     let payload = line.get("payload").object();
     if kind == "session_meta" && header.id.is_none() {
-        header.is_side_chain = !payload.get("source").object().get("subagent").is_null();
+        let source = payload.get("source").object();
+        header.is_side_chain = ["subagent", "internal"].iter().any(|it| !source.get(it).is_null());
         // A reverted thread keeps its id in a further file, whose turns need refs of their own.
         header.id = payload
             .get("id")
@@ -123,8 +129,8 @@ fn prompt(content: Json<'_>) -> Option<Event> {
     let texts = content.texts();
     let typed = texts.iter().filter(|text| !event::starts_with_any(text, BOILERPLATE));
     let typed: Vec<Cow<'_, str>> = typed
-        .map(|text| match text.split_once(EDITOR_REQUEST) {
-            Some((_, request)) => request.into(),
+        .map(|text| match request(text) {
+            Some(request) => request.into(),
             None if event::starts_with_any(text, &["<user_shell_command>"]) => {
                 shell_escape(text).unwrap_or_else(|| text.to_string()).into()
             }
@@ -132,6 +138,14 @@ fn prompt(content: Json<'_>) -> Option<Event> {
         })
         .collect();
     event::prompt(&typed, content.items().any(|item| item.object().kind() == "input_image"))
+}
+
+/// The user's words, if an editor or the desktop app has put its context above them.
+fn request(text: &str) -> Option<&str> {
+    // The shorter heading is one that people type too.
+    let has_context = event::starts_with_any(text, APP_CONTEXT);
+    let short = || text.split_once(APP_REQUEST).filter(|_| has_context);
+    text.split_once(EDITOR_REQUEST).or_else(short).map(|(_, request)| request)
 }
 
 fn shell_escape(text: &str) -> Option<String> {

@@ -12,6 +12,8 @@ use serde_json::value::RawValue;
 
 /// Nesting beyond this is shown as the JSON it is.
 const MAX_DEPTH: usize = 8;
+/// A longer key is shown for the first item of its array alone.
+const MAX_REPEATED_KEY: usize = 32;
 
 #[derive(Clone, Copy)]
 pub(super) struct Json<'a>(&'a str);
@@ -79,7 +81,10 @@ impl<'a> Json<'a> {
                 }
             }
             Some(b'[') if depth < MAX_DEPTH => {
-                self.items().for_each(|item| item.write_outline(key, depth + 1, out));
+                for (index, item) in self.items().enumerate() {
+                    let key = if index == 0 || key.len() <= MAX_REPEATED_KEY { key } else { "" };
+                    item.write_outline(key, depth + 1, out);
+                }
             }
             _ if self.is_null() => {}
             _ => {

@@ -288,3 +288,37 @@ fn the_journal_has_a_record_for_each_revision() {
     let status = world.history().status(&request(json!({}))).unwrap();
     assert_eq!(status.providers.iter().map(|one| one.sessions).collect::<Vec<_>>(), [0, 0, 1]);
 }
+
+#[test]
+fn what_codex_writes_to_itself_is_no_prompt() {
+    let world = World::new();
+    let own = "Notes\n## My request:\nkeep it";
+    let prompts = [
+        "# Files mentioned by the user:\n## a.png: a.png\n## My request:\ncrop it",
+        "Warning: apply_patch was requested via exec_command.",
+        own,
+    ];
+    world.log(Codex, "s", &prompts.map(|text| Codex.prompt(1, text)));
+    let source = json!({"internal": "memory_consolidation"});
+    let header = json!({"id": "m", "cwd": world.project, "source": source});
+    let lines = [codex_line(0, "session_meta", &header), Codex.prompt(1, "Merge the memories")];
+    write(&world.path(Codex, "m"), jsonl(&lines));
+
+    assert_eq!([world.read("codex/s/1"), world.read("codex/s/2")], [["crop it"], [own]]);
+    assert_eq!(world.read("codex").len(), 2);
+}
+
+#[test]
+fn deep_or_wide_json_is_shown_at_about_its_own_size() {
+    let deep = "[{\"a\":".repeat(50_000) + "1" + &"}]".repeat(50_000);
+    let wide = json!({"k".repeat(5_000): vec![1; 5_000]}).to_string();
+    for (agent, input) in AGENTS.into_iter().flat_map(|agent| [(agent, &deep), (agent, &wide)]) {
+        let world = World::new();
+        let path = world.log(agent, "s", &[agent.prompt(1, "go")]);
+        let call = jsonl(&[agent.call(2, "c", "tool", &json!({"a": 123_456}))]);
+        let spelled = if agent == Codex { input.replace('"', "\\\"") } else { input.clone() };
+        append(&path, call.replace("123456", &spelled));
+
+        assert!(world.read("agent/s/1")[0].len().abs_diff(input.len()) < 100);
+    }
+}
