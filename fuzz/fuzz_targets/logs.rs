@@ -1,0 +1,96 @@
+//! Any bytes as the log of each agent: damage hides no later turn, a growing log keeps its
+//! numbers, nothing shown can steer a terminal, and a search finds the words that are shown.
+
+#![no_main]
+
+use std::fs;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use serde_json::{Value, from_value, json};
+use tempfile::TempDir;
+use wtk_history::{Content, History, Last, Provider, Roots, Transcript, turns_after};
+use wtk_store::Store;
+
+const LATE: &str = "2030-01-01T00:00:00Z";
+
+static HOME: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().expect("a temporary folder"));
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let message = json!({"type": "message", "role": "user", "content": "Last"});
+    let codex = [
+        json!({"type": "session_meta", "payload": {"id": "s", "cwd": "/app"}}),
+        json!({"type": "response_item", "timestamp": LATE, "payload": message}),
+    ];
+    let claude = [
+        json!({"type": "system", "sessionId": "s", "cwd": "/app"}),
+        json!({"type": "user", "timestamp": LATE, "message": message}),
+    ];
+    check(Provider::Codex, "sessions/rollout-2026-01-01T00-00-00-s.jsonl", &codex, bytes);
+    check(Provider::Claude, "projects/app/s.jsonl", &claude, bytes);
+});
+
+fn check(provider: Provider, file: &str, [header, last]: &[Value; 2], bytes: &[u8]) {
+    let (home, source) = (HOME.path(), format!("{provider}/s"));
+    let history = History {
+        roots: Roots { codex: Some(home.into()), claude: Some(home.into()) },
+        folders: vec!["/app".into()],
+        store: &Store::at(home),
+        project: "",
+        last: &Last::in_memory(),
+        now: Timestamp::UNIX_EPOCH.to_zoned_datetime(TimeZone::UTC),
+        current_sessions: Vec::new(),
+        budget: None,
+        progress: &|_| {},
+    };
+    let path = home.join(file);
+    let mut log = [format!("{header}\n").as_bytes(), bytes].concat();
+    write(&path, &log);
+    let before = show(&history, &source);
+    for turn in &before {
+        assert!(!turn.content.contains(|c: char| c.is_control() && !"\n\t".contains(c)));
+        assert_is_found(&history, provider, turn);
+    }
+
+    log.extend(format!("\n{last}\n").bytes());
+    write(&path, &log);
+    let after = show(&history, &source);
+    let newest = after.iter().find(|turn| turn.reference == format!("{source}/{}", after.len()));
+    assert_eq!(newest.map(|turn| turn.content.as_str()), Some("Last"));
+    // Codex's echoes stand in for its messages only while it has logged none.
+    if !String::from_utf8_lossy(bytes).contains("event_msg") && !bytes.contains(&b'\\') {
+        let is_kept = |old: &Content| {
+            after.iter().any(|new| (&new.reference, &new.content) == (&old.reference, &old.content))
+        };
+        assert!(after.len() == before.len() + 1 && before.iter().all(is_kept));
+    }
+
+    let transcript = Transcript { provider, path: Some(&path), session: None };
+    let recent = turns_after(&history.roots, transcript, Timestamp::UNIX_EPOCH, 1);
+    let recent = recent.expect("the log is there").turns;
+    assert_eq!(Vec::from_iter(recent.iter().map(|turn| turn.title.as_str())), ["Last"]);
+}
+
+/// The sieve rejects logs by their bytes, and must never reject one that shows the word.
+fn assert_is_found(history: &History, provider: Provider, turn: &Content) {
+    let mut words = turn.content.split(|c: char| !c.is_alphanumeric());
+    let is_word = |word: &&str| word.len() > 1 && word.is_ascii();
+    let Some(word) = words.rfind(is_word).filter(|_| !turn.content.contains("<:tool:")) else {
+        return;
+    };
+    let search = json!({"source": provider, "query": word, "limit": usize::MAX});
+    let found = history.search(&from_value(search).expect("a search")).expect("a result");
+    assert!(found.anchors.contains(&turn.reference), "{word} in {:?}", turn.content);
+}
+
+fn show(history: &History, source: &str) -> Vec<Content> {
+    let request = from_value(json!({"source": source})).expect("a request");
+    history.show(&request).expect("the session is there").contents.unwrap_or_default()
+}
+
+fn write(path: &Path, bytes: &[u8]) {
+    fs::create_dir_all(path.parent().expect("a folder")).expect("a folder for the log");
+    fs::write(path, bytes).expect("the log is written");
+}
