@@ -1,1 +1,181 @@
-//! `prove`: run proofs and record their results.
+//! `prove`: runs the proofs of checks, and records what they show of the code as it is.
+
+mod runs;
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use wtk_model::report::{self, Recovery, TaskRef};
+use wtk_model::{CheckId, CheckStatus, Finding, Outcome, Verdict};
+pub use wtk_reconcile::Selection;
+use wtk_reconcile::custody::require_open;
+use wtk_reconcile::{Case, Earned, record_results};
+
+use self::runs::Runs;
+pub use self::runs::{CommandRun, Progress};
+use crate::dossier::Dossier;
+use crate::survey::Survey;
+use crate::write::{Mode, amend, now};
+use crate::{Class, Project, Result};
+
+/// What to prove, and how.
+#[derive(Clone, Debug, Default)]
+pub struct ProveRequest {
+    /// The checks.
+    pub selection: Selection,
+    /// Whether to run the proofs of passed checks too.
+    pub force: bool,
+    /// How long each command may run.
+    pub timeout: Option<Duration>,
+    /// Whether only to say what would run.
+    pub dry_run: bool,
+}
+
+/// How a task's checks stand after `prove`.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Proved {
+    /// The task.
+    pub task: TaskRef,
+    /// Whether some check was selected, and all of those are passed.
+    pub passed: bool,
+    /// The checks that were asked about.
+    pub selected: Vec<CheckId>,
+    /// Every check of the task.
+    pub checks: Vec<report::Check>,
+    /// The commands that ran.
+    pub ran: Vec<String>,
+    /// How each of them went.
+    pub runs: Vec<CommandRun>,
+    /// On a dry run, the commands that would run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub would_run: Option<Vec<String>>,
+    /// Whether a signal ended the run early.
+    pub interrupted: bool,
+    /// Why selected checks are not passed, and what could not be read.
+    pub findings: Vec<Finding>,
+    /// The revision that now stands.
+    pub revision: Option<u64>,
+    /// Whether anything was written.
+    pub changed: bool,
+    /// What `recover` now says.
+    pub verdict: Verdict,
+    /// What you should know about how the results were recorded.
+    pub notices: Vec<String>,
+}
+
+/// Runs what the selected checks lack, with no lock held, and records the results.
+///
+/// Once a command is to run, Ctrl-C and its kin no longer end the process: they end the run.
+pub fn prove(
+    project: &Project,
+    task: Option<&str>,
+    request: &ProveRequest,
+    progress: impl FnMut(Progress<'_>),
+) -> Result<Proved> {
+    let survey = Survey::start(project)?;
+    let mut dossier = survey.select(task)?;
+    dossier.examine(&survey)?;
+    let case = dossier.case(&survey)?;
+    let checks = case.select(&request.selection)?;
+    let selected: Vec<CheckId> = checks.iter().map(|check| check.id.clone()).collect();
+    // Refuse now what could not be recorded after minutes of work.
+    require_open(&dossier.stored.record.facts.custody, &project.caller)?;
+    dossier.stored.refuse_damage(false, &case.command("restore", ""))?;
+
+    let recovery = case.recovery();
+    let plan = case.plan(&checks, &recovery.checks, request.force);
+    if request.dry_run || plan.is_empty() && !case.has_unnoted_pass(&recovery.checks) {
+        let commands = || plan.steps.iter().map(|step| masked(&step.command)).collect();
+        let would_run = request.dry_run.then(commands);
+        return Ok(Proved { would_run, ..Proved::new(&dossier, &case, recovery, selected) });
+    }
+
+    let mut runs = Runs::default();
+    // A failure of the disk or of Git must not cost the results that were earned before it.
+    let ended = runs.run(&survey, &dossier.task, &plan, request.timeout, progress);
+    let survey = Survey::start(project)?;
+    let dossier = Dossier::read(&survey, &dossier.task, dossier.chosen_by)?;
+    let proved =
+        record(&survey, dossier, selected, |case| Ok(case.earned(&plan, &runs.ran, now())))?;
+    ended?;
+    let ran = runs.reports.iter().map(|run| run.command.clone()).collect();
+    Ok(Proved { ran, runs: runs.reports, interrupted: runs.interrupted, ..proved })
+}
+
+/// Records that somebody saw `outcome` of the selected checks' proofs in prose.
+pub fn observe(
+    project: &Project,
+    task: Option<&str>,
+    selection: &Selection,
+    (outcome, note): (Outcome, &str),
+) -> Result<Proved> {
+    if selection.checks.0.is_empty() {
+        let message = "an observation must name its check";
+        return Err(Class::Invalid.because("unknown-check", message, "add --check ID"));
+    }
+    let survey = Survey::start(project)?;
+    let dossier = survey.select(task)?;
+    let case = dossier.case(&survey)?;
+    let selected = case.select(selection)?.iter().map(|check| check.id.clone()).collect();
+    record(&survey, dossier, selected, |case| {
+        let observe = |check| Ok(case.observe(check, (outcome, note), now())?);
+        case.select(selection)?.into_iter().map(observe).collect()
+    })
+}
+
+fn record(
+    survey: &Survey<'_>,
+    dossier: Dossier,
+    selected: Vec<CheckId>,
+    earn: impl Fn(&Case<'_>) -> Result<Vec<Earned>>,
+) -> Result<Proved> {
+    let (task, rule) = (dossier.task.clone(), dossier.chosen_by);
+    let (written, ()) = amend(survey, dossier, ("prove", Mode::Normal), |dossier, case| {
+        require_open(&dossier.stored.record.facts.custody, &survey.project.caller)?;
+        Ok((record_results(case, &earn(case)?), ()))
+    })?;
+    let mut dossier = Dossier::read(survey, &task, rule)?;
+    dossier.examine(survey)?;
+    let case = dossier.case(survey)?;
+    let proved = Proved::new(&dossier, &case, case.recovery(), selected);
+    Ok(Proved { changed: written.changed, notices: written.notices, ..proved })
+}
+
+impl Proved {
+    fn new(dossier: &Dossier, case: &Case<'_>, recovery: Recovery, selected: Vec<CheckId>) -> Self {
+        let wanted: HashSet<&CheckId> = selected.iter().collect();
+        let standing = recovery.checks.iter().filter(|check| wanted.contains(&check.id));
+        let (present, passed): (Vec<_>, Vec<_>) =
+            standing.map(|check| (&check.id, check.status == CheckStatus::Passed)).unzip();
+        let findings = case.proof_faults(&recovery, &present);
+        Self {
+            task: dossier.reference(),
+            passed: !passed.is_empty()
+                && passed.len() == selected.len()
+                && !passed.contains(&false),
+            findings: findings.into_iter().map(without_credentials).collect(),
+            selected,
+            ran: Vec::new(),
+            runs: Vec::new(),
+            would_run: None,
+            interrupted: false,
+            revision: recovery.revision,
+            changed: false,
+            verdict: recovery.verdict,
+            notices: Vec::new(),
+            checks: recovery.checks,
+        }
+    }
+}
+
+fn masked(text: &str) -> String {
+    wtk_secrets::mask(text).into_owned()
+}
+
+/// A finding may quote a user's file.
+pub(crate) fn without_credentials(finding: Finding) -> Finding {
+    let detail = finding.detail.iter().map(|line| masked(line)).collect();
+    Finding { message: masked(&finding.message), detail, ..finding }
+}

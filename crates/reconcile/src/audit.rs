@@ -1,7 +1,7 @@
 //! What keeps a task from passing an audit.
 
 use wtk_model::report::Recovery;
-use wtk_model::{Code, Effect, Finding};
+use wtk_model::{CheckId, Code, Effect, Finding};
 
 use crate::Case;
 
@@ -12,14 +12,21 @@ impl Case<'_> {
         found.filter(|it| matches!(it.code, Code::BlockDamaged | Code::BindingEdited)).collect()
     }
 
+    /// Why the `wanted` checks are not all passed, and whether some check could not be read.
+    pub fn proof_faults(&self, recovery: &Recovery, wanted: &[&CheckId]) -> Vec<Finding> {
+        let mut findings = self.check_findings(&recovery.checks, wanted);
+        findings.retain(|finding| finding.effect > Effect::Info);
+        findings.extend(self.contract_unread());
+        findings
+    }
+
     /// All that is unproven, open, live or owed. A finished task gets no pass for being finished.
     pub fn release_faults(&self, recovery: &Recovery) -> Vec<Finding> {
         let every_check: Vec<_> = recovery.checks.iter().map(|check| &check.id).collect();
-        let mut findings = self.check_findings(&recovery.checks, &every_check);
+        let mut findings = self.proof_faults(recovery, &every_check);
         if !self.situation.observed.missing.is_empty() && recovery.finished.is_none() {
             findings.extend(self.contract_missing());
         }
-        findings.extend(self.contract_unread());
         findings.extend(self.open_findings(recovery, |_, _| true));
         findings
             .extend(self.custody_findings().into_iter().filter(|it| it.code == Code::TransferOpen));

@@ -50,6 +50,16 @@ pub fn record_results(case: &Case<'_>, earned: &[Earned]) -> Amended {
     Amended { record, changes }
 }
 
+impl Case<'_> {
+    /// Whether a check that the next action comes `--after` is passed, and the record has yet to
+    /// say so. An undone edit or a report can pass a check with no run.
+    pub fn has_unnoted_pass(&self, checks: &[wtk_model::report::Check]) -> bool {
+        let conditions = &self.record.facts.conditions;
+        let mut passed = checks.iter().filter(|check| check.status == CheckStatus::Passed);
+        passed.any(|it| conditions.after.contains(&it.id) && !conditions.met.contains(&it.id))
+    }
+}
+
 /// Remembers which of the checks that the next action comes `--after` have now passed.
 pub(crate) fn note_met(record: &mut Record, checks: &[wtk_model::report::Check]) {
     let conditions = &mut record.facts.conditions;

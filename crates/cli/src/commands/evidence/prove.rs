@@ -1,0 +1,152 @@
+//! `wtk-handoff prove`.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use indicatif::{FormattedDuration, ProgressBar, ProgressStyle};
+use wtk_commands::Result;
+use wtk_commands::prove::{CommandRun, Progress, ProveRequest, Proved, Selection, observe, prove};
+use wtk_model::{CheckStatus, Outcome, words};
+
+use crate::args::{TaskArg, free_text};
+use crate::context::Context;
+use crate::exit::Exit;
+use crate::page::{BAD, DIM, GOOD, PLAIN, Page, Present};
+
+const AFTER_HELP: &str = "\
+It runs the checklist's commands with /bin/sh, as you; --dry-run shows them first.
+It exits 0 if every selected check is passed, 3 if not, and 130 if it was interrupted.
+
+Examples:
+  wtk-handoff prove
+  wtk-handoff prove retry-policy --check C1,C2 --timeout 600
+  wtk-handoff prove --check C3 --observed pass --note \"The dialog closes on Escape\"";
+
+/// The most commands, checks and findings of a kind that are listed; the JSON has them all.
+const LISTED: usize = 12;
+/// The most characters of a command that are shown.
+const COMMAND_WIDTH: usize = 160;
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = AFTER_HELP, mut_args = free_text)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    task: TaskArg,
+    /// Only these checks
+    #[arg(long, value_name = "C1,C2")]
+    check: Vec<String>,
+    /// Only the checks of this slice
+    #[arg(long, value_name = "S1")]
+    slice: Vec<String>,
+    /// Run the proofs of passed checks too
+    #[arg(long)]
+    force: bool,
+    /// Fail a command that runs longer than this
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+    /// Show what would run, and run nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Record what was seen of a proof in prose
+    #[arg(long, value_name = "RESULT", requires_all = ["check", "note"])]
+    #[arg(conflicts_with_all = ["slice", "force", "timeout", "dry_run"])]
+    observed: Option<Seen>,
+    /// What was seen, for --observed
+    #[arg(long, value_name = "TEXT", requires = "observed")]
+    note: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Seen {
+    Pass,
+    Fail,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let limit = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    limit.filter(|limit| !limit.is_zero()).ok_or("give a number of seconds above 0")
+}
+
+pub(super) fn run(args: Args, context: &Context) -> Result<Exit> {
+    let Args { task, check, slice, force, timeout, dry_run, observed, note } = args;
+    let selection = Selection { checks: check.into(), slices: slice.into() };
+    let project = context.project()?;
+    let proved = if let Some((seen, note)) = observed.zip(note) {
+        let outcome = match seen {
+            Seen::Pass => Outcome::Pass,
+            Seen::Fail => Outcome::Fail,
+        };
+        observe(&project, task.get(), &selection, (outcome, &note))?
+    } else {
+        let request = ProveRequest { selection, force, timeout, dry_run };
+        prove(&project, task.get(), &request, spinner())?
+    };
+    context.output.print(&proved)?;
+    Ok(if proved.interrupted {
+        Exit::Failed
+    } else if proved.passed || dry_run {
+        Exit::Success
+    } else {
+        Exit::Stale
+    })
+}
+
+/// Shows the running command on stderr, if that is a terminal, and clears it when dropped.
+fn spinner() -> impl FnMut(Progress<'_>) {
+    let style = ProgressStyle::with_template("{spinner} {wide_msg}").expect("a valid template");
+    let bar = ProgressBar::new_spinner().with_style(style);
+    move |Progress { number, total, command, elapsed }| {
+        let command = wtk_render::printable(command).replace('\n', " ");
+        bar.set_message(format!("{number}/{total} {} {command}", FormattedDuration(elapsed)));
+        bar.tick();
+    }
+}
+
+impl Present for Proved {
+    fn present(&self, page: &mut Page) {
+        let selected: HashSet<_> = self.selected.iter().collect();
+        let checks = self.checks.iter().filter(|check| selected.contains(&check.id));
+        let passed: Vec<_> = checks.filter(|check| check.status == CheckStatus::Passed).collect();
+        let tally = match selected.len() {
+            0 => "it has no check to prove".to_owned(),
+            total => format!("{} of {} passed", passed.len(), words::count(total, "check")),
+        };
+        let how = match &self.would_run {
+            _ if self.interrupted => " It was interrupted; finished results are kept.",
+            Some(commands) if commands.is_empty() => " Nothing would run.",
+            None if self.passed && !self.changed && self.ran.is_empty() => " Nothing had to run.",
+            _ => "",
+        };
+        let style = if self.passed { GOOD } else { BAD };
+        page.line(style.bold(), format_args!("{}: {tally}.{how}", self.task.name));
+        page.row("Task", wtk_render::why_chosen(&self.task));
+        page.row("Would run", self.would_run.iter().flatten());
+
+        let (good, bad): (Vec<_>, Vec<_>) = self.runs.iter().partition(|run| run.passed);
+        page.row("Ran", listed(good.into_iter().map(headline)));
+        for run in bad.iter().take(LISTED) {
+            page.label("Not proven").line(BAD, format_args!("{}: {}", headline(run), run.reason));
+            for line in &run.last_lines {
+                page.label("").line(DIM, format_args!("| {line}"));
+            }
+            page.label("").line(PLAIN, format_args!("Log: {}", run.log));
+        }
+        let ids = passed.iter().map(|check| &check.id);
+        page.row("Passed", (!passed.is_empty()).then(|| words::some_of(ids, 4 * LISTED)));
+        page.row("Because", listed(self.findings.iter().map(|it| it.message.clone())));
+        // To run the same command again is no advice.
+        let by_hand = self.findings.iter().filter(|it| it.repair.contains(" --observed "));
+        let by_hand: Vec<_> = by_hand.map(|it| it.repair.clone()).collect();
+        page.row("Observe", listed(by_hand.into_iter()));
+        page.row("Note", &self.notices);
+    }
+}
+
+fn headline(run: &CommandRun) -> String {
+    format!("{} ({:.1}s)", words::clip(&run.command, COMMAND_WIDTH), run.seconds)
+}
+
+fn listed(entries: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item = String> {
+    let more = entries.len().checked_sub(LISTED).filter(|more| *more > 0);
+    entries.take(LISTED).chain(more.map(|more| format!("and {more} more")))
+}

@@ -1,0 +1,144 @@
+//! Runs a plan's commands, and looks at the checkout after each.
+
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use wtk_model::{CheckId, Content, Digest, Outcome, RepoPath, Route, Task};
+use wtk_proof::{Ending, Interrupt, Job, Judgement};
+use wtk_reconcile::{Plan, Ran};
+
+use super::masked;
+use crate::survey::Survey;
+use crate::{Class, Error, Result};
+
+/// The command that is running now.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress<'a> {
+    /// Its place among the commands, from 1.
+    pub number: usize,
+    /// How many there are.
+    pub total: usize,
+    /// The command, with credentials masked.
+    pub command: &'a str,
+    /// How long it has run.
+    pub elapsed: Duration,
+}
+
+/// How one command went.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct CommandRun {
+    /// The command.
+    pub command: String,
+    /// The checks that it ran for.
+    pub checks: Vec<CheckId>,
+    /// Whether it proved all that was asked of it.
+    pub passed: bool,
+    /// The ground for that, such as "exit code 1" or "no test ran".
+    pub reason: String,
+    /// How long it ran.
+    pub seconds: f64,
+    /// The file that has its output, masked.
+    pub log: String,
+    /// The end of its output, if it did not pass.
+    pub last_lines: Vec<String>,
+}
+
+/// What has run so far.
+#[derive(Default)]
+pub(super) struct Runs {
+    /// The facts of each command that came to its own end, for the rules.
+    pub(super) ran: Vec<Ran>,
+    pub(super) reports: Vec<CommandRun>,
+    pub(super) interrupted: bool,
+}
+
+impl Runs {
+    pub(super) fn run(
+        &mut self,
+        survey: &Survey<'_>,
+        task: &Task,
+        plan: &Plan,
+        timeout: Option<Duration>,
+        mut progress: impl FnMut(Progress<'_>),
+    ) -> Result<()> {
+        let project = survey.project;
+        // Private tasks belong to the checkout, so they must run alike from any project in it.
+        let dir = if task.id.route == Route::Private { project.root() } else { project.dir() };
+        let interrupt = Interrupt::install()?;
+        let mut content = survey.checkout()?.map(|checkout| checkout.content.clone());
+        for (index, step) in plan.steps.iter().enumerate() {
+            let name = Digest::of([&project.prefix, &task.id.to_string(), &step.command]);
+            let log = project.store.prepare(format!("logs/{name}.log"))?;
+            let job = Job { command: &step.command, dir, timeout, log, expect: &step.expect };
+            let (command, total) = (masked(&step.command), plan.steps.len());
+            let run = wtk_proof::run(&job, &interrupt, |elapsed| {
+                progress(Progress { number: index + 1, total, command: &command, elapsed });
+            })?;
+
+            let (whole, expected) = (result(&run.judgement), run.expected.iter().map(result));
+            let expected: Vec<_> = expected.collect();
+            let fault = [&whole].into_iter().chain(&expected).find(|it| it.0 != Outcome::Pass);
+            self.reports.push(CommandRun {
+                command,
+                checks: step.checks.clone(),
+                passed: fault.is_none(),
+                reason: fault.unwrap_or(&whole).1.clone(),
+                seconds: (run.elapsed.as_secs_f64() * 1e3).round() / 1e3,
+                log: project.shown(&job.log),
+                last_lines: if fault.is_some() { run.last_lines } else { Vec::new() },
+            });
+            if run.ending != Ending::Interrupted {
+                // A terminal's Ctrl-C reaches our own `git` as well.
+                let after = look_again(survey, content.as_ref()).or_else(|error| {
+                    interrupt
+                        .signal()
+                        .ok_or(error)
+                        .and_then(|_| look_again(survey, content.as_ref()))
+                });
+                let (after, disturbed) = after?;
+                let content = std::mem::replace(&mut content, after);
+                self.ran.push(Ran { content, disturbed, whole, expected });
+            }
+            if interrupt.signal().is_some() {
+                self.interrupted = true;
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The code as it is now, and the paths that differ if it is not the code of `before`.
+fn look_again(
+    survey: &Survey<'_>,
+    before: Option<&Content>,
+) -> Result<(Option<Content>, Option<Vec<RepoPath>>)> {
+    let Some(repo) = survey.project.repository()? else {
+        return Ok((None, before.map(|_| Vec::new())));
+    };
+    let now = repo.observe()?.finish(&repo, &survey.planning)?;
+    let disturbed = match before {
+        Some(before) if before.fingerprint == now.content.fingerprint => None,
+        Some(before) => {
+            Some(repo.changed_since(before, &now, &survey.planning)?.unwrap_or_default())
+        }
+        None => Some(Vec::new()),
+    };
+    Ok((Some(now.content), disturbed))
+}
+
+fn result(judgement: &Judgement) -> (Outcome, String) {
+    let outcome = match judgement.outcome {
+        wtk_proof::Outcome::Passed => Outcome::Pass,
+        wtk_proof::Outcome::Failed => Outcome::Fail,
+        wtk_proof::Outcome::ProvedNothing => Outcome::NoTest,
+    };
+    (outcome, judgement.reason.clone())
+}
+
+impl From<wtk_proof::Error> for Error {
+    fn from(error: wtk_proof::Error) -> Self {
+        Class::Failed.of(error)
+    }
+}

@@ -1,0 +1,139 @@
+//! Which commands have to run to prove which checks.
+
+mod earning;
+
+use std::collections::{HashMap, HashSet};
+
+use wtk_model::{Check, CheckId, CheckStatus, Proof, report};
+
+pub use self::earning::Ran;
+use crate::Objection::Invalid;
+use crate::{Case, Many, Refusal};
+
+/// The checks that a user asks about. With none named, it is all of them.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// Checks, by id.
+    pub checks: Many,
+    /// Slices, by id.
+    pub slices: Many,
+}
+
+/// What has to run, and for which checks.
+#[derive(Debug, Default)]
+pub struct Plan {
+    /// Each distinct command, in order of first mention.
+    pub steps: Vec<Step>,
+    due: Vec<Check>,
+    /// Passed checks that share a command with a due one. A failure now outweighs their pass.
+    bystanders: Vec<Check>,
+    places: HashMap<String, usize>,
+}
+
+/// One command of a [`Plan`].
+#[derive(Debug)]
+pub struct Step {
+    /// The command.
+    pub command: String,
+    /// The checks that it is run for.
+    pub checks: Vec<CheckId>,
+    /// For each test that must have run, the words that one line of output must hold.
+    pub expect: Vec<Vec<String>>,
+}
+
+impl Case<'_> {
+    /// The checks that `selection` names, in the contract's order.
+    pub fn select(&self, selection: &Selection) -> Result<Vec<&Check>, Refusal> {
+        let Selection { checks, slices } = selection;
+        if checks.0.is_empty() && slices.0.is_empty() {
+            return Ok(self.contract.checks.iter().collect());
+        }
+        let mut named = HashSet::new();
+        for id in checks.ids() {
+            named.insert(&self.check(id)?.id);
+        }
+        for id in slices.ids() {
+            named.extend(self.slice(id)?);
+        }
+        if named.is_empty() {
+            let help = "name one, or leave out --check and --slice to prove them all";
+            return Err(Invalid.because("unknown-check", "no check is selected", help));
+        }
+        Ok(self.contract.checks.iter().filter(|check| named.contains(&check.id)).collect())
+    }
+
+    /// What to run for the `selected` checks, which stand as `standing` says. Unless `force`d,
+    /// commands that have passed on this very content do not run again.
+    pub fn plan(&self, selected: &[&Check], standing: &[report::Check], force: bool) -> Plan {
+        let passed = standing.iter().filter(|check| check.status == CheckStatus::Passed);
+        let passed: HashSet<&CheckId> = passed.map(|check| &check.id).collect();
+        let is_due = |check: &&&Check| {
+            has_command(check)
+                && (force || !passed.contains(&check.id) && !self.awaits_observation(check))
+        };
+        let mut plan = Plan::default();
+        for check in selected.iter().filter(is_due) {
+            plan.add(check);
+        }
+        let due: HashSet<CheckId> = plan.due.iter().map(|check| check.id.clone()).collect();
+        let others = self.contract.checks.iter().filter(|check| !due.contains(&check.id));
+        for check in others.filter(|it| passed.contains(&it.id) || self.awaits_observation(it)) {
+            plan.watch(check);
+        }
+        plan
+    }
+}
+
+impl Plan {
+    /// Whether no check is due.
+    pub fn is_empty(&self) -> bool {
+        self.due.is_empty()
+    }
+
+    fn add(&mut self, check: &Check) {
+        for (command, words) in check.proofs.iter().filter_map(command_of) {
+            let place = *self.places.entry(command.to_owned()).or_insert(self.steps.len());
+            if place == self.steps.len() {
+                let command = command.to_owned();
+                self.steps.push(Step { command, checks: Vec::new(), expect: Vec::new() });
+            }
+            let step = &mut self.steps[place];
+            step.expects(words);
+            if step.checks.last() != Some(&check.id) {
+                step.checks.push(check.id.clone());
+            }
+        }
+        self.due.push(check.clone());
+    }
+
+    fn watch(&mut self, check: &Check) {
+        let mut shares = false;
+        for (command, words) in check.proofs.iter().filter_map(command_of) {
+            if let Some(&place) = self.places.get(command) {
+                self.steps[place].expects(words);
+                shares = true;
+            }
+        }
+        self.bystanders.extend(shares.then(|| check.clone()));
+    }
+}
+
+impl Step {
+    fn expects(&mut self, words: &[String]) {
+        if !words.is_empty() && !self.expect.iter().any(|it| it == words) {
+            self.expect.push(words.to_vec());
+        }
+    }
+}
+
+fn command_of(proof: &Proof) -> Option<(&str, &[String])> {
+    match proof {
+        Proof::Command(command) => Some((command, &[])),
+        Proof::Shared { command, words, .. } => Some((command.as_deref()?, words)),
+        Proof::Prose(_) => None,
+    }
+}
+
+fn has_command(check: &Check) -> bool {
+    check.proofs.iter().any(|proof| !matches!(proof, Proof::Prose(_)))
+}
