@@ -22,6 +22,8 @@ pub(crate) enum Exit {
     NoTask = 5,
     /// Another revision, another owner, a frozen task, or a lock held too long.
     Conflict = 6,
+    /// `prove` was asked to stop. The results already earned were kept.
+    Interrupted = 130,
 }
 
 impl From<Verdict> for Exit {

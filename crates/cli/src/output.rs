@@ -31,6 +31,10 @@ impl Output {
         Self::new(json, ColorChoice::Auto)
     }
 
+    pub(crate) fn is_json(&self) -> bool {
+        self.json
+    }
+
     /// Prints `result` on stdout.
     pub(crate) fn print(&self, result: &(impl Present + Serialize)) -> Result<()> {
         if self.json {

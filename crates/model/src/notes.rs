@@ -1,6 +1,6 @@
 //! What people and agents wrote by hand beside our block.
 
-use crate::{Source, Statement};
+use crate::{Approach, Source, Statement};
 
 /// The hand-written state of the work. All of it is claim; none of it is evidence or approval.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -26,6 +26,8 @@ pub struct Notes {
     pub decisions: Vec<Statement>,
     /// What an Agentit state says was verified.
     pub claims: Vec<Statement>,
+    /// The complexity, risk and topology that an Agentit state gives.
+    pub approach: Approach,
     /// What an Agentit state says was selected: a kind such as `skill`, and a name.
     pub selections: Vec<(String, String)>,
 }

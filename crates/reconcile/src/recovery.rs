@@ -5,8 +5,8 @@ use std::collections::HashSet;
 
 use wtk_model::report::{self, Cited, Recovery, TaskRef};
 use wtk_model::{
-    CheckStatus, Code, Content, Decision, DecisionStatus, Detail, Effect, Item, ItemKind, Place,
-    Selection, Statement, Verdict, cited_decisions, words,
+    Approach, CheckStatus, Code, Content, Decision, DecisionStatus, Detail, Effect, Item, ItemKind,
+    Place, Selection, Statement, Verdict, cited_decisions, words,
 };
 
 use crate::masking::mask_credentials;
@@ -86,7 +86,7 @@ impl Case<'_> {
             route: situation.route.map(|route| route.frozen.clone()),
             ownership: self.ownership(),
             dispatches: record.facts.custody.dispatches.clone(),
-            approach: record.approach.clone(),
+            approach: self.approach(),
             reselect: self.reselect(),
             notes: self.notes(),
             noted_next: notes.next.as_ref().map(cite),
@@ -173,6 +173,17 @@ impl Case<'_> {
             unlisted: content.unlisted,
             fingerprint: content.fingerprint.0.to_string(),
             checkout: place.name.clone(),
+        }
+    }
+
+    /// What a checkpoint stated, and for the rest what the notes do.
+    fn approach(&self) -> Approach {
+        let (own, noted) = (self.record.approach.clone(), self.situation.notes.approach.clone());
+        Approach {
+            complexity: own.complexity.or(noted.complexity),
+            risk: own.risk.or(noted.risk),
+            topology: own.topology.or(noted.topology),
+            review: own.review,
         }
     }
 

@@ -179,7 +179,8 @@ impl Case<'_> {
         let stated = stated.into_iter().map(|text| text.as_deref().unwrap_or_default());
         let recorded = self.record.items_of(ItemKind::Decision).map(|item| item.text.as_str());
         let native = self.situation.notes.decisions.iter().map(|it| it.text.as_str());
-        Digest::combine(stated.chain(recorded).chain(native).map(Digest::of_words))
+        let noted = self.situation.notes.approach.stated().map(|(_, text)| text);
+        Digest::combine(stated.chain(recorded).chain(native).chain(noted).map(Digest::of_words))
     }
 
     fn route_findings(&self) -> Vec<Finding> {
