@@ -5,6 +5,8 @@ use crate::prose::{fields, words};
 /// Where the state file is.
 pub const STATE_FILE: &str = ".agentit/STATE.md";
 
+const SLUG_CHARS: usize = 40;
+
 /// The ten sections, in the template's order.
 pub const SECTIONS: [&str; 10] = [
     "Goal",
@@ -62,6 +64,14 @@ fn as_prose(line: &str) -> String {
     if opens || underlines { format!("\\{text}") } else { line.to_owned() }
 }
 
+/// What stands for `label` in the name of a checkpoint file.
+pub fn slug(label: &str) -> String {
+    let label = label.to_lowercase();
+    let words = label.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let slug: String = words.collect::<Vec<_>>().join("-").chars().take(SLUG_CHARS).collect();
+    if slug.is_empty() { "checkpoint".to_owned() } else { slug }
+}
+
 /// A state file's sections.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sections(Vec<(String, String)>);
@@ -88,6 +98,18 @@ impl Sections {
     /// Which of the ten are not there.
     pub fn missing(&self) -> Vec<&'static str> {
         SECTIONS.into_iter().filter(|name| self.get(name).is_none()).collect()
+    }
+
+    /// The same for a team document, which may have the earlier layout's third section.
+    pub fn missing_in_either_layout(&self) -> Vec<&'static str> {
+        let mut missing = self.missing();
+        missing.retain(|name| *name != "Execution decision" || self.get("Domain pack").is_none());
+        missing
+    }
+
+    /// Whether every section but the goal is as the template has it.
+    pub fn is_untouched(&self) -> bool {
+        self.unfilled().ends_with(&SECTIONS[1..])
     }
 
     /// Which of the ten are there, but say no more than the template does.

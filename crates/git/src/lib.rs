@@ -25,6 +25,7 @@ mod cache;
 mod convert;
 mod error;
 mod fingerprint;
+mod head;
 mod history;
 mod id;
 mod index;

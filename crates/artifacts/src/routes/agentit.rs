@@ -1,10 +1,10 @@
 //! Agentit's state file, in either of its layouts and as agents have reshaped it.
 
 use wtk_markdown::Node;
-use wtk_model::{Binding, Contract, Notes, Statement};
+use wtk_model::{Binding, Contract, Notes, Source, Statement};
 
 use super::Artifacts;
-use crate::agentit::is_unfilled;
+use crate::agentit::{is_unfilled, sections};
 use crate::page::Page;
 use crate::parts::{criteria, handoff, objective, terms};
 use crate::prose::fields::{self, Field};
@@ -54,6 +54,7 @@ pub(super) fn read(page: &Page) -> Artifacts {
             .map(|(title, entries)| Binding { title: page.statement(title), entries })
             .collect(),
         questions,
+        problems: missing_sections(page).into_iter().collect(),
         ..Contract::default()
     };
     let claims = in_sections(&["verification", "verification so far"]);
@@ -66,6 +67,14 @@ pub(super) fn read(page: &Page) -> Artifacts {
         ..handoff::of_state(page)
     };
     Artifacts { contract, notes }
+}
+
+fn missing_sections(page: &Page) -> Option<Statement> {
+    let missing = sections(page.document.source()).missing_in_either_layout();
+    (!missing.is_empty()).then(|| Statement {
+        text: format!("These sections of Agentit's are missing: {}", missing.join(", ")),
+        source: Source { path: page.path.to_owned(), line: 1 },
+    })
 }
 
 /// The entries of `nodes` that are not as the template left them.
