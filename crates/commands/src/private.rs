@@ -22,8 +22,11 @@ impl Project {
     /// A private task that is yet to be written.
     pub(crate) fn new_private_task(&self, name: &str) -> Result<Task> {
         let allowed = |c: char| c.is_alphanumeric() || "-_.".contains(c);
-        let help = if ["project", "agentit"].contains(&name) {
-            "that name is kept for the task of a state file; choose another".to_owned()
+        let help = if name == "project" {
+            "that name is kept for the project's own handoff; choose another".to_owned()
+        } else if name == "agentit" {
+            "choose another, or start an Agentit state with `wtk-handoff continuity init`"
+                .to_owned()
         } else if wtk_secrets::find(name).is_some() {
             "it looks like a credential; choose another".to_owned()
         } else if name.starts_with(char::is_alphanumeric)

@@ -1,7 +1,7 @@
 //! Agentit's state file, in either of its layouts and as agents have reshaped it.
 
 use wtk_markdown::Node;
-use wtk_model::{Binding, Contract, Notes, Source, Statement};
+use wtk_model::{Approach, Binding, Contract, Notes, Source, Statement};
 
 use super::Artifacts;
 use crate::agentit::{is_unfilled, sections};
@@ -58,7 +58,15 @@ pub(super) fn read(page: &Page) -> Artifacts {
         ..Contract::default()
     };
     let claims = in_sections(&["verification", "verification so far"]);
+    let first = |labels| labelled(labels).flat_map(|field| values(page, field)).next();
+    let approach = Approach {
+        complexity: first(&["complexity"]).map(|it| it.text),
+        risk: first(&["risk"]).map(|it| it.text),
+        topology: first(&["topology", "implementation topology"]).map(|it| it.text),
+        review: None,
+    };
     let notes = Notes {
+        approach,
         // They are the contract's questions here, and count once.
         blockers: None,
         decisions: in_sections(&["decisions", "user direction", "user decisions"]).collect(),

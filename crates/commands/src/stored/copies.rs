@@ -1,6 +1,7 @@
 //! The other copies of a block: in the journal, and in Git's history.
 
 use wtk_artifacts::Files as _;
+use wtk_artifacts::agentit::STATE_FILE;
 use wtk_model::{ObjectId, Reading, Revision, Route, Task};
 use wtk_reconcile::BlockState;
 use wtk_render::block::{self, Found};
@@ -77,7 +78,8 @@ impl<'a> Copies<'a> {
 
     /// Whether `entry` was written on this branch. A private file is the same on all of them.
     fn is_here(&self, entry: &Entry) -> bool {
-        self.task.id.route == Route::Private || entry.branch == self.survey.branch
+        let is_private = self.task.id.route == Route::Private || self.task.handoff == STATE_FILE;
+        is_private || entry.branch == self.survey.branch
     }
 
     /// This branch's last revision, if it descends from `on_disk`.
