@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_model::report::ChosenBy;
+use wtk_model::{Route, Verdict};
 use wtk_reconcile::CheckpointRequest;
 use wtk_reconcile::custody::require_open;
 
@@ -36,6 +37,7 @@ pub fn checkpoint(
         _ => survey.select(task)?,
     };
     let id = dossier.task.id.clone();
+    let is_new = id.route == Route::Private && !dossier.has_handoff();
     let active = request.active.as_deref().map(|name| survey.select(Some(name))).transpose()?;
     let active = active.map(|dossier| dossier.task.id);
 
@@ -49,6 +51,10 @@ pub fn checkpoint(
         })?;
     if !request.dry_run {
         project.link(&id);
+    }
+    // A task that has just begun had no findings, and one that has ended has settled none.
+    if is_new || written.verdict == Verdict::Done {
+        written.cleared.clear();
     }
     written.notices.extend(notices);
     Ok(Checkpointed { written, added: added.iter().map(ToString::to_string).collect() })

@@ -9,7 +9,7 @@ use miette::{Diagnostic, NamedSource, SourceSpan};
 use wtk_artifacts::Files as _;
 use wtk_markdown::Text;
 use wtk_model::{Reading, Record, Route, Task, TaskId};
-use wtk_reconcile::{Block, BlockState, Damage, absorb};
+use wtk_reconcile::{Block, BlockState, Damage, absorb, mask_hand_edits};
 use wtk_render::block::{self, Found, Remains, Unreadable};
 
 use self::copies::Copies;
@@ -92,6 +92,9 @@ impl Stored {
     fn adopt(&mut self, reading: Option<Reading>) {
         let Some(Reading { record, revision, edits, lines }) = reading else { return };
         self.record = record;
+        if edits.touched {
+            mask_hand_edits(&mut self.record);
+        }
         self.block.revision = Some(revision);
         if self.block.state == BlockState::Present {
             (self.block.edits, self.block.lines) = (edits, lines);
@@ -116,6 +119,7 @@ impl Stored {
             absorb(&mut self.record, &other);
             self.record.next = self.record.next.take().or(other.next);
         }
+        mask_hand_edits(&mut self.record);
     }
 
     /// The file's text; empty if it is not there.

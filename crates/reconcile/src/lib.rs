@@ -28,6 +28,7 @@ mod text;
 pub use approve::{ApproveRequest, approve};
 pub use checkpoint::{CheckpointRequest, Checkpointed, Complexity, checkpoint};
 pub use choice::{Candidate, Choice, Clues, choose};
+pub use masking::mask_hand_edits;
 pub use proving::{Plan, Ran, Selection, Step};
 pub use refusal::{Objection, Refusal};
 pub use restore::{absorb, restore, withhold_grants};

@@ -1,4 +1,4 @@
-//! Keeps the credentials in users' files out of a recovery.
+//! Keeps the credentials in users' files out of recoveries and records.
 //!
 //! Text that comes through a command is refused if it has one. Files and commit messages are
 //! written by others, and so is a hand edit of the block.
@@ -6,6 +6,7 @@
 use std::borrow::Cow;
 
 use wtk_model::report::Recovery;
+use wtk_model::{Approach, Detail, Item, Record};
 
 /// Masks every text of `recovery` that can come from a file or a commit.
 pub(crate) fn mask_credentials(recovery: &mut Recovery) {
@@ -67,6 +68,20 @@ pub(crate) fn mask_credentials(recovery: &mut Recovery) {
     }
     for finding in findings {
         mask(finding.detail.iter_mut().chain([&mut finding.message]));
+    }
+}
+
+/// Masks what a hand edit may have typed into `record`, so that no later revision keeps it.
+pub fn mask_hand_edits(record: &mut Record) {
+    let Record { next, phase, objective, items, approach, remarks, .. } = record;
+    let Approach { complexity, risk, topology, review } = approach;
+    mask([next, phase, objective, complexity, risk, topology, review].into_iter().flatten());
+    mask(remarks);
+    for Item { text, detail, .. } in items {
+        mask([text]);
+        if let Detail::Blocker { until } = detail {
+            mask([until]);
+        }
     }
 }
 

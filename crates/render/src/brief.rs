@@ -4,7 +4,7 @@ mod budget;
 mod rows;
 
 use wtk_model::report::{Check, Recovery};
-use wtk_model::{CheckStatus, Effect, Verdict, words};
+use wtk_model::{CheckStatus, Finding, Verdict, words};
 
 pub use self::budget::LABEL_WIDTH;
 use self::budget::Page;
@@ -39,7 +39,8 @@ pub fn brief(recovery: &Recovery, budget: Option<usize>) -> String {
 pub fn summary(recovery: &Recovery) -> String {
     let held_by = recovery.next.iter().flat_map(|next| &next.held_by);
     let mut causes: Vec<String> = Vec::new();
-    for finding in recovery.findings.iter().filter(|finding| finding.effect > Effect::Info) {
+    let decides = |finding: &&Finding| Verdict::from(finding.effect) == recovery.verdict;
+    for finding in recovery.findings.iter().filter(decides) {
         let held = finding.subject.clone().filter(|id| held_by.clone().any(|held| held == id));
         let cause = held.unwrap_or_else(|| finding.code.to_string());
         if causes.len() < 7 && !causes.contains(&cause) {

@@ -242,3 +242,16 @@ fn a_block_of_a_newer_format_is_refused_and_never_rewritten() {
         project.refuses(command, 2, "newer-format");
     }
 }
+
+#[test]
+fn a_credential_typed_into_the_block_is_not_carried_into_the_next_revision() {
+    let project = Sandbox::checkpointed();
+    let token = ["ghp", "Zx8Qw3Er7Ty1Ui5Op9As2Df6Gh0Jk4Lz8Xc3V"].join("_");
+    project.replace(CHECKS, "cancellation case", &format!("cancellation case with {token}"));
+
+    project.recover().never_says(&token).says("with [masked]");
+    project.ok("checkpoint --limit 'No push'").never_says(&token);
+
+    assert!(!project.read(CHECKS).contains(&token));
+    project.sh(&format!("grep -r {token} .wtk-handoff")).exits(1);
+}

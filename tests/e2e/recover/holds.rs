@@ -168,3 +168,15 @@ fn blocked_outranks_stale() {
 
     assert_eq!(recovery.codes(), ["approval-open", "contract-changed"]);
 }
+
+#[test]
+fn one_repair_goes_past_all_of_the_contracts_questions() {
+    let project = Sandbox::checkpointed();
+    let table = "| # | Kind | Question | Until answered |\n| - | - | - | - |\n\
+                 | 1 | blocks | Which region? | Wait |\n| 2 | blocks | Which queue? | Wait |\n";
+    project.append(crate::sandbox::PLAN, &format!("\n## Assumptions\n\n{table}"));
+
+    project.repair(&project.recover().verdict("blocked"), "blocker-open");
+
+    project.recover().verdict("ready");
+}

@@ -7,6 +7,9 @@ use wtk_model::{Check, CheckId, CheckStatus, Code, Effect, Finding, Proof, words
 
 use crate::Case;
 
+/// The most ids that a repair names.
+const NAMED: usize = 30;
+
 impl Case<'_> {
     pub(super) fn hold_findings(&self, described: &Recovery) -> Vec<Finding> {
         let conditions = &self.record.facts.conditions;
@@ -26,12 +29,17 @@ impl Case<'_> {
     ) -> Vec<Finding> {
         let effect = |id, text| if holds(id, text) { Effect::Blocked } else { Effect::Info };
         let approvals = described.approvals.iter().filter(|approval| approval.status.is_open());
+        // A new `--next` forgets the last one's independence, so this names all that is open.
+        let open = approvals.clone().map(|it| &it.id);
+        let open = open.chain(described.blockers.iter().map(|it| &it.id)).take(NAMED);
+        let other_work =
+            format!("--next \"OTHER WORK\" --independent-of {}", words::joined(open, ","));
         let approvals = approvals.map(|it| self.approval_open(it, effect(&it.id, &it.scope)));
         let blockers = described.blockers.iter().map(|report::Blocker { id, text, until }| {
             let message =
                 format!("{id} is open until {}", words::sentence(&words::clip(until, 200)));
             let repair = if id.starts_with('Q') {
-                self.command("checkpoint", format!("--next \"OTHER WORK\" --independent-of {id}"))
+                self.command("checkpoint", &other_work)
             } else {
                 self.command("checkpoint", format!("--drop {id} --because \"HOW IT WAS RELEASED\""))
             };
