@@ -46,7 +46,7 @@ pub(super) fn read(page: &Page) -> Artifacts {
     }
     let contract = Contract {
         files: vec![page.path.to_owned()],
-        objective: objective::stated(page),
+        objective: goal(page).or_else(|| objective::stated(page)),
         criteria: criteria::number(stated(&["success criteria"], &["success criteria"])),
         constraints: stated(CONSTRAINTS, terms::CONSTRAINTS),
         binding: non_goals
@@ -77,10 +77,20 @@ pub(super) fn read(page: &Page) -> Artifacts {
     Artifacts { contract, notes }
 }
 
+/// The whole section is the goal, which often goes on in a list.
+fn goal(page: &Page) -> Option<Statement> {
+    let parts = page.statements(page.section(&["goal"])?.nodes());
+    parts.into_iter().reduce(|mut all, next| {
+        let is_closed = all.text.ends_with(['.', ':', ';', ',', '!', '?']);
+        all.text.extend([if is_closed { " " } else { "; " }, &next.text]);
+        all
+    })
+}
+
 fn missing_sections(page: &Page) -> Option<Statement> {
     let missing = sections(page.document.source()).missing_in_either_layout();
     (!missing.is_empty()).then(|| Statement {
-        text: format!("These sections of Agentit's are missing: {}", missing.join(", ")),
+        text: format!("Agentit needs sections with exactly these names: {}", missing.join(", ")),
         source: Source { path: page.path.to_owned(), line: 1 },
     })
 }
