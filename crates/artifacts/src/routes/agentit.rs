@@ -4,7 +4,7 @@ use wtk_markdown::Node;
 use wtk_model::{Approach, Binding, Contract, Notes, Source, Statement};
 
 use super::Artifacts;
-use crate::agentit::{is_unfilled, sections};
+use crate::agentit::{STATE_FILE, is_unfilled, sections};
 use crate::page::Page;
 use crate::parts::{criteria, handoff, objective, terms};
 use crate::prose::fields::{self, Field};
@@ -87,9 +87,10 @@ fn goal(page: &Page) -> Option<Statement> {
     })
 }
 
+/// A team shapes its own document as it likes, so only Agentit's file is held to its layout.
 fn missing_sections(page: &Page) -> Option<Statement> {
-    let missing = sections(page.document.source()).missing_in_either_layout();
-    (!missing.is_empty()).then(|| Statement {
+    let missing = sections(page.document.source()).missing();
+    (page.path == STATE_FILE && !missing.is_empty()).then(|| Statement {
         text: format!("Agentit needs sections with exactly these names: {}", missing.join(", ")),
         source: Source { path: page.path.to_owned(), line: 1 },
     })

@@ -121,8 +121,11 @@ fn face_earlier_record(folder: &Folder) -> Result<Option<String>> {
         return Ok(None);
     }
     if dossier.stored.record.facts.done.is_none() {
-        let recover = format!("`wtk-handoff recover {}`", dossier.argument);
-        return Ok(Some(format!("The earlier state's record still binds; {recover} shows it.")));
+        return Ok(Some(format!(
+            "The earlier state's record still binds. Read it with `wtk-handoff recover {}`, then \
+             checkpoint a next action for the new goal.",
+            dossier.argument
+        )));
     }
     amend(&survey, dossier, ("continuity init", Mode::Mend), |dossier, _| {
         let old = &dossier.stored.record;
