@@ -1,1 +1,161 @@
-//! Transfers.
+//! `transfer`: moves a task from one owner to the next. It starts no agent.
+
+mod lacking;
+mod remote;
+pub(crate) mod step;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use wtk_model::report::{Cleanup, Ownership};
+use wtk_model::{Code, TaskId};
+use wtk_reconcile::Many;
+use wtk_reconcile::custody::Step;
+
+pub use self::lacking::Lacking;
+use self::step::{needed, refuse_strays};
+use crate::survey::Survey;
+use crate::{Class, Project, Result, Written};
+
+/// A step of a transfer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(inline)]
+pub enum Action {
+    /// Freeze the task for a successor. It needs `to` and `reason`.
+    Offer,
+    /// Become the owner of an offered task. It needs the `token` that `recover` gives.
+    Accept,
+    /// Take the offer back. It needs `reason`.
+    Abort,
+    /// Become the owner because a person said that the owner is gone. It needs `source`.
+    Take,
+}
+
+/// One step of a transfer, with its flags.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TransferRequest {
+    /// The step.
+    pub action: Action,
+    /// The successor's role.
+    pub to: Option<String>,
+    /// Why the task is offered, or the offer taken back.
+    pub reason: Option<String>,
+    /// The slices that are handed over as finished. Their checks must be passed.
+    #[serde(default, alias = "slice")]
+    pub slices: Many,
+    /// The provider that the successor is to run on. It must be the frozen route's.
+    pub provider: Option<String>,
+    /// The work is not finished; a blocker says so.
+    #[serde(default)]
+    pub incomplete: bool,
+    /// The offer's token, from `recover`.
+    pub token: Option<String>,
+    /// Where a person said that the owner is gone.
+    pub source: Option<String>,
+    /// A Git remote on which clones agree about the step.
+    pub remote: Option<String>,
+}
+
+/// What a step of a transfer did.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Transferred {
+    /// What became of the record.
+    #[serde(flatten)]
+    pub written: Written,
+    /// Who owns the task now. After an offer, `resume` is the successor's first command.
+    pub ownership: Option<Ownership>,
+    /// MCP servers that the task turned on and must turn off.
+    pub cleanup: Vec<Cleanup>,
+    /// After an offer, what a successor on another machine would not have.
+    pub lacking: Option<Lacking>,
+}
+
+/// Takes one step of a transfer of `task`.
+pub fn transfer(
+    project: &Project,
+    task: Option<&str>,
+    mut request: TransferRequest,
+) -> Result<Transferred> {
+    let step = request.take_step()?.cleaned()?;
+    let survey = Survey::start(project)?;
+    let dossier = survey.select(task)?;
+    let id = dossier.task.id.clone();
+    let mut lacking = None;
+    if let Step::Offer { to, provider, .. } = &step {
+        provider.iter().try_for_each(|provider| require_provider(project, &id, to, provider))?;
+        lacking = Some(Lacking::find(&survey, &dossier)?);
+    }
+
+    let (mut written, _) = step::take(&survey, dossier, &step, request.remote.as_deref())?;
+    if matches!(step, Step::Accept { .. } | Step::Take { .. }) {
+        project.link(&id);
+    }
+    let ownership = withhold_token(&mut written);
+    Ok(Transferred { ownership, cleanup: written.recovery.cleanup.clone(), lacking, written })
+}
+
+impl TransferRequest {
+    /// A request for `action` with no flag.
+    pub fn new(action: Action) -> Self {
+        Self {
+            action,
+            to: None,
+            reason: None,
+            slices: Many::default(),
+            provider: None,
+            incomplete: false,
+            token: None,
+            source: None,
+            remote: None,
+        }
+    }
+
+    /// Takes out the fields that the action uses, and refuses any that are left.
+    fn take_step(&mut self) -> Result<Step> {
+        let step = match self.action {
+            Action::Offer => Step::Offer {
+                to: needed("to", &mut self.to)?,
+                reason: needed("reason", &mut self.reason)?,
+                slices: std::mem::take(&mut self.slices).0,
+                provider: self.provider.take(),
+                incomplete: std::mem::take(&mut self.incomplete),
+            },
+            Action::Accept => Step::Accept { token: needed("token", &mut self.token)? },
+            Action::Abort => Step::Abort { reason: needed("reason", &mut self.reason)? },
+            Action::Take => Step::Take { source: needed("source", &mut self.source)? },
+        };
+        let left = [
+            ("to", self.to.is_some()),
+            ("reason", self.reason.is_some()),
+            ("slices", !self.slices.0.is_empty()),
+            ("provider", self.provider.is_some()),
+            ("incomplete", self.incomplete),
+            ("token", self.token.is_some()),
+            ("source", self.source.is_some()),
+        ];
+        refuse_strays(step, left)
+    }
+}
+
+fn require_provider(project: &Project, task: &TaskId, role: &str, provider: &str) -> Result<()> {
+    let route = project.frozen_route(task).filter(|route| !route.permits(role, provider));
+    let Some(frozen) = route.as_ref().and_then(|route| route.provider(role)) else { return Ok(()) };
+    Err(Class::Invalid.because(
+        "other-provider",
+        format!("the frozen route gives {role} to {frozen}, not to {provider}"),
+        format!("offer it on {frozen}; only a person's `route freeze --refresh` changes the route"),
+    ))
+}
+
+/// Points to `recover` wherever the token would show: a successor who has it must have recovered.
+fn withhold_token(written: &mut Written) -> Option<Ownership> {
+    let recover = format!("wtk-handoff recover {} --as NEW-NAME", written.task.argument);
+    let findings = written.findings.iter_mut().chain(&mut written.recovery.findings);
+    for finding in findings.filter(|finding| finding.code == Code::TransferOpen) {
+        finding.repair.clone_from(&recover);
+    }
+    let ownership = written.recovery.ownership.as_mut()?;
+    ownership.resume = ownership.token.take().map(|_| recover);
+    Some(ownership.clone())
+}

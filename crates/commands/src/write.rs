@@ -20,7 +20,7 @@ use self::draft::Draft;
 pub(crate) use self::draft::diff;
 use crate::dossier::Dossier;
 use crate::survey::Survey;
-use crate::{Class, Project, Result};
+use crate::{Class, Error, Project, Result};
 
 const LOCK_PATIENCE: Duration = Duration::from_secs(10);
 /// How often to start over when an editor keeps saving the file.
@@ -82,9 +82,22 @@ impl Project {
 /// `decide` may be called more than once. What it returns beside the record is handed back.
 pub(crate) fn amend<T>(
     survey: &Survey<'_>,
+    dossier: Dossier,
+    how: (&str, Mode),
+    decide: impl FnMut(&Dossier, &Case<'_>) -> Result<(Amended, T)>,
+) -> Result<(Written, T)> {
+    amend_if(survey, dossier, how, decide, |_, _| Ok(true))
+}
+
+/// Like [`amend`], for a change that something beyond this checkout must agree to.
+///
+/// `agrees` is asked under the lock, when only the write is left. On a no, `decide` is called again.
+pub(crate) fn amend_if<T>(
+    survey: &Survey<'_>,
     mut dossier: Dossier,
     (command, mode): (&str, Mode),
     mut decide: impl FnMut(&Dossier, &Case<'_>) -> Result<(Amended, T)>,
+    mut agrees: impl FnMut(&Dossier, &T) -> Result<bool>,
 ) -> Result<(Written, T)> {
     let mut lock = None;
     for _ in 0..ATTEMPTS {
@@ -103,6 +116,10 @@ pub(crate) fn amend<T>(
             diff: (mode == Mode::DryRun).then(|| draft.diff(&dossier)),
             ..Written::new(dossier.reference(), &before, after)
         };
+        // Taking the lock creates the private folder, and a refusal must leave nothing behind.
+        if !dossier.has_lost_its_file() {
+            survey.project.open_handoff(&dossier.task)?;
+        }
         if mode == Mode::DryRun {
             return Ok((written, extra));
         }
@@ -110,14 +127,20 @@ pub(crate) fn amend<T>(
             Some(held) => held,
             None => survey.project.lock()?,
         };
-        if draft.commit(survey, &mut dossier, &held)? == Saved::Written {
+        if agrees(&dossier, &extra)? && draft.commit(survey, &mut dossier, &held)? == Saved::Written
+        {
             return Ok((written, extra));
         }
         lock = Some(held);
         dossier = Dossier::read(survey, &dossier.task, dossier.chosen_by)?;
     }
-    let message = format!("{} keeps changing", dossier.task.handoff);
-    Err(Class::Conflict.because("busy", message, "stop what is saving it, then run this again"))
+    Err(keeps_changing(&dossier.task.handoff))
+}
+
+/// The error of a write to `path` that others keep overtaking.
+pub(crate) fn keeps_changing(path: &str) -> Error {
+    let message = format!("{path} keeps changing");
+    Class::Conflict.because("busy", message, "stop what is saving it, then run this again")
 }
 
 impl Dossier {

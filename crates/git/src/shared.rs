@@ -63,6 +63,11 @@ impl Repository {
 }
 
 impl SharedRef<'_> {
+    /// The ref's full name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// What the remote holds now; none if nobody has written it.
     pub fn read(&self) -> Result<Option<Shared>> {
         let link = Link::open(self)?;

@@ -2,6 +2,7 @@
 
 mod machine;
 mod request;
+mod shared;
 
 use wtk_model::report::{Ownership, OwnershipState};
 use wtk_model::{
@@ -11,10 +12,19 @@ use wtk_model::{
 
 use self::machine::{Moment, advance, is_fenced, token};
 pub use self::request::Step;
+pub use self::shared::take_shared_step;
 use crate::Objection::{Blocked, Conflict, Invalid};
 use crate::checkpoint::put;
 use crate::terms::{digests, terms};
 use crate::{Amended, Case, Refusal};
+
+/// The caller's name, without which no step is taken.
+pub fn require_name(caller: &Caller) -> Result<&str, Refusal> {
+    caller.name.as_deref().ok_or_else(|| {
+        let help = "add --as NAME, or set WTK_HANDOFF_AGENT";
+        Invalid.because("missing-name", "transfers and dispatches need the agent's name", help)
+    })
+}
 
 /// Refuses a caller who has handed the task over.
 pub fn require_unfenced(custody: &Custody, caller: &Caller) -> Result<(), Refusal> {
@@ -49,10 +59,7 @@ pub fn take_step(
     at: Timestamp,
 ) -> Result<Custody, Refusal> {
     let caller = case.situation.caller;
-    let name = caller.name.as_deref().ok_or_else(|| {
-        let help = "add --as NAME, or set WTK_HANDOFF_AGENT";
-        Invalid.because("missing-name", "transfers and dispatches need the agent's name", help)
-    })?;
+    let name = require_name(caller)?;
     if let Step::Offer { slices, .. } = step {
         slices.iter().try_for_each(|slice| case.slice(slice).map(drop))?;
     }

@@ -24,3 +24,4 @@ mod words;
 pub use error::{Error, Fault};
 pub use freeze::{FreezeRequest, Frozen, Outcome, freeze};
 pub use inspect::{Generation, Inspection, inspect};
+pub use setting::CONFIG_PATH;

@@ -7,7 +7,8 @@ use toml_edit::{Document, InlineTable, Item, TableLike};
 use crate::Fault;
 use crate::words::{Word, list};
 
-pub(crate) const CONFIG_PATH: &str = ".wtk.toml";
+/// The route settings, from the project's folder.
+pub const CONFIG_PATH: &str = ".wtk.toml";
 
 pub(crate) type Checked<T> = Result<T, Box<Fault>>;
 

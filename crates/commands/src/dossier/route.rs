@@ -1,16 +1,13 @@
 //! A feature's frozen route, as the rules need it.
 
 use wtk_model::report::FrozenRoute;
-use wtk_model::{Digest, Route, TaskId};
+use wtk_model::{Digest, TaskId};
 use wtk_reconcile::RouteFacts;
 
 use crate::Project;
 
 pub(super) fn facts(project: &Project, task: &TaskId) -> Option<RouteFacts> {
-    if task.is_project() || matches!(task.route, Route::Agentit | Route::Private) {
-        return None;
-    }
-    let inspection = wtk_route::inspect(project.dir(), &task.name)?;
+    let inspection = project.frozen_route(task)?;
     let summary = inspection.summary();
     // What it says counts, and not its spacing or its line endings.
     let digest = match &inspection.snapshot {

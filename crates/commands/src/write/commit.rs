@@ -7,11 +7,27 @@ use wtk_render::block;
 use wtk_store::{Access, Entry, Journal, Lock, Saved, Store, UserFile};
 
 use super::draft::{Draft, Page};
-use crate::Result;
 use crate::dossier::Dossier;
 use crate::project::CACHE;
 use crate::stored::{Stored, extras};
 use crate::survey::Survey;
+use crate::{Project, Result};
+
+impl Project {
+    /// Opens the file that holds the block of `task`, or refuses one that we may not write.
+    pub(super) fn open_handoff(&self, task: &Task) -> Result<UserFile> {
+        let (boundary, access) = match task.id.route {
+            Route::Private => (self.root(), Access::Private),
+            _ => (self.dir(), Access::Shared),
+        };
+        Ok(UserFile::open(boundary, &self.dir().join(&task.handoff), access)?)
+    }
+
+    /// Whether the file of `task` is still as it was when `stored` was read from it.
+    pub(crate) fn still_has(&self, task: &Task, stored: &Stored) -> Result<bool> {
+        Ok(self.text(&task.handoff)? == stored.file)
+    }
+}
 
 impl Draft {
     pub(super) fn commit(
@@ -58,15 +74,11 @@ impl Page {
         lock: &Lock<'_>,
     ) -> Result<Saved> {
         let project = survey.project;
-        let (boundary, access) = match task.id.route {
-            Route::Private => (project.root(), Access::Private),
-            _ => (project.dir(), Access::Shared),
-        };
-        let path = project.dir().join(&task.handoff);
-        let file = UserFile::open(boundary, &path, access)?;
-        if project.text(&task.handoff)? != stored.file {
+        let file = project.open_handoff(task)?;
+        if !project.still_has(task, stored)? {
             return Ok(Saved::Overtaken);
         }
+        let path = project.dir().join(&task.handoff);
         if let (STATE_FILE, Some(folder)) = (task.handoff.as_str(), path.parent()) {
             Store::hide(folder)?;
         }

@@ -2,6 +2,7 @@
 
 use wtk_model::{Custody, Digest, DispatchState, words};
 
+use crate::Objection::Invalid;
 use crate::Refusal;
 use crate::text::{clean, clean_optional};
 
@@ -71,6 +72,10 @@ impl Step {
             Self::Dispatch { work, role } => {
                 Self::Dispatch { work: clean("--work", &work)?, role: clean("--role", &role)? }
             }
+            Self::Update { state: DispatchState::Pending, .. } => {
+                let help = "use sent, unverifiable, failed, returned or terminated";
+                return Err(Invalid.because("usage", "only a new dispatch is pending", help));
+            }
             Self::Update { id, state, agent } => {
                 let agent = clean_optional("--agent", agent.as_deref())?;
                 Self::Update { id: clean("--id", &id)?.to_uppercase(), state, agent }
@@ -93,9 +98,13 @@ impl Step {
     /// Identifies this step as taken `by` one agent in one checkout `from` one state.
     ///
     /// A process that died after its remote step finds this key there when it is run again.
-    pub fn key(&self, from: &Custody, by: [&str; 2]) -> Digest {
+    pub(super) fn key(&self, from: &Custody, by: [&str; 2]) -> Digest {
         let what = match self {
             Self::Accept { token } => token.clone(),
+            Self::Offer { slices, provider, incomplete, .. } => {
+                let (slices, provider) = (words::list(slices), words::list(provider));
+                format!("{incomplete} {slices} {provider} {}", self.describe(from))
+            }
             step => step.describe(from),
         };
         let from = format!("{} {} {}", from.epoch, from.dispatched, words::list(from.shared));

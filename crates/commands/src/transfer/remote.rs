@@ -1,0 +1,111 @@
+//! A task's custody on a Git remote. The remote is written first, since it decides who has won.
+
+use serde::{Deserialize, Serialize};
+use wtk_git::{SharedRef, Swap};
+use wtk_model::{Custody, ObjectId, Route, TaskId, words};
+use wtk_reconcile::custody::{Step, record_step, take_shared_step};
+
+use crate::dossier::Dossier;
+use crate::survey::Survey;
+use crate::write::{Mode, amend_if, now};
+use crate::{Class, Error, Result, Written};
+
+const VERSION: u64 = 1;
+
+/// What the remote's ref holds.
+#[derive(Serialize, Deserialize)]
+struct Document<C> {
+    version: u64,
+    custody: C,
+}
+
+/// The place on a remote where one task's custody is kept.
+pub(super) struct Remote<'a> {
+    name: &'a str,
+    shared: SharedRef<'a>,
+}
+
+/// A step that has been decided.
+struct Decided {
+    custody: Custody,
+    /// What the remote held at the time, and the write that put it there.
+    seen: Option<(ObjectId, Custody)>,
+}
+
+impl<'a> Remote<'a> {
+    pub(super) fn of(survey: &'a Survey<'_>, name: &'a str, task: &TaskId) -> Result<Self> {
+        let repo = survey.repo.as_ref().ok_or_else(|| {
+            Class::Invalid.because("no-git", "--remote needs a Git repository", "leave it out")
+        })?;
+        // A feature changes its route when it gains a checklist, and must keep its owner.
+        let task = if task.route == Route::Private { task.to_string() } else { task.name.clone() };
+        let parts = [survey.project.prefix.as_str(), &task];
+        let key = words::joined(parts.into_iter().filter(|part| !part.is_empty()), "/");
+        Ok(Self { name, shared: repo.shared_ref(name, &key) })
+    }
+
+    /// Takes `step` on the remote, then in the block.
+    pub(super) fn take(
+        &self,
+        survey: &Survey<'_>,
+        dossier: Dossier,
+        step: &Step,
+    ) -> Result<(Written, Custody)> {
+        let mut is_on_remote = false;
+        let taken = amend_if(
+            survey,
+            dossier,
+            (step.command(), Mode::Normal),
+            |_, case| {
+                let seen = self.read()?;
+                let custody = take_shared_step(case, seen.as_ref().map(|it| &it.1), step, now())?;
+                Ok((record_step(case, step, custody.clone())?, Decided { custody, seen }))
+            },
+            |dossier, decided| {
+                let agrees = survey.project.still_has(&dossier.task, &dossier.stored)?
+                    && self.publish(decided)? == Swap::Won;
+                is_on_remote |= agrees;
+                Ok(agrees)
+            },
+        );
+        match taken {
+            Ok((written, decided)) => Ok((written, decided.custody)),
+            Err(error) if is_on_remote => Err(self.half_done(&error)),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn read(&self) -> Result<Option<(ObjectId, Custody)>> {
+        let Some(held) = self.shared.read()? else { return Ok(None) };
+        let (remote, name) = (self.name, self.shared.name());
+        let garbled = |cause: serde_json::Error| {
+            Class::Failed.because(
+                "remote-garbled",
+                format!("{name} on `{remote}` is not a record of ownership: {cause}"),
+                format!("if nothing else uses it, run `git push {remote} --delete {name}`"),
+            )
+        };
+        let Document { version, custody } = serde_json::from_str(&held.text).map_err(garbled)?;
+        if version > VERSION {
+            let path = format!("{name} on `{remote}`").into();
+            return Err(wtk_store::Error::Newer { path, version }.into());
+        }
+        Ok(Some((held.commit, serde_json::from_value(custody).map_err(garbled)?)))
+    }
+
+    fn publish(&self, Decided { custody, seen }: &Decided) -> Result<Swap> {
+        if seen.as_ref().is_some_and(|(_, theirs)| theirs == custody) {
+            return Ok(Swap::Won);
+        }
+        let text = serde_json::json!(Document { version: VERSION, custody }).to_string();
+        Ok(self.shared.swap(seen.as_ref().map(|(commit, _)| commit), &text)?)
+    }
+
+    fn half_done(&self, cause: &Error) -> Error {
+        Class::Failed.because(
+            "step-incomplete",
+            format!("`{}` has the step, but the block does not: {cause}", self.name),
+            "mend that, then run the same command again to complete the step",
+        )
+    }
+}

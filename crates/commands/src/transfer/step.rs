@@ -1,0 +1,47 @@
+//! Takes one step of a transfer or a dispatch, here and on a remote.
+
+use wtk_model::Custody;
+use wtk_reconcile::custody::{Step, record_step, require_name, take_step};
+
+use super::remote::Remote;
+use crate::dossier::Dossier;
+use crate::survey::Survey;
+use crate::write::{Mode, amend, now};
+use crate::{Class, Result, Written};
+
+/// Takes `step`, and gives the custody that it led to.
+pub(crate) fn take(
+    survey: &Survey<'_>,
+    dossier: Dossier,
+    step: &Step,
+    remote: Option<&str>,
+) -> Result<(Written, Custody)> {
+    require_name(&survey.project.caller)?;
+    if let Some(remote) = remote {
+        return Remote::of(survey, remote, &dossier.task.id)?.take(survey, dossier, step);
+    }
+    let (mut written, custody) =
+        amend(survey, dossier, (step.command(), Mode::Normal), |dossier, case| {
+            let custody = take_step(case, &dossier.stored.record.facts.custody, step, now())?;
+            Ok((record_step(case, step, custody.clone())?, custody))
+        })?;
+    if written.changed && custody.shared.is_some() {
+        let notice = "Earlier steps used --remote and this one did not, so no other clone is \
+                      fenced by it.";
+        written.notices.push(notice.to_owned());
+    }
+    Ok((written, custody))
+}
+
+/// Takes the value of a field that the action cannot do without.
+pub(crate) fn needed<T>(name: &str, field: &mut Option<T>) -> Result<T> {
+    let missing = || format!("this action needs `{name}`");
+    field.take().ok_or_else(|| Class::Invalid.because("usage", missing(), "give it a value"))
+}
+
+/// Gives `step`, unless one of the `fields` was given although it is no part of it.
+pub(crate) fn refuse_strays<const N: usize>(step: Step, fields: [(&str, bool); N]) -> Result<Step> {
+    let Some((name, _)) = fields.into_iter().find(|(_, given)| *given) else { return Ok(step) };
+    let message = format!("`{}` takes no `{name}`", step.command());
+    Err(Class::Invalid.because("usage", message, "leave it out"))
+}
