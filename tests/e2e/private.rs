@@ -131,6 +131,33 @@ fn outside_git_no_check_is_passed() {
 }
 
 #[test]
+fn sixteen_starts_at_once_are_one_task_with_sixteen_items() {
+    let project = Sandbox::new();
+
+    let running: Vec<_> =
+        (0..16).map(|n| project.spawn(format!("{START} --limit 'Not {n}'"))).collect();
+
+    running.into_iter().for_each(|it| drop(it.wait().exits(0)));
+    project.git("clean -xdf");
+    assert_eq!(project.recover().each("limits", "id").len(), 16);
+}
+
+#[test]
+fn it_is_handed_over_within_the_checkout_with_its_cleanup_named() {
+    let project = Sandbox::with_private_task();
+    project.ok("checkpoint --enabled-mcp github");
+
+    let offer = project.ok("--as ann transfer offer --to builder --reason 'Out of context'");
+
+    offer.says("github").says("private");
+    let recovery = project.recover().verdict("blocked");
+    project.ok(["--as", "bob", "transfer", "accept", "--token", recovery.text("/ownership/token")]);
+    project.assert_nothing_to_stage();
+    project.git("clean -xdf");
+    project.json("--as bob recover").verdict("ready").has("/ownership/owner", "bob");
+}
+
+#[test]
 fn no_clone_or_other_worktree_has_it() {
     let project = Sandbox::with_private_task();
     project.commit("Everything");

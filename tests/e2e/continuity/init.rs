@@ -104,6 +104,15 @@ fn a_new_goal_is_not_done_because_the_last_one_was() {
 }
 
 #[test]
+fn a_state_that_is_on_offer_is_not_replaced() {
+    let project = filled();
+    project.ok("checkpoint --next Ship");
+    project.ok("--as ann transfer offer --to builder --reason 'Out of context'");
+
+    project.refuses("continuity init Other --apply", 2, "frozen");
+}
+
+#[test]
 fn a_goal_stays_text() {
     let project = Sandbox::new();
 

@@ -129,6 +129,6 @@ fn flags_of_agentits_other_commands_change_nothing() {
         "--format ids --format json status",
         "--profile=core --form=json --json",
     ] {
-        assert_eq!(project.continuity(&args).stdout, plain, "{args}");
+        assert_eq!(project.continuity(args).stdout, plain, "{args}");
     }
 }
