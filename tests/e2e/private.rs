@@ -137,7 +137,9 @@ fn sixteen_starts_at_once_are_one_task_with_sixteen_items() {
     let running: Vec<_> =
         (0..16).map(|n| project.spawn(format!("{START} --limit 'Not {n}'"))).collect();
 
-    running.into_iter().for_each(|it| drop(it.wait().exits(0)));
+    for start in running {
+        start.wait().exits(0);
+    }
     project.git("clean -xdf");
     assert_eq!(project.recover().each("limits", "id").len(), 16);
 }
