@@ -14,9 +14,15 @@ const VERSION: u64 = 1;
 
 /// What the remote's ref holds.
 #[derive(Serialize, Deserialize)]
-struct Document<C> {
+struct Document {
     version: u64,
-    custody: C,
+    custody: Custody,
+}
+
+/// The part of a [`Document`] that every version has.
+#[derive(Deserialize)]
+struct Header {
+    version: u64,
 }
 
 /// The place on a remote where one task's custody is kept.
@@ -85,19 +91,21 @@ impl<'a> Remote<'a> {
                 format!("if nothing else uses it, run `git push {remote} --delete {name}`"),
             )
         };
-        let Document { version, custody } = serde_json::from_str(&held.text).map_err(garbled)?;
+        let Header { version } = serde_json::from_str(&held.text).map_err(garbled)?;
         if version > VERSION {
             let path = format!("{name} on `{remote}`").into();
             return Err(wtk_store::Error::Newer { path, version }.into());
         }
-        Ok(Some((held.commit, serde_json::from_value(custody).map_err(garbled)?)))
+        let Document { custody, .. } = serde_json::from_str(&held.text).map_err(garbled)?;
+        Ok(Some((held.commit, custody)))
     }
 
     fn publish(&self, Decided { custody, seen }: &Decided) -> Result<Swap> {
         if seen.as_ref().is_some_and(|(_, theirs)| theirs == custody) {
             return Ok(Swap::Won);
         }
-        let text = serde_json::json!(Document { version: VERSION, custody }).to_string();
+        let document = Document { version: VERSION, custody: custody.clone() };
+        let text = serde_json::json!(document).to_string();
         Ok(self.shared.swap(seen.as_ref().map(|(commit, _)| commit), &text)?)
     }
 

@@ -1,0 +1,163 @@
+//! `--remote`: clones agree on one owner through a bare repository.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt as _;
+
+use super::{OFFER, accept, sole_winner};
+use crate::sandbox::{CHECKS, Sandbox};
+
+const REF: &str = "refs/wtk-handoff/retry-policy";
+const DISPATCH: &str = "--as first dispatch start --work S2 --role builder --remote origin";
+
+/// A checkpointed project, and the bare repository that is its `origin`.
+fn with_origin() -> (Sandbox, Sandbox) {
+    let project = Sandbox::checkpointed();
+    let origin = project.commit("Checkpoint").clone_to("origin.git", "--bare");
+    project.git(["remote", "add", "origin", origin.dir().to_str().unwrap()]);
+    (project, origin)
+}
+
+impl Sandbox {
+    /// Offers the task on the remote, pushes the block, and gives the token.
+    fn offer_to_clones(&self) -> String {
+        let token = self.offer("--remote origin");
+        self.commit("Offer the task").git("push --quiet origin main");
+        token
+    }
+}
+
+fn accept_there(name: &str, token: &str) -> String {
+    format!("{} --remote origin", accept(name, token))
+}
+
+#[test]
+fn of_two_clones_that_accept_at_once_one_wins() {
+    for _ in 0..5 {
+        let (project, origin) = with_origin();
+        let token = project.offer_to_clones();
+        let clones = ["east", "west"].map(|name| (name, origin.clone_to(name, "")));
+
+        let racers = clones.iter().map(|(name, clone)| clone.spawn(accept_there(name, &token)));
+
+        let winner = sole_winner(racers.collect());
+        let ((name, won), (_, lost)) = (&clones[winner], &clones[1 - winner]);
+        won.is_owned(name, "held").verdict("ready");
+        lost.is_owned("first", "offered").verdict("blocked");
+        assert!(origin.git(["show", "--no-patch", REF]).contains(&format!("\"owner\":\"{name}\"")));
+    }
+}
+
+#[test]
+fn an_owner_cannot_take_back_what_another_clone_has_accepted() {
+    let (project, origin) = with_origin();
+    let token = project.offer_to_clones();
+
+    origin.clone_to("east", "").ok(accept_there("second", &token));
+
+    let abort = "--as first transfer abort --reason Late --remote origin";
+    project.refuses(abort, 6, "not-owner").says("second owns it");
+}
+
+#[test]
+fn an_offer_that_was_taken_back_is_gone_for_every_clone() {
+    let (project, origin) = with_origin();
+    let token = project.offer_to_clones();
+    let clone = origin.clone_to("east", "");
+
+    project.ok("--as first transfer abort --reason Later --remote origin");
+
+    clone.refuses(accept_there("second", &token), 6, "no-offer");
+}
+
+#[test]
+fn two_clones_do_not_dispatch_the_same_work() {
+    let (project, origin) = with_origin();
+    let clone = origin.clone_to("east", "");
+
+    sole_winner(vec![project.spawn(DISPATCH), clone.spawn(DISPATCH)]);
+
+    let other = project.json(DISPATCH.replace("S2", "S1")).exits(0).has("/id", "W2");
+    assert_eq!(other.each("dispatches", "work"), ["S2", "S1"]);
+}
+
+#[test]
+#[cfg_attr(not(debug_assertions), ignore = "only debug builds inject faults")]
+fn a_step_that_died_after_the_remote_is_completed_by_running_it_again() {
+    let (project, origin) = with_origin();
+    let twice = |step: &str| {
+        let (block, held) = (project.read(CHECKS), origin.git("for-each-ref"));
+        project.with_env("WTK_HANDOFF_FAULT", "kill:locked").run(step).exits(-1);
+        let published = origin.git("for-each-ref");
+        assert!(project.read(CHECKS) == block && published != held, "{step}");
+        let again = project.json(step).exits(0).has("/changed", true);
+        assert_eq!(origin.git("for-each-ref"), published, "{step}");
+        again
+    };
+
+    twice(DISPATCH).has("/id", "W1");
+    twice("--as first dispatch update --id W1 --state returned --remote origin");
+    twice(&format!("{OFFER} --remote origin"));
+    twice("--as first transfer abort --reason Later --remote origin");
+    twice(&format!("{OFFER} --incomplete --remote origin")).says("Added B1");
+    twice(&accept_there("second", &project.token())).has("/ownership/owner", "second");
+    twice("--as third transfer take --source chat --remote origin").has("/ownership/epoch", 6);
+}
+
+#[test]
+#[cfg_attr(not(debug_assertions), ignore = "only debug builds inject faults")]
+fn a_half_made_step_says_so_and_is_nobody_elses_to_complete() {
+    let (project, origin) = with_origin();
+    let token = project.offer_to_clones();
+    let [east, west] = ["east", "west"].map(|name| origin.clone_to(name, ""));
+    let step = accept_there("second", &token);
+
+    let failed = east.with_env("WTK_HANDOFF_FAULT", "fail:staged").json(&*step);
+
+    failed.exits(1).has("/error/code", "step-incomplete").says("same command again");
+    west.refuses(&*step, 6, "no-offer");
+    east.refuses(accept_there("third", &token), 6, "no-offer");
+    east.ok(step);
+}
+
+#[test]
+fn a_remote_that_is_unknown_unreachable_or_refusing_changes_no_owner() {
+    let (project, origin) = with_origin();
+    let token = project.offer_to_clones();
+    let step = |remote| format!("{} --remote {remote}", accept("second", &token));
+    project.git("remote add gone ../nowhere.git");
+    origin.write("hooks/pre-receive", "#!/bin/sh\necho 'closed for repairs' >&2\nexit 1\n");
+    let hook = origin.path("hooks/pre-receive");
+    fs::set_permissions(&hook, fs::Permissions::from_mode(0o755)).unwrap();
+
+    project.refuses(step("upstream"), 2, "unknown-remote");
+    project.refuses(step("gone"), 1, "remote-failed");
+    project.refuses(step("origin"), 1, "remote-failed").says("closed for repairs");
+
+    origin.remove(hook);
+    project.ok(step("origin"));
+}
+
+#[test]
+fn a_ref_that_is_newer_or_not_ours_is_never_overwritten() {
+    let (project, origin) = with_origin();
+
+    for (text, exit) in [("notes", 1), (r#"{"version":2}"#, 2)] {
+        let commit = origin.git(["commit-tree", "HEAD^{tree}", "-m", "State", "-m", text]);
+        origin.git(["update-ref", REF, &commit]);
+
+        project.run(DISPATCH).exits(exit).says(REF);
+
+        assert_eq!(origin.git(["rev-parse", REF]), commit);
+    }
+}
+
+#[test]
+fn a_step_that_leaves_the_remote_out_is_flagged_and_shared_by_the_next() {
+    let (project, origin) = with_origin();
+    project.ok(DISPATCH);
+
+    project.ok("--as first dispatch update --id W1 --state failed").says("did not");
+
+    project.json(DISPATCH).exits(0).has("/id", "W2");
+    origin.clone_to("east", "").refuses(DISPATCH, 6, "already-dispatched").says("W2");
+}
