@@ -10,6 +10,9 @@ use wtk_model::limits::FILE_BYTES;
 use crate::Error;
 use crate::error::if_present;
 
+/// How the name of a temporary file starts.
+const STAGED: &str = ".wtk-handoff-staged";
+
 /// Who may read a file or folder that we create. One that exists keeps its mode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
@@ -48,9 +51,11 @@ pub struct UserFile {
 }
 
 impl UserFile {
-    /// Reads `path`, following links as long as they stay under `boundary`.
+    /// Reads `path`, following links as long as they stay under `boundary`. A read-only file is
+    /// refused.
     pub fn open(boundary: &Path, path: &Path, access: Access) -> Result<Self, Error> {
         let path = confine(boundary, path)?;
+        writable(&path)?;
         Ok(Self { bytes: read_limited(&path)?, path, access })
     }
 
@@ -106,10 +111,16 @@ fn write_beside(
 ) -> Result<(), Error> {
     let old = writable(path)?;
     let write = || {
-        let mut staged = tempfile::Builder::new()
-            .prefix(".wtk-handoff-")
-            .permissions(Permissions::from_mode(access.file_mode()))
-            .tempfile_in(access.make_folder_of(path)?)?;
+        let folder = access.make_folder_of(path)?;
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(STAGED).permissions(Permissions::from_mode(access.file_mode()));
+        // A writer that has the folder to itself always takes the same name, and so clears away
+        // what a killed one left there.
+        let alone = File::open(folder).ok().filter(|folder| folder.try_lock().is_ok());
+        if alone.is_some() && if_present(fs::remove_file(folder.join(STAGED))).is_ok() {
+            builder.rand_bytes(0);
+        }
+        let mut staged = builder.tempfile_in(folder)?;
         fill(staged.as_file_mut(), bytes, old.as_ref())?;
         sync(staged.as_file())?;
         crate::fault::point("sibling-staged")?;

@@ -1,6 +1,7 @@
 //! The private folder, `.wtk-handoff/`.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Write as _;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
@@ -83,15 +84,20 @@ impl Store {
         if folder.is_symlink() || ignore.is_symlink() {
             return Err(Error::Escapes(folder.to_owned()));
         }
-        let mut rules = fs::read_to_string(&ignore).unwrap_or_default();
-        if rules.lines().next_back() == Some("*") {
+        let old = if_present(fs::read(&ignore)).map_err(Error::io("read", &ignore))?;
+        let rules = old.as_deref().unwrap_or_default();
+        if String::from_utf8_lossy(rules).lines().next_back() == Some("*") {
             return Ok(());
         }
-        rules += if rules.is_empty() || rules.ends_with('\n') { "*\n" } else { "\n*\n" };
-        Access::Private
-            .make_folder_of(&ignore)
-            .and_then(|_| fs::write(&ignore, rules))
-            .map_err(Error::io("create", folder))
+        let rule = if rules.is_empty() || rules.ends_with(b"\n") { "*\n" } else { "\n*\n" };
+        Access::Private.make_folder_of(&ignore).map_err(Error::io("create", folder))?;
+        let file = File::options().append(true).create(true).open(&ignore);
+        let written = file.and_then(|mut file| file.write_all(rule.as_bytes()));
+        if written.is_err() && old.is_none() {
+            // Empty, it would show in `git status`.
+            let _ = fs::remove_file(&ignore);
+        }
+        written.map_err(Error::io("write", &ignore))
     }
 
     /// Reads the document `name`; nothing if it is absent or damaged.

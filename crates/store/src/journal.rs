@@ -109,11 +109,16 @@ impl Journal {
     ///
     /// `on_disk` is the id of the block that is there now: an intent with no completion counts
     /// only if it is that one.
-    pub fn revisions(&self, on_disk: Option<Digest>) -> impl Iterator<Item = Result<Entry, Error>> {
+    pub fn revisions(
+        &self,
+        mut on_disk: Option<Digest>,
+    ) -> impl Iterator<Item = Result<Entry, Error>> {
         let mut completed = None;
         self.lines().filter_map(move |line| match line {
             Ok(Line { intent: Some(entry), .. }) => {
-                [completed.take(), on_disk].contains(&Some(entry.id)).then_some(Ok(*entry))
+                // A write that starts over may intend the same revision twice.
+                let counts = [completed.take(), on_disk.take_if(|id| *id == entry.id)];
+                counts.contains(&Some(entry.id)).then_some(Ok(*entry))
             }
             Ok(Line { done, .. }) => {
                 completed = done.or(completed);
