@@ -6,6 +6,7 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 
 use crate::NodeKind;
 use crate::lines::Line;
+use crate::source::NO_BREAK_SPACE;
 
 /// Separates the cells of a row. Decoded text never holds it.
 pub(crate) const CELL_END: char = '\0';
@@ -69,7 +70,7 @@ impl Builder<'_> {
             Event::Start(tag) => self.start(&tag, range),
             Event::End(tag) => self.end(tag, range),
             Event::Text(_) if self.state == State::InCode => {}
-            Event::Text(text) => self.push(&text, range.start),
+            Event::Text(text) => self.prose(&text, range.start),
             Event::Code(code) => self.code_span(&code, range),
             Event::InlineHtml(html) if html.starts_with("<!--") => {}
             Event::InlineHtml(html) if matches!(&*html, "<br>" | "<br/>" | "<br />") => {
@@ -147,6 +148,16 @@ impl Builder<'_> {
         let (depth, quoted) = (self.lists.len(), self.quotes > 0);
         self.flat.entries.push(Entry { kind, depth, quoted, source, plain: at..at });
         self.state = State::InText;
+    }
+
+    fn prose(&mut self, text: &str, mut source: usize) {
+        for piece in text.split_inclusive(NO_BREAK_SPACE) {
+            match piece.strip_suffix(NO_BREAK_SPACE) {
+                Some(words) => self.push(&format!("{words} "), source),
+                None => self.push(piece, source),
+            }
+            source += piece.len();
+        }
     }
 
     /// Writes a code span in the one spelling that every formatter's version of it shares.

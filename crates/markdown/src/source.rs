@@ -12,7 +12,11 @@ use crate::lines::lines;
 /// take quadratic time.
 const DEEPEST_MARKER: usize = 64;
 
-/// A copy of `text` in which lines end in LF, and front matter and `hidden` are blank.
+/// Some keyboards type it for a space after `#`, and text pasted from a web page is full of it.
+pub(crate) const NO_BREAK_SPACE: &str = "\u{a0}";
+
+/// A copy of `text` in which lines end in LF, a marker is followed by a plain space, and front
+/// matter and `hidden` are blank.
 pub(crate) fn prepare(text: &str, hidden: impl IntoIterator<Item = Range<usize>>) -> String {
     let mut bytes = text.as_bytes().to_vec();
     for range in hidden.into_iter().chain(front_matter(text)) {
@@ -25,11 +29,19 @@ pub(crate) fn prepare(text: &str, hidden: impl IntoIterator<Item = Range<usize>>
         if line.ending == "\r" {
             bytes[line.range().end] = b'\n';
         }
+        let content = &mut bytes[line.range()];
+        let markers = content.iter().take_while(|byte| b" \t>#-+*.)0123456789".contains(byte));
+        if let ([.., b'#' | b'-' | b'+' | b'*' | b'.' | b')'], rest) =
+            content.split_at_mut(markers.count())
+            && rest.starts_with(NO_BREAK_SPACE.as_bytes())
+        {
+            rest[..NO_BREAK_SPACE.len()].fill(b' ');
+        }
         if let Some(marker) = too_deep(&bytes[line.range()]) {
             bytes[line.start + marker] = b'.';
         }
     }
-    String::from_utf8(bytes).expect("only whole lines and ASCII bytes were replaced")
+    String::from_utf8(bytes).expect("only whole characters were replaced")
 }
 
 /// The parser's events for a [`prepare`]d text.
