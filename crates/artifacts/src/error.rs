@@ -10,7 +10,7 @@ use wtk_model::limits::FILE_BYTES;
 #[derive(Debug, thiserror::Error, Diagnostic)]
 pub enum Error {
     /// The disk failed.
-    #[error("cannot read {path}")]
+    #[error("cannot read {path}: {source}")]
     #[diagnostic(code("read-failed"), help("check that you may read it, then try again"))]
     Io {
         /// The file or folder.

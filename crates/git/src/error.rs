@@ -24,7 +24,7 @@ pub enum Error {
     },
 
     /// A file could not be read or made.
-    #[error("cannot use {}", path.display())]
+    #[error("cannot use {}: {source}", path.display())]
     #[diagnostic(code("git-io"), help("check that it exists and that you may use it"))]
     Io {
         /// The file.
