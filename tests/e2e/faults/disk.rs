@@ -1,0 +1,162 @@
+//! A disk that is full, and folders that may not be read or written.
+
+use std::os::unix::fs::MetadataExt as _;
+use std::os::unix::process::CommandExt as _;
+
+use super::{BEFORE_THE_RENAME, faults_can_be_injected};
+use crate::sandbox::{BINARY, CHECKS, NEXT, Output, Running, SOURCE, Sandbox};
+
+/// The user and group `nobody`.
+const NOBODY: u32 = 65_534;
+
+/// A sandbox whose modes bind. They never bind root, so root runs the binary as [`NOBODY`].
+struct Restricted {
+    project: Sandbox,
+    user: Option<u32>,
+}
+
+impl Restricted {
+    /// `project` after `chmod MODES`. If it cannot be had, this prints that the test skips.
+    fn new(project: &Sandbox, modes: &str) -> Option<Self> {
+        let user = (project.dir().metadata().unwrap().uid() == 0).then_some(NOBODY);
+        let restricted = Self { project: project.clone(), user };
+        // The build folder may be closed to that user.
+        project.with_env("BINARY", BINARY).sh(r#"cp "$BINARY" ../wtk-handoff"#).exits(0);
+        if user.is_some() && project.sh(&format!("chown -R {NOBODY}:{NOBODY} ..")).exit != 0 {
+            eprintln!("skipped: root cannot act as another user here");
+            return None;
+        }
+        project.sh(&format!("chmod {modes}")).exits(0);
+        Some(restricted)
+    }
+
+    fn run(&self, args: &str) -> Output {
+        let mut command = self.project.command("../wtk-handoff", format!("--json {args}"));
+        if let Some(user) = self.user {
+            command.uid(user).gid(user);
+        }
+        Running::start(&mut command).wait()
+    }
+}
+
+impl Drop for Restricted {
+    /// The scratch folder could not be removed otherwise.
+    fn drop(&mut self) {
+        self.project.sh("chmod -R u+rwX .");
+    }
+}
+
+/// Runs the binary where no file can grow past `blocks` of 512 bytes, whoever the user is.
+fn with_room(project: &Sandbox, blocks: usize, args: &str) -> Output {
+    project.sh(&format!("trap '' XFSZ; ulimit -f {blocks}; exec wtk-handoff {args}"))
+}
+
+#[test]
+fn a_disk_that_fills_before_the_rename_fails_the_write_and_loses_nothing() {
+    for step in BEFORE_THE_RENAME.into_iter().filter(|_| faults_can_be_injected()) {
+        let project = Sandbox::checkpointed();
+        let old = project.bytes(CHECKS);
+
+        let full = project.with_fault(&format!("fail:{step}"));
+        full.run("checkpoint --limit A").exits(1).says("no storage space").says("nothing was lost");
+
+        assert_eq!(project.bytes(CHECKS), old, "{step}");
+        project.assert_no_stray_file();
+        project.ok("checkpoint --limit B");
+        assert_eq!(project.recover_in_order().each("limits", "text"), ["B"], "{step}");
+    }
+}
+
+#[test]
+fn a_disk_that_fills_after_the_rename_fails_nothing() {
+    for step in ["renamed", "sibling-staged"].into_iter().filter(|_| faults_can_be_injected()) {
+        let project = Sandbox::lean();
+
+        project.with_fault(&format!("fail:{step}")).ok("checkpoint --next Go --limit A");
+
+        project.recover_in_order().has("/limits/0/text", "A");
+        project.assert_no_stray_file();
+    }
+}
+
+#[test]
+fn a_write_that_is_cut_short_anywhere_is_reported_and_leaves_no_trace() {
+    let project = Sandbox::lean();
+    let (mut written, mut failed) = (Vec::new(), 0);
+    for blocks in 0..24 {
+        let (old, status) = (project.read(CHECKS), project.git_status());
+
+        let output = with_room(&project, blocks, &format!("checkpoint --next Go --limit {blocks}"));
+
+        if output.exit == 0 {
+            written.push(blocks.to_string());
+        } else {
+            output.exits(1).says("too large");
+            assert_eq!((project.read(CHECKS), project.git_status()), (old, status), "{blocks}");
+            failed += 1;
+        }
+        project.assert_no_stray_file();
+    }
+    assert!(failed > 0 && !written.is_empty());
+    assert_eq!(project.recover_in_order().each("limits", "text"), written);
+}
+
+#[test]
+fn a_full_disk_costs_no_rule_of_an_ignore_file() {
+    let project = Sandbox::lean();
+    project.write(".wtk-handoff/.gitignore", "mine\n");
+
+    with_room(&project, 0, "checkpoint --next Go").exits(1);
+
+    assert_eq!(project.read(".wtk-handoff/.gitignore"), "mine\n");
+}
+
+#[test]
+fn a_recovery_needs_no_room() {
+    let project = Sandbox::checkpointed();
+    project.append(SOURCE, "jitter=on\n").write("src/new.sh", "x\n");
+    with_room(&project, 0, "recover --json").verdict("ready").finds(&["worktree-changed"]);
+}
+
+#[test]
+fn a_read_only_git_folder_stops_no_checkpoint_or_recovery() {
+    let project = Sandbox::lean();
+    project.append(SOURCE, "jitter=on\n").write("src/new.sh", "x\n");
+    let Some(user) = Restricted::new(&project, "-R a-w .git") else { return };
+    let before = project.inside(".git").snapshot();
+
+    for task in ["retry-policy", "chore --objective Tidy"] {
+        user.run(&format!("checkpoint {task} --next Go --limit A")).verdict("ready");
+    }
+
+    for task in ["retry-policy", "chore"] {
+        user.run(&format!("recover {task}")).finds(&[]).has("/limits/0/text", "A");
+    }
+    before.assert_unchanged();
+}
+
+#[test]
+fn a_read_only_checkout_is_recovered_and_a_write_to_it_fails_by_name() {
+    for modes in ["-R a-w .", "-R a-w .wtk-handoff", "a-w .specs/features/retry-policy"] {
+        let project = Sandbox::checkpointed();
+        let old = project.bytes(CHECKS);
+        let Some(user) = Restricted::new(&project, modes) else { return };
+
+        user.run("checkpoint --next Other").exits(1).says("Permission denied");
+
+        user.run("recover").verdict("ready").finds(&[]).has("/next/text", NEXT);
+        assert_eq!(project.bytes(CHECKS), old);
+        project.assert_no_stray_file();
+    }
+}
+
+#[test]
+fn a_file_that_may_not_be_read_is_a_failure_with_its_cause_and_never_a_verdict() {
+    for path in [CHECKS, SOURCE] {
+        let project = Sandbox::checkpointed();
+        project.append(SOURCE, "jitter=on\n");
+        let Some(user) = Restricted::new(&project, &format!("a-r {path}")) else { return };
+
+        user.run("recover").exits(1).says(path).says("Permission denied");
+    }
+}
