@@ -1,6 +1,7 @@
 //! What the machine, Git and people's files can throw at us: nothing is lost, and nothing crashes.
 
 mod disk;
+mod escapes;
 mod kills;
 mod layouts;
 mod races;

@@ -88,9 +88,8 @@ impl Output {
 }
 
 fn write_json(result: &impl Serialize) -> Result<()> {
-    let mut json = serde_json::to_vec(&Envelope::new(result)).expect("results have string keys");
-    json.push(b'\n');
-    write_out(&json)
+    let json = serde_json::to_string(&Envelope::new(result)).expect("results have string keys");
+    write_out((wtk_render::printable_json(&json) + "\n").as_bytes())
 }
 
 /// Writes on stdout. A reader that has gone away wanted no more, and that is no failure.

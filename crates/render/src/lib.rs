@@ -10,4 +10,4 @@ mod brief;
 mod terminal;
 
 pub use brief::{BRIEF_BYTES, LABEL_WIDTH, MIN_BRIEF_BYTES, brief, summary, tally, why_chosen};
-pub use terminal::printable;
+pub use terminal::{printable, printable_json};

@@ -8,6 +8,8 @@ use std::fmt::{self, Write as _};
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use wtk_model::Digest;
 
+use crate::terminal::steers;
+
 /// The names of the fields that can follow a line's value.
 const FIELDS: [&str; 6] = ["Until", "Source", "Covers", "Because", "Proof", "Last seen"];
 
@@ -146,7 +148,7 @@ impl fmt::Display for Escaped<'_> {
                 }
                 '&' if !word_follows && !after.starts_with('#') => f.write_char(c)?,
                 '\\' | '*' | '_' | '`' | '[' | ']' | '<' | '&' | '~' => write!(f, "\\{c}")?,
-                _ if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') => {
+                _ if steers(c) || matches!(c, '\n' | '\t' | '\u{2028}' | '\u{2029}') => {
                     write!(f, "&#{};", u32::from(c))?;
                 }
                 _ => f.write_char(c)?,
