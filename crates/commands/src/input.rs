@@ -9,8 +9,9 @@ use wtk_reconcile::CheckpointRequest;
 
 use crate::{Class, Error, Result};
 
-/// The YAML scanner takes quadratic time over nesting, before any limit of its own applies.
-const MOST_NESTING: usize = 200;
+/// The most that YAML's length, times the number of its `[`, `{` and `*`, may come to. The scanner
+/// visits every open bracket at every token, and each alias may repeat nearly the whole text.
+const MOST_YAML_WORK: usize = 64 << 20;
 
 #[derive(Debug, thiserror::Error, Diagnostic)]
 #[error("cannot read {}: {problem}", file.name())]
@@ -44,8 +45,9 @@ pub fn read_input(name: &str, input: impl Read) -> Result<CheckpointRequest> {
         None => None,
     };
     let json_fault = |it: serde_json::Error| bad(name, text, &it, Some((it.line(), it.column())));
-    if nesting(text) > MOST_NESTING {
-        return Err(bad(name, "", &format!("it nests deeper than {MOST_NESTING} levels"), None));
+    if text.matches(['[', '{', '*']).count().saturating_mul(text.len()) > MOST_YAML_WORK {
+        let problem = "it has too many brackets or aliases for YAML of its size; give it as JSON";
+        return Err(not_json.map_or_else(|| bad(name, "", &problem, None), json_fault));
     }
     if text.trim().is_empty() {
         return Err(bad(name, "", &"it is empty", None));
@@ -54,18 +56,6 @@ pub fn read_input(name: &str, input: impl Read) -> Result<CheckpointRequest> {
         let place = error.location().map(|place| (place.line(), place.column()));
         not_json.map_or_else(|| bad(name, text, &error, place), json_fault)
     })
-}
-
-fn nesting(text: &str) -> usize {
-    let depths = text.bytes().scan(0_usize, |depth, byte| {
-        *depth = match byte {
-            b'[' | b'{' => *depth + 1,
-            b']' | b'}' => depth.saturating_sub(1),
-            _ => *depth,
-        };
-        Some(*depth)
-    });
-    depths.max().unwrap_or(0)
 }
 
 fn bad(name: &str, text: &str, problem: &dyn ToString, place: Option<(usize, usize)>) -> Error {

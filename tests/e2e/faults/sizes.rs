@@ -62,6 +62,26 @@ fn deep_markdown_is_read_and_written_around() {
 }
 
 #[test]
+fn deep_or_swelling_input_is_refused() {
+    let project = Sandbox::checkpointed();
+    let long = "x".repeat(1 << 20);
+    for input in [
+        nested(r#"{"next":"#, "}"),
+        format!("limits: {}", nested("[", "]")),
+        format!("limits: {}", nested("[']', ", "]")),
+        format!("limits: {}", nested("{a: '}', b: ", "}")),
+        format!("limits:\n{}", nested("- ", "")),
+        format!("limits:\n  {}", nested("? ", "")),
+        format!("limits: [&a {long}{}]", ", *a".repeat(DEPTH)),
+    ] {
+        project.write("../input", &input);
+        let refusal = capped(&project, "checkpoint --input ../input").exits(2);
+        assert!(refusal.stderr.len() < 10_000, "{}", &input[..20]);
+    }
+    project.recover().has("/revision", 1);
+}
+
+#[test]
 fn deep_settings_are_refused_by_their_file() {
     let project = Sandbox::checkpointed();
     for settings in [format!("a = {}", nested("[", "]")), nested("a.", "") + " = 1"] {
