@@ -47,7 +47,8 @@ impl Project {
             (found.unwrap_or(&start), found.unwrap_or(&start))
         };
         Ok(Self {
-            prefix: dir.strip_prefix(root).unwrap_or(dir).to_string_lossy().into_owned(),
+            prefix: RepoPath::new(dir.strip_prefix(root).unwrap_or(dir).as_os_str().as_bytes())
+                .to_string(),
             store: Store::at(root),
             git_dir: repo.as_ref().map(|repo| repo.git_dir().to_owned()),
             dir: dir.to_owned(),

@@ -53,15 +53,18 @@ impl RepoPath {
         &self.0
     }
 
-    /// The path as seen from `folder`, itself a path from the checkout's root.
+    /// The path as seen from `folder`, itself the text of such a path.
     pub fn seen_from(&self, folder: &str) -> String {
-        let mut rest = self.as_str();
-        let mut parts = folder.split('/').filter(|part| !part.is_empty()).peekable();
-        while let Some(inner) = parts.peek().and_then(|p| rest.strip_prefix(p)?.strip_prefix('/')) {
+        let folder = Self(folder.to_owned());
+        let (path, folder) = (self.to_bytes(), folder.to_bytes());
+        let mut rest = &*path;
+        let mut parts = folder.split(|&byte| byte == b'/').filter(|it| !it.is_empty()).peekable();
+        while let Some(inner) = parts.peek().and_then(|p| rest.strip_prefix(*p)?.strip_prefix(b"/"))
+        {
             rest = inner;
             parts.next();
         }
-        "../".repeat(parts.count()) + rest
+        Self::new([&b"../".repeat(parts.count()), rest].concat()).0
     }
 }
 

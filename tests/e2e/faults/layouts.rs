@@ -156,6 +156,22 @@ fn work_in_a_file_of_any_name_is_followed_from_the_block_alone() {
 }
 
 #[test]
+fn a_checkout_or_a_project_may_be_in_a_folder_of_any_name() {
+    for name in odd_names() {
+        let checkout = Sandbox::without_git().inside(name);
+        checkout.git("init --quiet --template=");
+        let project = checkout.inside(name);
+        project.add_code().add_lean(FEATURE).commit("Start").append(SOURCE, CANCELLATION);
+
+        project.ok("checkpoint --next Go --limit A");
+
+        project.recover().finds(&[]).has("/git/current/uncommitted", json!([SOURCE]));
+        project.git("checkout --quiet -- .specs");
+        project.recover().finds(&["block-missing"]).has("/limits/0/text", "A");
+    }
+}
+
+#[test]
 fn a_feature_may_have_any_name_that_is_text() {
     for name in odd_names().filter_map(OsStr::to_str) {
         let project = Sandbox::new();
