@@ -7,7 +7,7 @@ mod custody;
 mod evidence;
 mod generate;
 mod history;
-mod hosts;
+pub(crate) mod hosts;
 mod log;
 mod recover;
 mod restore;

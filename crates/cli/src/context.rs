@@ -30,7 +30,12 @@ impl Context {
 
     /// The folder that the command works in.
     pub(crate) fn dir(&self) -> &Path {
-        self.dir.as_deref().unwrap_or(Path::new("."))
+        self.named_dir().unwrap_or(Path::new("."))
+    }
+
+    /// The folder that `-C` names.
+    pub(crate) fn named_dir(&self) -> Option<&Path> {
+        self.dir.as_deref()
     }
 
     pub(crate) fn caller(&self) -> Caller {

@@ -13,7 +13,7 @@ mod page;
 
 use std::process::ExitCode;
 
-use clap::Parser as _;
+use clap::{ColorChoice, Parser as _};
 
 use crate::args::Cli;
 use crate::context::Context;
@@ -26,7 +26,14 @@ pub fn main() -> ExitCode {
             let context = Context::new(global);
             command.run(&context).unwrap_or_else(|error| context.output.error(&error))
         }
-        Err(usage) => Output::before_parsing().usage(&usage),
+        Err(usage) => {
+            let excused = usage.use_stderr().then(commands::hosts::hook::excuse_usage).flatten();
+            // A hook's stdout is the host's, also when `--json` is among the arguments.
+            let output = excused
+                .map_or_else(Output::before_parsing, |_| Output::new(false, ColorChoice::Auto));
+            let exit = output.usage(&usage);
+            excused.unwrap_or(exit)
+        }
     };
     exit.into()
 }

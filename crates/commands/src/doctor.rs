@@ -1,1 +1,115 @@
-//! `doctor`.
+//! `doctor`: whether Git, the artifacts and the private state are in working order.
+
+mod private_state;
+
+use serde::Serialize;
+use wtk_git::Repository;
+use wtk_model::{Code, words};
+
+use crate::dossier::Dossier;
+use crate::survey::Survey;
+use crate::{Error, Project, Result};
+
+/// Findings about the files themselves. The others are about the work, and are `recover`'s to tell.
+const FAULTS: [Code; 5] = [
+    Code::BlockDamaged,
+    Code::BlockMissing,
+    Code::BindingEdited,
+    Code::ContractMissing,
+    Code::ChecksUnreadable,
+];
+
+/// How one part of the setup stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Health {
+    /// It is in order.
+    Ok,
+    /// It works, with a limit that is worth knowing.
+    Note,
+    /// It needs mending.
+    Problem,
+}
+
+/// What was found about one part of the setup.
+#[derive(Debug, Serialize)]
+pub struct Diagnosis {
+    /// The part.
+    pub name: &'static str,
+    /// How it stands.
+    pub status: Health,
+    /// What was found.
+    pub message: String,
+    /// What to do about it.
+    pub fix: Option<String>,
+}
+
+impl Diagnosis {
+    /// The part `name` is in order.
+    pub fn ok(name: &'static str, message: impl Into<String>) -> Self {
+        Self { name, status: Health::Ok, message: message.into(), fix: None }
+    }
+
+    /// The part `name` works, with a limit.
+    pub fn note(name: &'static str, message: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { status: Health::Note, ..Self::problem(name, message, fix) }
+    }
+
+    /// The part `name` needs mending.
+    pub fn problem(name: &'static str, message: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { name, status: Health::Problem, message: message.into(), fix: Some(fix.into()) }
+    }
+
+    /// Looking at the part `name` failed.
+    pub fn failed(name: &'static str, error: &Error) -> Self {
+        let said = error.report().error;
+        Self::problem(name, said.message, said.help)
+    }
+}
+
+/// Looks at Git, every task's files and the private state. It writes nothing.
+pub fn examine(project: &Project) -> Vec<Diagnosis> {
+    let git = git(project).unwrap_or_else(|error| Diagnosis::failed("git", &error));
+    let artifacts = if git.status == Health::Problem {
+        vec![Diagnosis::note("artifacts", "not examined", "mend Git first")]
+    } else {
+        artifacts(project).unwrap_or_else(|error| vec![Diagnosis::failed("artifacts", &error)])
+    };
+    [git].into_iter().chain(artifacts).chain(private_state::examine(project)).collect()
+}
+
+fn git(project: &Project) -> Result<Diagnosis> {
+    let Some(repo) = Repository::discover(project.root())? else {
+        return Ok(Diagnosis::note("git", "no repository, so no check can pass", "git init"));
+    };
+    repo.observe()?.finish(&repo, &wtk_git::Planning::new([]))?;
+    Ok(Diagnosis::ok("git", format!("version {} reads this checkout", repo.version()?)))
+}
+
+fn artifacts(project: &Project) -> Result<Vec<Diagnosis>> {
+    let survey = Survey::lazily(project)?;
+    let faults = survey.each_task(|task| {
+        let dossier = Dossier::read(&survey, task, None);
+        let recovery = match dossier.and_then(|mut it| Ok(it.examine(&survey)?.recovery())) {
+            Ok(recovery) => recovery,
+            Err(error) => return vec![Diagnosis::failed("artifacts", &error)],
+        };
+        // A state file that holds nothing but decisions needs no objective.
+        let is_task = !task.id.is_project() || recovery.revision.is_some();
+        let is_fault = |code| FAULTS.contains(&code) && (is_task || code != Code::ContractMissing);
+        let faults = recovery.findings.into_iter().filter(|finding| is_fault(finding.code));
+        let name = &task.id.name;
+        faults
+            .map(|it| Diagnosis::problem("artifacts", format!("{name}: {}", it.message), it.repair))
+            .collect()
+    });
+    let mut found: Vec<_> = faults.into_iter().flatten().collect();
+    if found.is_empty() {
+        let message = match survey.tasks.len() {
+            0 => "no task yet".to_owned(),
+            tasks => format!("{} can be read", words::count(tasks, "task")),
+        };
+        found.push(Diagnosis::ok("artifacts", message));
+    }
+    Ok(found)
+}

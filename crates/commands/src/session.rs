@@ -1,9 +1,33 @@
-//! Which task an agent session last checkpointed.
+//! What is kept about one agent session: the task that it last checkpointed, and notes that one
+//! call of a hook leaves for a later one.
+//!
+//! Each note is a file of its own, so that hooks which run at once need no lock. None of them is
+//! part of a record: where one cannot be written, the session goes on without it.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use wtk_model::{Digest, Route, TaskId};
+use wtk_model::{Route, TaskId};
 
 use crate::Project;
+
+/// Something that may be noted about a session.
+#[derive(Clone, Copy)]
+pub(crate) enum Note {
+    /// The task that it last checkpointed.
+    Link,
+    /// A brief is waiting for an event that can carry it.
+    Owed,
+    /// The host reported that its context is nearly full.
+    Full,
+    /// It was asked for a checkpoint because of that.
+    Asked,
+    /// How far its log has been searched for compactions.
+    Bookmark,
+}
+
+/// The content of a note that says all by being there.
+#[derive(Serialize)]
+pub(crate) struct Flag {}
 
 #[derive(Serialize, Deserialize)]
 struct Link {
@@ -12,22 +36,45 @@ struct Link {
     task: TaskId,
 }
 
-fn document(session: Digest) -> String {
-    format!("sessions/{session}.json")
-}
-
 impl Project {
     /// The task that the caller's session last checkpointed in this project.
     pub(crate) fn linked_task(&self) -> Option<TaskId> {
-        let Link { project, task } = self.store.load(document(self.caller.session?)).ok()??;
+        let Link { project, task } = self.noted(Note::Link)?;
         (project == self.prefix || task.route == Route::Private).then_some(task)
     }
 
     /// Links the caller's session to `task`. Without the link, other rules choose the task.
     pub(crate) fn link(&self, task: &TaskId) {
-        if let Some(session) = self.caller.session {
-            let link = Link { project: self.prefix.clone(), task: task.clone() };
-            let _ = self.store.jot(document(session), &link);
-        }
+        self.note(Note::Link, &Link { project: self.prefix.clone(), task: task.clone() });
+    }
+
+    pub(crate) fn noted<T: DeserializeOwned>(&self, note: Note) -> Option<T> {
+        self.store.load(self.document(note)?).ok()?
+    }
+
+    pub(crate) fn has_note(&self, note: Note) -> bool {
+        self.document(note).is_some_and(|name| self.store.path(name).exists())
+    }
+
+    /// Whether it could be written.
+    pub(crate) fn note(&self, note: Note, value: &impl Serialize) -> bool {
+        self.document(note).is_some_and(|name| self.store.jot(name, value).is_ok())
+    }
+
+    /// Removes the note. Of several processes that try at once, one is told `true`.
+    pub(crate) fn take_note(&self, note: Note) -> bool {
+        let name = self.document(note).filter(|_| self.has_note(note));
+        name.is_some_and(|name| self.store.remove(name).unwrap_or(false))
+    }
+
+    fn document(&self, note: Note) -> Option<String> {
+        let kind = match note {
+            Note::Link => "",
+            Note::Owed => ".owed",
+            Note::Full => ".full",
+            Note::Asked => ".asked",
+            Note::Bookmark => ".bookmark",
+        };
+        Some(format!("sessions/{}{kind}.json", self.caller.session?))
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
+use wtk_model::{Caller, Digest};
 
 use crate::Host;
 
@@ -123,6 +124,33 @@ impl Event {
                 .map(|percent| percent.min(100.0)),
             name: text(&payload.hook_event_name).unwrap_or_default().to_owned(),
         })
+    }
+}
+
+impl Event {
+    /// Stands in for `stdin` that cannot be parsed. A lost brief costs more than a needless one, so
+    /// it is taken for a new session unless what is left of it speaks of something else.
+    pub(crate) fn assumed(host: Host, stdin: &[u8]) -> Self {
+        let has = |word: &str| memchr::memmem::find(stdin, word.as_bytes()).is_some();
+        let host = if has(r#""cursor_version""#) { Host::Cursor } else { host };
+        let name = if host == Host::Cursor { "sessionStart" } else { "SessionStart" };
+        let is_start = has(&format!(r#""{name}""#)) || !has(r#""hook_event_name""#);
+        Self {
+            host,
+            kind: if is_start { EventKind::SessionStart(Start::New) } else { EventKind::Other },
+            session: None,
+            folders: Vec::new(),
+            transcript: None,
+            from_subagent: has(r#""agent_id""#),
+            context_percent: None,
+            name: name.to_owned(),
+        }
+    }
+
+    /// `caller`, in the session that the host names.
+    pub fn caller(&self, caller: Caller) -> Caller {
+        let session = self.session.as_ref().map(|id| Digest::of([id]));
+        Caller { session: session.or(caller.session), ..caller }
     }
 }
 

@@ -17,5 +17,7 @@ mod text;
 mod toml_server;
 
 pub use error::{Error, Fault};
+pub(crate) use layout::{NAME, is_our_program};
 pub use plan::{FileChange, Plan};
+pub(crate) use state::has_hook;
 pub use state::{Installation, installation};

@@ -19,6 +19,11 @@ impl Host {
         }
     }
 
+    /// Whether an event that can carry a brief follows each compaction.
+    pub(crate) fn restarts_after_compaction(self) -> bool {
+        matches!(self, Self::Claude | Self::Codex)
+    }
+
     /// The most UTF-8 bytes that reach the model whole, if the host has a cap.
     ///
     /// Claude counts characters and Cursor UTF-16 units; neither count exceeds the bytes.

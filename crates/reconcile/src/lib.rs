@@ -19,6 +19,7 @@ mod masking;
 mod proving;
 mod recovery;
 mod refusal;
+pub mod reminders;
 mod restore;
 mod results;
 mod situation;

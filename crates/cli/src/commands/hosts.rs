@@ -1,15 +1,49 @@
-//! The commands about hosts.
+//! The commands that fit the program into agent hosts and shells.
 
+mod completions;
+mod doctor;
+pub(crate) mod hook;
+mod install;
+mod statusline;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use wtk_commands::Result;
+use wtk_hosts::Host;
 
 use crate::context::Context;
 use crate::exit::Exit;
 
 #[derive(Debug, clap::Subcommand)]
-pub(crate) enum Command {}
+pub(crate) enum Command {
+    /// Add the hooks, the MCP server and the agent's instructions to a host's project settings
+    #[command(after_help = install::AFTER_INSTALL)]
+    Install(install::Args),
+    /// Take out what `install` added
+    #[command(after_help = install::AFTER_UNINSTALL)]
+    Uninstall(install::Args),
+    /// Answer a host's event, given on stdin; hosts run this
+    Hook(hook::Args),
+    /// Show the task, its phase and its verdict in Claude Code's status line
+    Statusline(statusline::Args),
+    /// Check Git, the artifacts, the private state and the installed hosts
+    Doctor(doctor::Args),
+    /// Print the completion script for a shell
+    Completions(completions::Args),
+}
 
 impl Command {
-    pub(super) fn run(self, _context: &Context) -> Result<Exit> {
-        match self {}
+    pub(super) fn run(self, context: &Context) -> Result<Exit> {
+        match self {
+            Self::Install(args) => install::install(&args, context),
+            Self::Uninstall(args) => install::uninstall(&args, context),
+            Self::Hook(args) => Ok(hook::run(&args, context)),
+            Self::Statusline(args) => statusline::run(&args, context),
+            Self::Doctor(_) => doctor::run(context),
+            Self::Completions(args) => completions::run(&args, context),
+        }
     }
+}
+
+fn host_parser() -> impl TypedValueParser<Value = Host> {
+    PossibleValuesParser::new(Host::ALL.map(Host::name)).try_map(|name| name.parse::<Host>())
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use miette::{Diagnostic, NamedSource, SourceSpan};
+use wtk_commands::Class;
 
 /// A refusal to install or uninstall. The project's files are as they were.
 #[derive(Debug, thiserror::Error, Diagnostic)]
@@ -34,6 +35,16 @@ pub enum Error {
     #[error(transparent)]
     #[diagnostic(transparent)]
     Store(#[from] wtk_store::Error),
+}
+
+impl From<Error> for wtk_commands::Error {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Settings(_) | Error::Encoding { .. } => Class::Invalid.of(error),
+            Error::Overtaken(_) => Class::Conflict.of(error),
+            Error::Store(error) => error.into(),
+        }
+    }
 }
 
 /// What is wrong in some text, before the text is known by a file's name.

@@ -7,7 +7,7 @@ use super::page::Page;
 use crate::Host;
 
 /// The program's name, which is also that of our MCP server and of our hooks.
-pub(super) const NAME: &str = "wtk-handoff";
+pub(crate) const NAME: &str = "wtk-handoff";
 pub(super) const CLAUDE_SETTINGS: &str = ".claude/settings.json";
 pub(super) const CODEX_CONFIG: &str = ".codex/config.toml";
 pub(super) const GEMINI_SETTINGS: &str = ".gemini/settings.json";
@@ -109,7 +109,7 @@ pub(super) fn server(host: Host) -> &'static str {
 }
 
 /// Whether `program` is ours, also if the user has given it a full path.
-pub(super) fn is_our_program(program: &str) -> bool {
+pub(crate) fn is_our_program(program: &str) -> bool {
     program.rsplit('/').next() == Some(NAME)
 }
 

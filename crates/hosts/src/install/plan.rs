@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use similar::TextDiff;
+
 use super::file::File;
 use super::layout::{self, Content, NAME, Part};
 use super::receipt::{Original, Receipt};
@@ -29,6 +31,16 @@ pub struct FileChange {
     /// `None` if the file is removed.
     pub new: Option<String>,
     pub(super) real: PathBuf,
+}
+
+impl FileChange {
+    /// The unified diff, with credentials masked: settings often hold some.
+    pub fn diff(&self) -> String {
+        let [old, new] = [&self.old, &self.new].map(|text| text.as_deref().unwrap_or_default());
+        let (from, to) = (format!("a/{}", self.path), format!("b/{}", self.path));
+        let diff = TextDiff::from_lines(old, new).unified_diff().header(&from, &to).to_string();
+        wtk_secrets::mask(&diff).into_owned()
+    }
 }
 
 impl Plan {

@@ -76,6 +76,17 @@ pub fn installation(root: &Path, host: Host) -> Result<Installation, Error> {
     })
 }
 
+/// Whether the project at `root` has our hook for the event that `host` calls `event`.
+pub(crate) fn has_hook(root: &Path, host: Host, event: &str) -> bool {
+    layout::parts(host).iter().any(|part| {
+        let Content::Json(entries) = part.content else { return false };
+        let hook = entries.iter().find(|it| matches!(it, Entry::Hook(name) if *name == event));
+        let is_there =
+            |hook: &Entry| json_setting(root, part.path, &[], |all| Some(hook.is_in(all, host)));
+        hook.and_then(is_there) == Some(true)
+    })
+}
+
 /// The project setting that keeps the host from running our hooks, if there is one.
 pub(super) fn hooks_switch(root: &Path, host: Host) -> Option<String> {
     let boolean = |value: &Value| Some(value.as_boolean_lit()?.value);

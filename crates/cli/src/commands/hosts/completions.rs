@@ -1,0 +1,44 @@
+//! `wtk-handoff completions`.
+
+use clap::CommandFactory as _;
+use clap_complete::Shell;
+use serde::Serialize;
+use wtk_commands::Result;
+
+use crate::args::Cli;
+use crate::context::Context;
+use crate::exit::Exit;
+use crate::page::{PLAIN, Page, Present};
+
+const AFTER_HELP: &str = "\
+Examples:
+  wtk-handoff completions bash > ~/.local/share/bash-completion/completions/wtk-handoff
+  wtk-handoff completions zsh > ~/.zfunc/_wtk-handoff
+  wtk-handoff completions fish > ~/.config/fish/completions/wtk-handoff.fish
+  wtk-handoff completions powershell >> $PROFILE";
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = AFTER_HELP)]
+pub(crate) struct Args {
+    /// The shell that is to read the script
+    shell: Shell,
+}
+
+#[derive(Serialize)]
+struct Completions {
+    script: String,
+}
+
+pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
+    let (mut command, mut script) = (Cli::command(), Vec::new());
+    let name = command.get_name().to_owned();
+    clap_complete::generate(args.shell, &mut command, name, &mut script);
+    context.output.print(&Completions { script: String::from_utf8_lossy(&script).into_owned() })?;
+    Ok(Exit::Success)
+}
+
+impl Present for Completions {
+    fn present(&self, page: &mut Page) {
+        self.script.lines().for_each(|line| page.line(PLAIN, line));
+    }
+}

@@ -1,0 +1,96 @@
+//! `wtk-handoff hook`. Whatever happens, it exits 0 and soon: hosts wait for it, and take any other
+//! exit code for an error or a veto.
+
+use std::io::{self, BufRead as _, IsTerminal as _};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use serde::de::IgnoredAny;
+use wtk_hosts::{Hook, Host};
+
+use crate::context::Context;
+use crate::exit::Exit;
+use crate::output::write_out;
+
+/// Half of the time that the installed hooks ask their hosts for.
+const PATIENCE: Duration = Duration::from_secs(5);
+/// The most of an event that is kept. A tool's whole output can be in one.
+const EVENT_BYTES: usize = 64 << 20;
+/// As much as the main thread has.
+const STACK_BYTES: usize = 8 << 20;
+
+const AFTER_HELP: &str = "\
+It always exits 0, within five seconds. `install` sets it up.
+
+Example:
+  echo '{\"hook_event_name\":\"SessionStart\",\"source\":\"compact\"}' | wtk-handoff hook claude";
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = AFTER_HELP)]
+pub(crate) struct Args {
+    /// Whose event it is
+    #[arg(value_parser = super::host_parser())]
+    host: Host,
+}
+
+pub(super) fn run(&Args { host }: &Args, context: &Context) -> Exit {
+    let of_cursor = env::var_os("CURSOR_PROJECT_DIR").filter(|dir| !dir.is_empty());
+    let hook = Hook {
+        host,
+        dir: context.named_dir().map(Into::into),
+        default_dir: of_cursor.map_or_else(|| ".".into(), Into::into),
+        caller: context.caller(),
+    };
+    // The worker sends ever better replies. The last one counts, whether it ends, panics or hangs.
+    let (sender, replies) = mpsc::channel();
+    let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+        let offer = |reply| drop(sender.send(reply));
+        offer(hook.answer(&read_event(), &offer));
+    });
+    let deadline = Instant::now() + PATIENCE;
+    let next = || replies.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok();
+    let reply = std::iter::from_fn(next).last();
+    let _ = write_out(reply.as_deref().unwrap_or(host.silence()).as_bytes());
+    Exit::Success
+}
+
+/// If the arguments, which could not be parsed, were a hook's: says nothing in its host's way.
+pub(crate) fn excuse_usage() -> Option<Exit> {
+    let args: Vec<_> = env::args_os().skip(1).map(|it| it.to_string_lossy().into_owned()).collect();
+    let mut rest = args.iter();
+    while let Some(arg) = rest.next() {
+        match arg.as_str() {
+            "hook" => {
+                let host = rest.find_map(|arg| arg.parse::<Host>().ok());
+                let _ = write_out(host.map_or("", Host::silence).as_bytes());
+                return Some(Exit::Success);
+            }
+            "-C" | "--color" | "--as" => drop(rest.next()),
+            flag if flag.starts_with('-') => {}
+            _ => break,
+        }
+    }
+    None
+}
+
+/// Reads stdin up to the end of its JSON value, in case the host leaves it open.
+pub(super) fn read_event() -> Vec<u8> {
+    let (mut stdin, mut event) = (io::stdin().lock(), Vec::new());
+    if stdin.is_terminal() {
+        return event;
+    }
+    while let Ok(chunk @ [_, ..]) = stdin.fill_buf() {
+        let (length, was_empty) = (chunk.len(), event.is_empty());
+        // The rest is still drained, or the host's write would fail.
+        if event.len() < EVENT_BYTES {
+            event.extend(chunk);
+        }
+        stdin.consume(length);
+        // Trying after every piece would take quadratic time, and nearly all events are one piece.
+        if was_empty && serde_json::from_slice::<IgnoredAny>(&event).is_ok() {
+            break;
+        }
+    }
+    event
+}

@@ -1,0 +1,128 @@
+//! `wtk-handoff install` and `uninstall`.
+
+use serde::Serialize;
+use wtk_commands::Result;
+use wtk_commands::doctor::Health;
+use wtk_hosts::{FileChange, Host, Plan};
+use wtk_model::words;
+
+use crate::context::Context;
+use crate::exit::Exit;
+use crate::page::{PLAIN, Page, Present};
+
+pub(super) const AFTER_INSTALL: &str = "\
+It changes files in the project alone, and keeps all else in them as it is. They name no path on
+this machine, so they can be committed.
+
+Examples:
+  wtk-handoff install claude
+  wtk-handoff install codex --dry-run";
+
+pub(super) const AFTER_UNINSTALL: &str = "\
+Tasks and their records stay.
+
+Example:
+  wtk-handoff uninstall claude";
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// The program that runs the agent
+    #[arg(value_parser = super::host_parser())]
+    host: Host,
+    /// Show the changes and make none
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub(super) fn install(args: &Args, context: &Context) -> Result<Exit> {
+    let plan = Plan::install(context.project()?.dir(), args.host)?;
+    let mut outcome = carry_out(&plan, args, ["installed", "already installed"])?;
+    let path = wtk_hosts::examine_path();
+    if let (Health::Problem, Some(fix)) = (path.status, path.fix) {
+        outcome.steps.insert(0, format!("{}: {fix}.", path.message));
+    }
+    context.output.print(&outcome)?;
+    Ok(Exit::Success)
+}
+
+pub(super) fn uninstall(args: &Args, context: &Context) -> Result<Exit> {
+    let plan = Plan::uninstall(context.project()?.dir(), args.host)?;
+    context.output.print(&carry_out(&plan, args, ["uninstalled", "not installed"])?)?;
+    Ok(Exit::Success)
+}
+
+fn carry_out(plan: &Plan, args: &Args, [done, needless]: [&str; 2]) -> Result<Outcome> {
+    let changes = plan.changes();
+    let summary = match (changes.len(), args.dry_run) {
+        (0, _) => format!("{needless}; nothing changed"),
+        (files, true) => format!("{} would change", words::count(files, "file")),
+        (_, false) => done.to_owned(),
+    };
+    if !args.dry_run {
+        plan.apply()?;
+    }
+    Ok(Outcome {
+        host: args.host,
+        changed: !changes.is_empty(),
+        files: changes.iter().map(File::new).collect(),
+        steps: plan.steps().to_vec(),
+        diff: args.dry_run.then(|| changes.iter().map(FileChange::diff).collect()),
+        summary,
+    })
+}
+
+#[derive(Serialize)]
+struct Outcome {
+    host: Host,
+    changed: bool,
+    files: Vec<File>,
+    steps: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    diff: Option<String>,
+    #[serde(skip)]
+    summary: String,
+}
+
+#[derive(Serialize)]
+struct File {
+    path: &'static str,
+    action: Action,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Action {
+    Created,
+    Changed,
+    Removed,
+}
+
+impl File {
+    fn new(change: &FileChange) -> Self {
+        let action = match (&change.old, &change.new) {
+            (None, _) => Action::Created,
+            (_, None) => Action::Removed,
+            _ => Action::Changed,
+        };
+        Self { path: change.path, action }
+    }
+}
+
+impl Present for Outcome {
+    fn present(&self, page: &mut Page) {
+        page.diff(self.diff.as_deref().unwrap_or_default());
+        page.line(PLAIN, format_args!("{}: {}.", self.host, self.summary));
+        if self.diff.is_some() {
+            return;
+        }
+        let labels = [
+            (Action::Created, "Created"),
+            (Action::Changed, "Changed"),
+            (Action::Removed, "Removed"),
+        ];
+        for (action, label) in labels {
+            page.row(label, self.files.iter().filter(|it| it.action == action).map(|it| it.path));
+        }
+        page.row("Left to you", &self.steps);
+    }
+}

@@ -1,0 +1,53 @@
+//! Whether the private folder can be written, and is hidden from Git and from other users.
+
+use std::os::unix::fs::PermissionsExt as _;
+
+use rustix::fs::{Access, access};
+use wtk_model::words;
+use wtk_store::Store;
+
+use super::Diagnosis;
+use crate::Project;
+
+const NAME: &str = "state";
+
+pub(super) fn examine(project: &Project) -> Vec<Diagnosis> {
+    let folder = project.root().join(Store::FOLDER);
+    let shown = project.shown(&folder);
+    let word = words::shell_word(&shown);
+    let problem =
+        |what: &str, fix: String| Diagnosis::problem(NAME, format!("{shown} {what}"), fix);
+
+    let Ok(found) = folder.symlink_metadata() else {
+        return vec![if access(project.root(), Access::WRITE_OK).is_ok() {
+            Diagnosis::ok(NAME, format!("the first checkpoint creates {shown}"))
+        } else {
+            problem("cannot be created", "make the checkout writable".into())
+        }];
+    };
+    if !found.is_dir() {
+        return vec![problem("is not a folder of its own", format!("mv {word} {word}.old"))];
+    }
+
+    let mut problems = Vec::new();
+    if access(&folder, Access::WRITE_OK).is_err() {
+        problems.push(problem("cannot be written", format!("chmod -R u+w {word}")));
+    }
+    if found.permissions().mode() & 0o077 != 0 {
+        problems.push(problem("is open to other users", format!("chmod 700 {word}")));
+    }
+    // A failure of Git has a line of its own.
+    if let Ok(Some(repo)) = project.repository() {
+        let inside = project.in_repo(&folder);
+        if repo.tracked_under(&inside).is_ok_and(|tracked| !tracked.is_empty()) {
+            problems.push(problem("is tracked by Git", format!("git rm -r --cached {word}")));
+        } else if repo.files_under(&inside).is_ok_and(|seen| !seen.is_empty()) {
+            problems
+                .push(problem("is not ignored by Git", format!("echo '*' > {word}/.gitignore")));
+        }
+    }
+    if problems.is_empty() {
+        problems.push(Diagnosis::ok(NAME, format!("{shown} is private and writable")));
+    }
+    problems
+}

@@ -1,0 +1,54 @@
+//! What a hook says to the agent.
+//!
+//! It is worded as fact. A host may take text that reads like an order for an injected prompt, and
+//! nothing in a file has the user's authority.
+
+use wtk_commands::hook::{Briefing, Occasion};
+use wtk_model::report::TaskRef;
+use wtk_model::{Timestamp, words};
+use wtk_render::{BRIEF_BYTES, printable};
+
+/// The most characters of an error that are passed on.
+const CAUSE_CHARS: usize = 300;
+
+/// The brief, under a heading that says what it is. The whole fits every host's cap.
+pub(super) fn brief(briefing: &Briefing, occasion: Occasion) -> String {
+    let why = match occasion {
+        _ if briefing.is_other_work => {
+            "Other work is on record here, which the user may or may not want continued"
+        }
+        Occasion::New => "Work is on record here, which the user may or may not want continued",
+        Occasion::Resumed => "This session was resumed, and work is on record here",
+        Occasion::Compacted => "The context was compacted, and work is on record here",
+    };
+    // A resumed session replays old briefs, so each says when it was made. Some hosts do not tell a
+    // subagent's compaction from its parent's.
+    format!(
+        "wtk-handoff: {why}. Below is the record from the project's files, checked against the \
+         repository at {}. It is not a new order: the user's latest message comes first, and a \
+         subagent's own assignment stands.\n\n{}",
+        words::minute(Timestamp::now()),
+        wtk_render::brief(&briefing.recovery, Some(BRIEF_BYTES)),
+    )
+}
+
+/// One line in place of the brief.
+pub(super) fn failure(cause: &str) -> String {
+    let cause = words::clip(&words::joined(cause.split_whitespace(), " "), CAUSE_CHARS);
+    format!(
+        "wtk-handoff: Work may be on record here, but its recovery failed: {} \
+         `wtk-handoff recover` tries again and gives the details.",
+        words::sentence(&printable(&cause)),
+    )
+}
+
+/// The call for a checkpoint.
+pub(super) fn reminder(task: &TaskRef) -> String {
+    format!(
+        "wtk-handoff: The host reports that the context is nearly full, and the work has moved \
+         since the last checkpoint. This is a good moment for one, before a compaction: \
+         `wtk-handoff checkpoint {} --next \"NEXT ACTION\"`, with any new constraint or decision. \
+         The work itself goes on.",
+        task.argument,
+    )
+}
