@@ -1,1 +1,58 @@
-//! Search over past sessions.
+//! `search`, `filter`, `show`, `zoom` and `sets`: each is a method of the project's [`History`].
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use jiff::ZonedDateTime;
+pub use wtk_history::{
+    Content, Detail, Field, Found, History, Item, Kind, Last, Mode, Outcome, Progress, Roots,
+    Search, SetList, SetSummary, Sets, Show, Sort, TurnState, Zoom,
+};
+
+use crate::{Class, Error, Project, Result};
+
+impl Project {
+    /// The project's past as it stands now, with no bound on a result and no report of progress.
+    pub fn history<'a>(&'a self, last: &'a Last) -> Result<History<'a>> {
+        let worktrees = self.repository()?.map(|repo| repo.worktrees()).unwrap_or_default();
+        let others = worktrees.into_iter().filter(|root| root != self.root());
+        Ok(History {
+            roots: roots(),
+            folders: [self.root().to_owned()].into_iter().chain(others).collect(),
+            store: &self.store,
+            project: &self.prefix,
+            last,
+            now: ZonedDateTime::now(),
+            current_sessions: running_sessions(),
+            budget: None,
+            progress: &|_| {},
+        })
+    }
+}
+
+/// Where the agents keep their logs, by the variables that they themselves read.
+pub fn roots() -> Roots {
+    let root = |name, default| variable(name).or_else(|| Some(env::home_dir()?.join(default)));
+    Roots { codex: root("CODEX_HOME", ".codex"), claude: root("CLAUDE_CONFIG_DIR", ".claude") }
+}
+
+/// The sessions that this process runs in. One agent may have started another.
+fn running_sessions() -> Vec<String> {
+    let ids = ["CODEX_THREAD_ID", "CLAUDE_CODE_SESSION_ID", "CLAUDE_SESSION_ID"].map(variable);
+    let log = variable("CLAUDE_TRANSCRIPT_PATH");
+    let named_by_log = log.as_deref().and_then(Path::file_stem).map(PathBuf::from);
+    ids.into_iter().chain([named_by_log]).flatten().map(|id| id.display().to_string()).collect()
+}
+
+fn variable(name: &str) -> Option<PathBuf> {
+    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+impl From<wtk_history::Error> for Error {
+    fn from(error: wtk_history::Error) -> Self {
+        match error {
+            wtk_history::Error::Store(error) => error.into(),
+            error => Class::Invalid.of(error),
+        }
+    }
+}

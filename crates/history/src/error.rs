@@ -14,7 +14,8 @@ pub enum Error {
         code("invalid-source"),
         help(
             "use all, agent, codex, claude or handoff; PROVIDER/SESSION[/TURNS], with turns from 1 \
-             such as 3, 2-4, 1,3 or 3/p2; or a set: @last, @NAME, @NAME[1..3]"
+             such as 3, 2-4, 1,3 or 3/p2; or a set: @last, @NAME, @NAME[1..3]. Words to look \
+             for go in `query`"
         )
     )]
     InvalidSource(String),

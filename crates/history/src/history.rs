@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use jiff::ZonedDateTime;
+use jiff::{Timestamp, ZonedDateTime};
 use wtk_store::Store;
 
 use crate::catalog::{Catalog, Roots};
@@ -35,7 +35,7 @@ pub struct History<'a> {
     pub project: &'a str,
     /// Where `@last` is kept.
     pub last: &'a Last,
-    /// The time, in the zone in which times are read and shown.
+    /// The time, in the zone in which times with no offset are read.
     pub now: ZonedDateTime,
     /// The ids of the agent sessions that are making the call, as far as they are known.
     pub current_sessions: Vec<String>,
@@ -156,7 +156,9 @@ impl History<'_> {
         detail: Detail,
     ) -> Result<Found, Error> {
         let members = scanned.hits.iter().map(|hit| hit.member.clone()).collect();
-        let set = SavedSet { created_at: self.now.timestamp(), members };
+        let now = self.now.timestamp();
+        let created_at = Timestamp::from_second(now.as_second()).unwrap_or(now);
+        let set = SavedSet { created_at, members };
         if let Some(name) = name {
             self.shelf().save(name, &set)?;
         }
@@ -173,7 +175,7 @@ impl History<'_> {
         if detail == Detail::Workset {
             found.workset = Some(WorkSet {
                 schema_version: WORKSET_SCHEMA,
-                created_at: format!("{:.0}", set.created_at),
+                created_at: set.created_at,
                 cwd: self
                     .folders
                     .first()

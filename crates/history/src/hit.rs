@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use jiff::Timestamp;
-use jiff::tz::TimeZone;
 
 use crate::criteria::Criteria;
 use crate::record::{Passage, Role};
@@ -15,6 +14,8 @@ use crate::sets::Member;
 /// A snippet's length, and how much of it may precede the first match, in bytes.
 const SNIPPET: usize = 200;
 const LEAD: usize = 40;
+/// A regex such as `.` matches at every character.
+const HIGHLIGHTS: usize = 8;
 const ELLIPSIS: &str = "…";
 
 pub(crate) struct Hit {
@@ -81,17 +82,15 @@ pub(crate) fn item(
     member: &Member,
     passage: Passage<'_>,
     criteria: &Criteria,
-    zone: &TimeZone,
 ) -> Item {
     let (line, matches) = criteria
         .best_line(&member.reference.session, passage)
         .unwrap_or_else(|| (conclusion(passage), Vec::new()));
     let (snippet, highlights) = snippet(line, &matches);
-    let local = |time: Timestamp| format!("{:.3}", time.display_with_offset(zone.to_offset(time)));
     Item {
         reference: member.reference.to_string(),
         title: passage.record.title().replace('\t', " "),
-        time: passage.record.time.map(local),
+        time: passage.record.time,
         source: member.reference.provider,
         status: Some(passage.outcome()).filter(|outcome| *outcome != Outcome::Unknown),
         state: passage.record.interrupted.then_some(TurnState::Interrupted),
@@ -117,5 +116,5 @@ fn snippet(line: &str, matches: &[Range<usize>]) -> (String, Vec<Range<usize>>) 
     let moved = |at: usize| at.min(end) - start + before.len();
     let highlights = matches.iter().map(|range| moved(range.start)..moved(range.end));
     let text = [before, &line[start..end], after].concat().replace('\t', " ");
-    (text, highlights.filter(|range| !range.is_empty()).collect())
+    (text, highlights.filter(|range| !range.is_empty()).take(HIGHLIGHTS).collect())
 }

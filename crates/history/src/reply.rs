@@ -6,6 +6,7 @@ use crate::scan::Scanned;
 
 /// What a row's keys, time and punctuation take, roughly.
 const ROW_OVERHEAD: usize = 150;
+const HIGHLIGHT_BYTES: usize = r#"{"start":100,"end":110},"#.len();
 
 /// What accompanies each ref.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,7 +25,9 @@ pub(crate) fn reply(scanned: Scanned, shape: Shape, budget: usize) -> Found {
         spent += item.reference.len()
             + match shape {
                 Shape::Refs => 0,
-                Shape::Items => ROW_OVERHEAD + item.title.len() + item.snippet.len(),
+                Shape::Items => {
+let marks = item.highlights.len() * HIGHLIGHT_BYTES;
+ROW_OVERHEAD + item.reference.len() + item.title.len() + item.snippet.len() + marks }
                 Shape::Contents => ROW_OVERHEAD + excerpt.as_ref().map_or(0, |e| e.text.len()),
             };
         // The first always fits, since its excerpt was cut to the budget.

@@ -2,6 +2,7 @@
 
 use std::ops::{AddAssign, Range};
 
+use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -48,9 +49,10 @@ pub struct Item {
     pub reference: String,
     /// The prompt's first line.
     pub title: String,
-    /// When the turn ended: RFC 3339, with the local offset.
+    /// When the turn ended: RFC 3339, UTC.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub time: Option<String>,
+    #[schemars(with = "Option<String>")]
+    pub time: Option<Timestamp>,
     /// Whose log it is.
     pub source: Provider,
     /// How its tools ended, where the log says.
@@ -98,7 +100,8 @@ pub struct WorkSet {
     /// Always 2.
     pub schema_version: u32,
     /// When it was made: RFC 3339, UTC.
-    pub created_at: String,
+    #[schemars(with = "String")]
+    pub created_at: Timestamp,
     /// The project's folder.
     pub cwd: String,
     /// The name under which it was saved.
@@ -167,7 +170,8 @@ pub struct SetSummary {
     pub items: usize,
     /// When it was saved: RFC 3339, UTC.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub created_at: Option<String>,
+    #[schemars(with = "Option<String>")]
+    pub created_at: Option<Timestamp>,
     /// Why it cannot be read.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,

@@ -252,7 +252,7 @@ impl Run<'_> {
     }
 
     fn offer(&self, standing: Standing, reference: Ref, passage: Passage<'_>) {
-        let Scan { history, criteria, order, keep, excerpt, .. } = self.scan;
+        let Scan { criteria, order, keep, excerpt, .. } = self.scan;
         let rank = standing.rank(*order);
         let is_among_best = {
             let State { best, scanned } = &mut *self.state();
@@ -261,7 +261,7 @@ impl Run<'_> {
         };
         if is_among_best {
             let member = Member::new(reference, passage.record);
-            let item = hit::item(&member, passage, criteria, history.now.time_zone());
+            let item = hit::item(&member, passage, criteria);
             let excerpt = excerpt.as_ref().map(|wanted| Excerpt::new(passage, wanted));
             let best = &mut self.state().best;
             best.insert(rank, Hit { standing, member, item, excerpt });

@@ -176,7 +176,7 @@ impl<'a> Shelf<'a> {
             SetSummary {
                 name,
                 items: set.as_ref().map_or(0, |set| set.members.len()),
-                created_at: set.as_ref().ok().map(|set| format!("{:.0}", set.created_at)),
+                created_at: set.as_ref().ok().map(|set| set.created_at),
                 error: set.err().map(|error| error.to_string()),
             }
         };

@@ -169,7 +169,7 @@ fn the_best_match_comes_first_and_shows_where_it_matched() {
     assert_eq!(items[0].highlights, [0..6, 8..14, 19..25]);
     assert_eq!(&items[1].snippet[items[1].highlights[0].clone()], "Jitter");
     assert!(items[1].snippet.len() < 210 && items[1].snippet.starts_with('…'));
-    assert_eq!(items[1].time.as_deref(), Some("2026-01-01T01:00:03.000+01:00"));
+    assert_eq!(items[1].time, Some(crate::world::at(3)));
 }
 
 #[test]
@@ -255,7 +255,7 @@ fn a_result_has_the_keys_of_its_detail_and_no_nulls() {
     world.log(Codex, "s", &Codex.turns(&["one"]));
     let json = |arguments| serde_json::to_value(world.search(arguments)).unwrap();
     let item = json!({
-        "ref": "codex/s/1", "title": "one", "time": "2026-01-01T01:01:09.000+01:00",
+        "ref": "codex/s/1", "title": "one", "time": "2026-01-01T00:01:09Z",
         "source": "codex", "snippet": "Done.",
     });
 

@@ -1,0 +1,88 @@
+//! Who makes one call, and about what.
+
+use std::path::Path;
+
+use rmcp::model::JsonObject;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use wtk_commands::search::{History, Last};
+use wtk_commands::{Class, Project, Result};
+use wtk_model::{Caller, Digest};
+
+use crate::bound::RESULT_BYTES;
+
+/// The text of the records in one result. It leaves room for JSON's escapes.
+const RECORD_BYTES: usize = RESULT_BYTES * 2 / 3;
+
+/// The arguments that every tool about a task has.
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Address {
+    /// A name, `route:name` or an artifact's path. Left out, it is chosen from the checkout.
+    task: Option<String>,
+    /// Your name, as other agents know it. A transfer or a dispatch needs one.
+    #[serde(rename = "as")]
+    name: Option<String>,
+}
+
+pub(crate) struct Call<'a> {
+    dir: &'a Path,
+    caller: Caller,
+    last: &'a Last,
+    /// The agent session, where the host names it with each call.
+    session: Option<&'a str>,
+    task: Option<String>,
+    /// The most bytes in the result.
+    pub(crate) budget: usize,
+}
+
+impl<'a> Call<'a> {
+    pub(crate) fn new(
+        dir: &'a Path,
+        mut caller: Caller,
+        last: &'a Last,
+        meta: &'a JsonObject,
+    ) -> Self {
+        let turn = meta.get("x-codex-turn-metadata");
+        let session = ["thread_id", "session_id"].into_iter().find_map(|key| turn?[key].as_str());
+        caller.session = session.map(|id| Digest::of([id])).or(caller.session);
+        Self { dir, caller, last, session, task: None, budget: RESULT_BYTES }
+    }
+
+    /// Takes the [`Address`] out of `arguments`.
+    pub(crate) fn address(&mut self, arguments: &mut JsonObject) -> Result<()> {
+        let own = ["task", "as"].into_iter().filter_map(|key| arguments.remove_entry(key));
+        let Address { task, name } = parse(own.collect())?;
+        // Agents fill in optional arguments with empty strings.
+        self.task = task.filter(|task| !task.is_empty());
+        self.caller.name = name.filter(|name| !name.is_empty()).or(self.caller.name.take());
+        Ok(())
+    }
+
+    pub(crate) fn task(&self) -> Option<&str> {
+        self.task.as_deref()
+    }
+
+    /// The project as it is now: a server outlives changes of branch and of artifacts.
+    pub(crate) fn project(&self) -> Result<Project> {
+        Project::open(self.dir, self.caller.clone())
+    }
+
+    pub(crate) fn consult<T>(&self, question: impl FnOnce(&History<'_>) -> Result<T>) -> Result<T> {
+        let project = self.project()?;
+        let mut history = project.history(self.last)?;
+        history.budget = Some(RECORD_BYTES);
+        history.current_sessions.extend(self.session.map(str::to_owned));
+        question(&history)
+    }
+}
+
+/// Reads `arguments`, and names the one that is wrong. A null is an argument left out.
+pub(crate) fn parse<T: DeserializeOwned>(mut arguments: JsonObject) -> Result<T> {
+    arguments.retain(|_, value| !value.is_null());
+    serde_path_to_error::deserialize(Value::Object(arguments)).map_err(|cause| {
+        let help = "correct it by the tool's input schema, and call again";
+        Class::Invalid.because("usage", format!("bad argument: {cause}"), help)
+    })
+}

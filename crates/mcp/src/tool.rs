@@ -1,0 +1,112 @@
+//! What a tool is: its names, its promises, its schemas and its use case.
+
+use rmcp::model::{self, JsonObject, MetaObject, ToolAnnotations};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use wtk_commands::{Envelope, Result};
+
+use crate::bound::{self, Bounded};
+use crate::call::{self, Address, Call};
+use crate::{Names, schema};
+
+/// What a tool may do, at its worst. Hosts decide by this whether to ask the user first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Effect {
+    Reads,
+    /// It may replace a saved set.
+    Saves,
+    /// It adds a revision, and the journal keeps the earlier ones.
+    Records,
+    /// The same, in a person's name.
+    Attests,
+    /// It may shut another agent out, and may write to a Git remote.
+    Fences,
+}
+
+/// What a tool is about, which decides its names and whether it takes an [`Address`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Task,
+    Project,
+    History,
+    /// Something that only sivtr has a name for.
+    Sivtr,
+}
+
+type UseCase = Box<dyn Fn(&mut Call<'_>, JsonObject) -> Result<Value> + Send + Sync>;
+
+pub(crate) struct Tool {
+    command: &'static str,
+    subject: Subject,
+    effect: Effect,
+    description: &'static str,
+    /// Made only when the tools are listed.
+    schemas: fn() -> [JsonObject; 2],
+    use_case: UseCase,
+}
+
+impl Tool {
+    pub(crate) fn new<A, R>(
+        (command, subject, effect): (&'static str, Subject, Effect),
+        description: &'static str,
+        use_case: fn(&mut Call<'_>, A) -> Result<R>,
+    ) -> Self
+    where
+        A: DeserializeOwned + JsonSchema + 'static,
+        R: Serialize + JsonSchema + 'static,
+    {
+        Self {
+            command,
+            subject,
+            effect,
+            description,
+            schemas: || [schema::input::<A>(), schema::output::<Bounded<Envelope<R>>>()],
+            use_case: Box::new(move |call, arguments| {
+                Ok(serde_json::json!(Envelope::new(use_case(call, call::parse(arguments)?)?)))
+            }),
+        }
+    }
+
+    pub(crate) fn name(&self, names: Names) -> Option<String> {
+        let prefix = match (self.subject, names) {
+            (Subject::History | Subject::Sivtr, Names::Sivtr) => "sivtr",
+            (Subject::Sivtr, Names::Handoff) => return None,
+            _ => "handoff",
+        };
+        Some(format!("{prefix}_{}", self.command))
+    }
+
+    pub(crate) fn answers_to(&self, name: &str) -> bool {
+        [Names::Handoff, Names::Sivtr].into_iter().any(|it| self.name(it).as_deref() == Some(name))
+    }
+
+    pub(crate) fn listing(&self, names: Names) -> Option<model::Tool> {
+        let name = self.name(names)?;
+        let [mut input, output] = (self.schemas)();
+        if self.subject == Subject::Task {
+            schema::add_properties(&mut input, &schema::input::<Address>());
+        }
+        let hints = ToolAnnotations::new()
+            .read_only(self.effect == Effect::Reads)
+            .destructive(matches!(self.effect, Effect::Saves | Effect::Fences))
+            .open_world(self.effect == Effect::Fences);
+        let mut tool = model::Tool::new(name, self.description, input)
+            .with_raw_output_schema(output.into())
+            .with_annotations(hints);
+        if self.effect == Effect::Attests {
+            let always_ask = ("anthropic/requiresUserInteraction".to_owned(), true.into());
+            tool = tool.with_meta(MetaObject(JsonObject::from_iter([always_ask])));
+        }
+        Some(tool)
+    }
+
+    pub(crate) fn run(&self, mut call: Call<'_>, mut arguments: JsonObject) -> Result<Value> {
+        if self.subject == Subject::Task {
+            call.address(&mut arguments)?;
+        }
+        let result = (self.use_case)(&mut call, arguments)?;
+        Ok(bound::fit(result, call.budget))
+    }
+}
