@@ -78,11 +78,7 @@ impl Excerpt {
     }
 }
 
-pub(crate) fn item(
-    member: &Member,
-    passage: Passage<'_>,
-    criteria: &Criteria,
-) -> Item {
+pub(crate) fn item(member: &Member, passage: Passage<'_>, criteria: &Criteria) -> Item {
     let (line, matches) = criteria
         .best_line(&member.reference.session, passage)
         .unwrap_or_else(|| (conclusion(passage), Vec::new()));

@@ -13,6 +13,7 @@
 mod catalog;
 mod criteria;
 mod error;
+mod fork;
 mod history;
 mod hit;
 mod logs;

@@ -26,8 +26,13 @@ pub(crate) fn reply(scanned: Scanned, shape: Shape, budget: usize) -> Found {
             + match shape {
                 Shape::Refs => 0,
                 Shape::Items => {
-let marks = item.highlights.len() * HIGHLIGHT_BYTES;
-ROW_OVERHEAD + item.reference.len() + item.title.len() + item.snippet.len() + marks }
+                    let marks = item.highlights.len() * HIGHLIGHT_BYTES;
+                    ROW_OVERHEAD
+                        + item.reference.len()
+                        + item.title.len()
+                        + item.snippet.len()
+                        + marks
+                }
                 Shape::Contents => ROW_OVERHEAD + excerpt.as_ref().map_or(0, |e| e.text.len()),
             };
         // The first always fits, since its excerpt was cut to the budget.

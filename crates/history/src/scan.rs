@@ -8,6 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::catalog::{Catalog, is_of_thread, map_with_buffer};
 use crate::criteria::Criteria;
+use crate::fork::Copies;
 use crate::history::History;
 use crate::hit::{self, Excerpt, Hit, Order, Rank, Standing};
 use crate::logs::{Log, Session};
@@ -146,8 +147,14 @@ impl Run<'_> {
             },
             Want::Named { session, .. } | Want::Members { session, .. } => session.clone(),
         };
+        let mut copies = match target.want {
+            Want::Any { all_projects, .. } => Copies::of(&session, self.catalog, |log, parent| {
+                all_projects || self.scan.history.owns(log, parent)
+            }),
+            Want::Named { .. } | Want::Members { .. } => Copies::default(),
+        };
         let ending = log.read(buffer, |record| match target.want {
-            Want::Any { .. } if record.copied => {}
+            Want::Any { .. } if record.copied || copies.has_next(record) => {}
             Want::Any { turns, .. } | Want::Named { turns, .. } => {
                 if turns.contains(record) {
                     self.consider(target.log, &session, record, turns.part(), 0);

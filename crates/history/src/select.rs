@@ -127,11 +127,7 @@ impl Scan<'_> {
             ranges.push(window(standing.turn));
         }
         let wanted = windows.into_iter().map(|(log, (member, ranges))| {
-            (
-                log,
-                Session { id: member.reference.session.clone(), cwd: None },
-                Turns::Ranges(ranges),
-            )
+            (log, Session::named(&member.reference.session), Turns::Ranges(ranges))
         });
         let wanted: Vec<_> = wanted.collect();
         let targets = wanted.iter().map(|(log, session, turns)| Target {

@@ -54,7 +54,8 @@ fn largest(value: &Value, at: &str) -> Option<(usize, String)> {
         Value::Array(entries) if entries.len() > 1 => Some((size(value), at.to_owned())),
         Value::Array(entries) => largest(entries.first()?, &format!("{at}/0")),
         Value::Object(fields) => {
-            let is_whole = |key| at.is_empty() && (BINDING.contains(&key) || RECORDS.contains(&key));
+            let is_whole =
+                |key| at.is_empty() && (BINDING.contains(&key) || RECORDS.contains(&key));
             let fields = fields.iter().filter(|(key, _)| !is_whole(key.as_str()));
             fields.filter_map(|(key, field)| largest(field, &format!("{at}/{key}"))).max()
         }

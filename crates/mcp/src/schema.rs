@@ -3,17 +3,15 @@
 use rmcp::model::JsonObject;
 use schemars::generate::SchemaSettings;
 use schemars::transform::{RecursiveTransform, RestrictFormats};
-use schemars::{JsonSchema, Schema};
+use schemars::{JsonSchema, Schema, json_schema};
 use serde_json::{Value, json};
+use wtk_model::words;
 
-/// The arguments of a tool: one object, with no references and no choice at its root.
+/// The arguments of a tool, with no references to follow.
 pub(crate) fn input<T: JsonSchema>() -> JsonObject {
     let settings = SchemaSettings::draft2020_12().with(|it| it.inline_subschemas = true);
-    let mut schema = generate::<T>(settings.with_transform(RecursiveTransform(drop_default)));
-    if let Some(Value::Array(actions)) = schema.remove("oneOf") {
-        merge_actions(&mut schema, &actions);
-    }
-    schema.insert("type".into(), "object".into());
+    let settings = settings.with_transform(RecursiveTransform(drop_default));
+    let mut schema = generate::<T>(settings.with_transform(RecursiveTransform(list_names)));
     schema.entry("properties").or_insert(json!({}));
     schema
 }
@@ -42,19 +40,15 @@ fn drop_default(schema: &mut Schema) {
     schema.remove("default");
 }
 
-/// Makes one object of an enum that is tagged by `action`. Parsing still holds each action to its
-/// own arguments.
-fn merge_actions(schema: &mut JsonObject, actions: &[Value]) {
-    for action in actions.iter().filter_map(Value::as_object) {
-        add_properties(schema, action);
-    }
-    let names: Vec<_> = actions.iter().map(|it| &it["properties"]["action"]["const"]).collect();
-    let meanings = actions.iter().zip(&names).map(|(action, name)| {
-        format!("{name}: {}", action["description"].as_str().unwrap_or_default())
+/// Turns a choice among documented names into an `enum`, since some hosts drop `oneOf`.
+fn list_names(schema: &mut Schema) {
+    let Some(Value::Array(choices)) = schema.get("oneOf") else { return };
+    let names = choices.iter().map(|choice| choice.get("const").cloned());
+    let Some(names) = names.collect::<Option<Vec<_>>>() else { return };
+    let meanings = choices.iter().map(|choice| {
+        let [name, meaning] = ["const", "description"].map(|key| choice[key].as_str());
+        format!("{}: {}", name.unwrap_or_default(), meaning.unwrap_or_default())
     });
-    let description = meanings.collect::<Vec<_>>().join(" ");
-    schema["properties"]["action"] =
-        json!({"type": "string", "enum": names, "description": description});
-    schema.insert("required".into(), json!(["action"]));
-    schema.insert("additionalProperties".into(), false.into());
+    let description = words::joined(meanings, " ");
+    *schema = json_schema!({"type": "string", "enum": names, "description": description});
 }

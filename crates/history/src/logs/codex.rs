@@ -6,6 +6,7 @@ use super::Header;
 use super::event::{self, Entry, Event};
 use super::json::{Json, Object};
 use crate::record::Exit;
+use crate::reference::session_id;
 
 /// How the text starts that Codex itself sends in the user's role.
 const BOILERPLATE: &[&str] = &[
@@ -50,6 +51,9 @@ pub(super) fn read_header(line: &Object<'_>, stem: &str, header: &mut Header) ->
     if kind == "session_meta" && header.id.is_none() {
         let source = payload.get("source").object();
         header.is_side_chain = ["subagent", "internal"].iter().any(|it| !source.get(it).is_null());
+        // A fork with a `history_base` points at its parent's lines, and holds no copies.
+        let parent = payload.get("forked_from_id").string().map(|id| session_id(&id));
+        header.copies_from = parent.filter(|_| payload.get("history_base").is_null());
         // A reverted thread keeps its id in a further file, whose turns need refs of their own.
         header.id = payload
             .get("id")

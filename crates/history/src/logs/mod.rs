@@ -50,12 +50,21 @@ impl Agent {
 pub(crate) struct Session {
     pub id: String,
     pub cwd: Option<PathBuf>,
+    /// The session whose turns this one starts with, where no line says that it is a copy.
+    pub copies_from: Option<String>,
+}
+
+impl Session {
+    pub(crate) fn named(id: &str) -> Self {
+        Self { id: id.to_owned(), cwd: None, copies_from: None }
+    }
 }
 
 #[derive(Default)]
 struct Header {
     id: Option<String>,
     cwd: Option<PathBuf>,
+    copies_from: Option<String>,
     is_side_chain: bool,
 }
 
@@ -92,7 +101,7 @@ impl Log {
     pub(crate) fn session(&self, buffer: &mut Vec<u8>) -> io::Result<Option<Session>> {
         match self {
             Self::File(file) => file.session(buffer),
-            Self::Task(task) => Ok(Some(Session { id: task.id.clone(), cwd: None })),
+            Self::Task(task) => Ok(Some(Session::named(&task.id))),
         }
     }
 
@@ -141,7 +150,9 @@ impl LogFile {
             }
         }
         let id = header.id.as_deref().filter(|id| !id.is_empty()).unwrap_or(self.likely_id());
-        Ok((!header.is_side_chain).then(|| Session { id: session_id(id), cwd: header.cwd }))
+        let session =
+            Session { id: session_id(id), cwd: header.cwd, copies_from: header.copies_from };
+        Ok((!header.is_side_chain).then_some(session))
     }
 
     pub(crate) fn read(&self, buffer: &mut Vec<u8>, visit: &mut dyn FnMut(&Record)) -> Ending {
