@@ -1,1 +1,6 @@
-//! End-to-end tests: mcp.
+//! `mcp serve`.
+
+mod client;
+mod history;
+mod protocol;
+mod record;

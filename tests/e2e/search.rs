@@ -1,1 +1,6 @@
-//! End-to-end tests: search.
+//! `search`, `filter`, `show`, `zoom` and `sets`.
+
+mod commands;
+pub(crate) mod logs;
+mod reading;
+mod sets;

@@ -56,11 +56,10 @@ fn rows(items: &[Item], page: &mut Page) {
             page.span(BAD, "  a tool failed");
         }
         end_heading(item.state, page);
+        page.span(PLAIN, &indent);
         if item.snippet.trim() != item.title {
-            page.span(PLAIN, &indent).line(PLAIN, &item.title);
+            page.line(PLAIN, &item.title);
             page.span(DIM, format_args!("{indent}> "));
-        } else {
-            page.span(PLAIN, &indent);
         }
         marked(item, page);
     }
