@@ -32,7 +32,7 @@ pub(super) struct Lines<'a> {
     pub(super) drafts: Vec<Draft<'a>>,
     pub(super) runs: Runs<'a>,
     /// The lines on which a `Proof:` was read.
-    pub(super) proof_lines: HashSet<usize>,
+    pub(super) proofs_at: HashSet<usize>,
     /// The line of the last `Run` with no code span, whose command is all the rest of that line.
     bare_run_line: usize,
     /// Whether a `Proof:` now belongs to the last draft.
@@ -55,7 +55,7 @@ impl<'a> Lines<'a> {
             is_id,
             drafts: Vec::new(),
             runs: Runs::new(),
-            proof_lines: HashSet::new(),
+            proofs_at: HashSet::new(),
             bare_run_line: 0,
             open: false,
         };
@@ -76,7 +76,7 @@ impl<'a> Lines<'a> {
     }
 
     fn take(&mut self, opener: Opener, piece: &'a str, node: &Node, stands_alone: bool) {
-        self.proof_lines.extend((opener == Opener::Proof).then(|| self.page.line(piece)));
+        self.proofs_at.extend((opener == Opener::Proof).then(|| self.page.line(piece)));
         let last = self.drafts.last_mut().filter(|_| self.open);
         match (opener, last) {
             (Opener::Proof, Some(draft)) => {

@@ -19,7 +19,7 @@ const MOST_SPELLED_OUT: usize = 128 << 20;
 
 /// Fills in the checks, slices and problems of `contract`, or says that none can be read.
 pub(crate) fn read(page: &Page, contract: &mut Contract) {
-    let Lines { mut drafts, runs, proof_lines, .. } = Lines::read(page, |id| ids::key(id).0 == "C");
+    let Lines { mut drafts, runs, proofs_at, .. } = Lines::read(page, |id| ids::key(id).0 == "C");
     if drafts.iter().all(|draft| draft.proofs.is_empty()) {
         let mut others = table(page);
         if others.is_empty() {
@@ -60,7 +60,7 @@ pub(crate) fn read(page: &Page, contract: &mut Contract) {
             contract.checks.push(check);
         }
     }
-    contract.problems.extend(hidden::problems(page, &drafts, &proof_lines));
+    contract.problems.extend(hidden::problems(page, &drafts, &proofs_at));
     ticks::apply(page, remarks, &mut contract.checks);
     contract.slices = slices(page, &contract.checks);
     if contract.checks.is_empty() {

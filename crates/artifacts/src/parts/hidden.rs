@@ -14,11 +14,11 @@ use crate::prose::{ids, status, words};
 /// What may stand before an id or a label: indentation, a bullet, a heading's or emphasis' marks.
 const LEAD: &str = " \t-+*_#.)[]x0123456789";
 
-/// A problem for each check that was not read whole. `proof_lines` hold the proofs that were.
+/// A problem for each check that was not read whole. `proofs_at` hold the proofs that were.
 pub(super) fn problems(
     page: &Page,
     drafts: &[Draft],
-    proof_lines: &HashSet<usize>,
+    proofs_at: &HashSet<usize>,
 ) -> Vec<Statement> {
     let known: HashSet<_> = drafts.iter().map(|draft| draft.id).collect();
     let mut problems = Vec::new();
@@ -42,7 +42,7 @@ pub(super) fn problems(
         } else if line.starts_with("# ") || line.starts_with("## ") {
             owner = None;
         } else if is_proof(text)
-            && !proof_lines.contains(&number)
+            && !proofs_at.contains(&number)
             && let Some(id) = owner.take()
         {
             report(number, format!("A proof of {id}"));

@@ -15,13 +15,13 @@ pub(super) type Runs<'a> = HashMap<&'a str, &'a str>;
 pub(super) fn read(page: &Page, text: &str, runs: &Runs) -> (Proof, Option<Status>) {
     let (value, remarks) = split_remarks(text.trim());
     let (unmarked, mut status) = page.unmarked(value);
-    let proof = if shared(words::only_code(unmarked).unwrap_or(unmarked), runs).is_some() {
+    let as_shared = |text| shared(words::only_code(text).unwrap_or(text), runs);
+    let proof = if as_shared(unmarked).or_else(|| as_shared(value)).is_some() {
         // `PASSED` and `✓` are what a runner prints. Without them, a failing line would match.
         let mark = value.split_once(unmarked).map_or("", |(_, mark)| mark);
         let is_mark = unmarked.ends_with('`') || mark.contains('✅') || words::has(mark, &["done"]);
         status = status.filter(|_| is_mark);
-        let value = if is_mark { unmarked } else { value };
-        shared(words::only_code(value).unwrap_or(value), runs)
+        as_shared(if is_mark { unmarked } else { value }).or_else(|| as_shared(value))
     } else {
         words::only_code(unmarked).map(|command| Proof::Command(command.to_owned()))
     };

@@ -53,6 +53,7 @@ fn only_a_lone_code_span_or_a_run_form_is_a_command() {
         ("`run unit | a`", unit(&["a"])),
         ("run raw | a", shared("raw", Some("pytest a/*/b*.py"), &["a"])),
         ("run Unit | a", shared("Unit", None, &["a"])),
+        ("run other | ok", shared("other", None, &["ok"])),
     ] {
         let header = "Run unit: `old`\nRun raw: pytest a/*/b*.py\nRun unit: `cargo test`";
         let checks = checks(&format!("{header}\n\n**C1** - x\nProof: {value}\n"));
