@@ -115,3 +115,10 @@ fn a_file_that_a_failed_save_emptied_loses_nothing_that_binds() {
     checkpoint(&project).write(CHECKS, "");
     project.recover().verdict("stale").has("/limits/0/text", "No déjà vu").says("block-missing");
 }
+
+#[test]
+fn a_formatter_that_cannot_keep_a_control_character_loosens_nothing() {
+    let project = Sandbox::checkpointed();
+    project.ok(["checkpoint", "--limit", "No \u{1b}[31mred"]);
+    project.replace(CHECKS, "&#27;", "\u{fffd}").recover().verdict("ready").finds(&[]);
+}

@@ -40,7 +40,9 @@ impl Line {
     pub(super) fn digest(&self) -> Digest {
         let fields = self.fields.iter().flat_map(|(name, text)| [*name, text]);
         let parts = [self.label.as_str(), &self.value].into_iter().chain(fields);
-        Digest::of(parts.flat_map(|part| part.split_whitespace().chain([""])))
+        let words = parts.flat_map(|part| part.split_whitespace().chain([""]));
+        // Some formatters read the reference to a control character as U+FFFD.
+        Digest::of(words.map(|word| word.replace(char::is_control, "\u{fffd}")))
     }
 
     /// The line as a reader sees it.
