@@ -12,6 +12,8 @@ pub(super) struct Client {
     server: Child,
     replies: BufReader<ChildStdout>,
     last_id: u64,
+    /// Keeps the folder there for as long as the server runs in it.
+    _project: Sandbox,
 }
 
 impl Sandbox {
@@ -25,7 +27,8 @@ impl Client {
     pub(super) fn start(project: &Sandbox, flags: &str) -> Self {
         let mut command = project.command(BINARY, format!("mcp serve {flags}"));
         let mut server = command.stdin(Stdio::piped()).stderr(Stdio::inherit()).spawn().unwrap();
-        Self { replies: BufReader::new(server.stdout.take().unwrap()), server, last_id: 0 }
+        let replies = BufReader::new(server.stdout.take().unwrap());
+        Self { server, replies, last_id: 0, _project: project.clone() }
     }
 
     pub(super) fn initialized(mut self) -> Self {

@@ -101,12 +101,13 @@ fn two_servers_and_the_command_line_each_have_their_own_last() {
 #[test]
 fn a_kill_during_a_save_leaves_the_old_set_or_the_new() {
     const TURNS: usize = 600;
+    const SET: &str = ".wtk-handoff/sets/kept.json";
     let project = Sandbox::new();
     project.session_log(Codex, "s", &Codex.turns(&["again"; TURNS]));
     let save = json!({"name": "handoff_search", "arguments": {"limit": TURNS, "save": "kept"}});
     // A temporary file, a write in place and a rename each change this.
     let on_disk = || {
-        let set = fs::metadata(project.path(".wtk-handoff/sets/kept.json")).ok();
+        let set = fs::metadata(project.path(SET)).ok();
         let files = walkdir::WalkDir::new(project.path(".wtk-handoff")).into_iter().count();
         (set.map(|set| (set.ino(), set.len())), files)
     };
@@ -114,11 +115,14 @@ fn a_kill_during_a_save_leaves_the_old_set_or_the_new() {
     for _ in 0..10 {
         let mut server = project.mcp();
         server.call("handoff_search", json!({"limit": 1, "save": "kept"}));
-        let before = on_disk();
+        let (before, old) = (on_disk(), project.read(SET));
+        let old_file = fs::File::open(project.path(SET)).unwrap();
         server.send("tools/call", &save);
         assert!((0..10_000_000).any(|_| on_disk() != before), "the set was never saved");
         drop(server);
 
+        // Wherever the kill fell, no byte of the old file was touched.
+        assert_eq!(std::io::read_to_string(old_file).unwrap(), old);
         let shown = project.json("show @kept --refs").exits(0);
         assert!([json!(1), json!(TURNS)].contains(shown.at("/count")), "{shown}");
         assert_eq!(project.json("sets").each("sets", "name"), ["kept"]);
