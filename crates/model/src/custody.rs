@@ -48,6 +48,14 @@ pub struct Custody {
     pub shared: Option<Digest>,
 }
 
+impl Custody {
+    /// Orders two copies of one task's custody: a later one never has less.
+    pub fn progress(&self) -> impl Ord + use<> {
+        let ended = self.dispatched.saturating_sub(self.dispatches.len().try_into().unwrap_or(0));
+        (self.epoch, self.dispatched, ended)
+    }
+}
+
 /// A task that waits for a successor.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Offer {

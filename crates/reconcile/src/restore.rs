@@ -33,7 +33,7 @@ pub fn absorb(record: &mut Record, other: &Record) -> Vec<ItemId> {
         let own = record.facts.counters.entry(letter).or_default();
         *own = last.max(*own);
     }
-    if other.facts.custody.epoch >= record.facts.custody.epoch {
+    if other.facts.custody.progress() >= record.facts.custody.progress() {
         record.facts.custody = other.facts.custody.clone();
     }
     added

@@ -118,3 +118,15 @@ fn a_commit_in_progress_stops_neither_a_recovery_nor_a_checkpoint() {
 
     assert!(project.exists(".git/index.lock"));
 }
+
+#[test]
+fn a_branch_with_an_older_block_still_knows_what_is_live() {
+    let project = Sandbox::checkpointed();
+    project.ok("--as planner dispatch start --role implementer --work S1");
+    project.commit("Send S1").git("switch -qc side");
+    project.ok("--as planner dispatch start --role implementer --work S2");
+    project.ok("--as planner dispatch update --id W1 --state returned");
+    project.commit("Send S2").git("switch -q main");
+
+    assert_eq!(project.recover().each("dispatches", "id"), ["W2"]);
+}

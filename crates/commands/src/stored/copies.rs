@@ -65,12 +65,12 @@ impl<'a> Copies<'a> {
         Ok(reading)
     }
 
-    /// Switching branches may bring back an older block, but never an older owner.
+    /// Switching branches may bring back an older block, but never an older owner or dispatch.
     fn keep_custody(&self, reading: &mut Reading, last: &Entry) {
         let own = &mut reading.record.facts.custody;
         if last.id != reading.revision.id
             && let Some(custody) = self.decode(&last.block).map(|it| it.record.facts.custody)
-            && custody.epoch > own.epoch
+            && custody.progress() > own.progress()
         {
             *own = custody;
         }
