@@ -54,7 +54,7 @@ fn a_successor_recovers_accepts_and_is_named_in_the_block() {
 
     let second = project.with_env("WTK_HANDOFF_AGENT", "second");
     let recovery = second.recover().verdict("blocked").finds(&["transfer-open"]);
-    second.sh(&recovery.text("/ownership/resume").replace("YOUR-NAME", "second")).exits(0);
+    project.repair(&recovery, "transfer-open");
 
     second.is_owned("second", "held").verdict("ready").has("/ownership/epoch", 3);
     assert!(project.block(CHECKS).contains("accepted from first as implementer"));
@@ -71,6 +71,7 @@ fn an_offer_says_how_to_resume_but_only_recover_gives_the_token() {
 
         let token = project.token();
         offered.says("wtk-handoff recover retry-policy --as NEW-NAME").never_says(&token);
+        project.ok(format!("{mode} approve --scope Deploy --source chat")).never_says(&token);
         assert!(!project.read(CHECKS).contains(&token));
     }
 }

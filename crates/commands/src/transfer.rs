@@ -7,7 +7,7 @@ pub(crate) mod step;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wtk_model::report::{Cleanup, Ownership};
-use wtk_model::{Code, TaskId};
+use wtk_model::{TaskId, words};
 use wtk_reconcile::Many;
 use wtk_reconcile::custody::Step;
 
@@ -87,11 +87,11 @@ pub fn transfer(
         lacking = Some(Lacking::find(&survey, &dossier)?);
     }
 
-    let (mut written, _) = step::take(&survey, dossier, &step, request.remote.as_deref())?;
+    let (written, _) = step::take(&survey, dossier, &step, request.remote.as_deref())?;
     if matches!(step, Step::Accept { .. } | Step::Take { .. }) {
         project.link(&id);
     }
-    let ownership = withhold_token(&mut written);
+    let ownership = written.recovery.ownership.clone();
     Ok(Transferred { ownership, cleanup: written.recovery.cleanup.clone(), lacking, written })
 }
 
@@ -140,22 +140,11 @@ impl TransferRequest {
 
 fn require_provider(project: &Project, task: &TaskId, role: &str, provider: &str) -> Result<()> {
     let route = project.frozen_route(task).filter(|route| !route.permits(role, provider));
-    let Some(frozen) = route.as_ref().and_then(|route| route.provider(role)) else { return Ok(()) };
+    let Some(route) = route else { return Ok(()) };
+    let frozen = words::joined(route.providers_for(role), " or ");
     Err(Class::Invalid.because(
         "other-provider",
         format!("the frozen route gives {role} to {frozen}, not to {provider}"),
         format!("offer it on {frozen}; only a person's `route freeze --refresh` changes the route"),
     ))
-}
-
-/// Points to `recover` wherever the token would show: a successor who has it must have recovered.
-fn withhold_token(written: &mut Written) -> Option<Ownership> {
-    let recover = format!("wtk-handoff recover {} --as NEW-NAME", written.task.argument);
-    let findings = written.findings.iter_mut().chain(&mut written.recovery.findings);
-    for finding in findings.filter(|finding| finding.code == Code::TransferOpen) {
-        finding.repair.clone_from(&recover);
-    }
-    let ownership = written.recovery.ownership.as_mut()?;
-    ownership.resume = ownership.token.take().map(|_| recover);
-    Some(ownership.clone())
 }

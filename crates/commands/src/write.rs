@@ -13,6 +13,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_model::report::{Recovery, TaskRef};
 use wtk_model::{Effect, Finding, Timestamp, Verdict, words};
+use wtk_reconcile::custody::withhold_token;
 use wtk_reconcile::{Amended, BlockState, Case, withhold_grants};
 use wtk_store::{Lock, Saved};
 
@@ -178,7 +179,8 @@ impl Dossier {
 }
 
 impl Written {
-    fn new(task: TaskRef, before: &Recovery, after: Recovery) -> Self {
+    fn new(task: TaskRef, before: &Recovery, mut after: Recovery) -> Self {
+        withhold_token(&mut after, &task);
         let stays = |old: &Finding| {
             after.findings.iter().any(|new| new.code == old.code && new.subject == old.subject)
         };

@@ -4,7 +4,7 @@ mod machine;
 mod request;
 mod shared;
 
-use wtk_model::report::{Ownership, OwnershipState};
+use wtk_model::report::{Ownership, OwnershipState, Recovery, TaskRef};
 use wtk_model::{
     Caller, CheckStatus, Code, Custody, Detail, Digest, Effect, Finding, Record, Timestamp,
     Verdict, words,
@@ -86,6 +86,16 @@ pub fn record_step(case: &Case<'_>, step: &Step, custody: Custody) -> Result<Ame
     Ok(Amended { record, changes })
 }
 
+/// Points to `recover` wherever the token would show: a successor who has it must have recovered.
+pub fn withhold_token(recovery: &mut Recovery, task: &TaskRef) {
+    let Some(ownership) = &mut recovery.ownership else { return };
+    let recover = format!("wtk-handoff recover {} --as NEW-NAME", task.argument);
+    for finding in recovery.findings.iter_mut().filter(|it| it.code == Code::TransferOpen) {
+        finding.repair.clone_from(&recover);
+    }
+    ownership.resume = ownership.token.take().map(|_| recover);
+}
+
 impl Case<'_> {
     /// The conditions that a step has beyond ownership.
     fn allows(&self, step: &Step) -> Result<(), Refusal> {
@@ -155,9 +165,12 @@ impl Case<'_> {
         let custody = &self.record.facts.custody;
         let token = token(custody);
         let remote = if custody.shared.is_some() { " --remote REMOTE" } else { "" };
-        let accept = |token| {
-            self.command("transfer accept", format!("--token {token}{remote} --as YOUR-NAME"))
-        };
+        let caller = self.situation.caller;
+        let may_accept = caller.name != custody.owner && !is_fenced(custody, caller);
+        let name = caller.name.as_deref().filter(|_| may_accept);
+        let name = words::shell_word(name.unwrap_or("YOUR-NAME"));
+        let accept =
+            |token| self.command("transfer accept", format!("--token {token}{remote} --as {name}"));
         Some(Ownership {
             owner: custody.owner.clone()?,
             state: if token.is_some() { OwnershipState::Offered } else { OwnershipState::Held },

@@ -1,5 +1,6 @@
 //! Reporting a stored snapshot, whatever state it and `.wtk.toml` are in.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde_json::Value;
@@ -111,7 +112,8 @@ impl Inspection {
 
     /// The provider that a role, or the stage that it works on, is frozen to.
     pub fn provider(&self, role: &str) -> Option<&str> {
-        let role = role.replace('-', "_");
+        // WTK's guides call the implementer a builder.
+        let role = role.to_lowercase().replace(['-', ' '], "_").replace("builder", "implementer");
         let stage = Role::parse(&role).map(Role::stage);
         let is_named = |name: &str| {
             name == role
@@ -127,11 +129,22 @@ impl Inspection {
         row["provider"].as_str()
     }
 
-    /// Whether the route lets `provider` take `role`. A role that is not frozen takes any.
+    /// The providers that may take `role`: its own or, if it is not frozen, those that the route
+    /// uses. Empty when any may, as for the planner, whose provider no snapshot has to store.
+    pub fn providers_for(&self, role: &str) -> BTreeSet<&str> {
+        match self.provider(role) {
+            Some(frozen) => [frozen].into(),
+            None if role.eq_ignore_ascii_case(Role::Planner.as_str()) => BTreeSet::new(),
+            None => self.rows().filter_map(|(_, row)| row["provider"].as_str()).collect(),
+        }
+    }
+
+    /// Whether the route lets `provider` take `role`.
     pub fn permits(&self, role: &str, provider: &str) -> bool {
         // Stage snapshots name providers in free text, and spell Claude both ways.
         let plain = |name: &str| name.to_ascii_lowercase().replace("claude-code", "claude");
-        self.provider(role).is_none_or(|frozen| plain(frozen) == plain(provider))
+        let allowed = self.providers_for(role);
+        allowed.is_empty() || allowed.into_iter().any(|frozen| plain(frozen) == plain(provider))
     }
 
     fn rows(&self) -> impl Iterator<Item = (&String, &Value)> {

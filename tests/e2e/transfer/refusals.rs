@@ -54,7 +54,10 @@ fn every_step_needs_a_name() {
 fn the_successor_runs_on_the_frozen_provider() {
     let project = Sandbox::routed();
 
-    project.refuses(format!("{OFFER} --provider codex"), 2, "other-provider").says("claude");
+    for role in ["implementer", "Implementer", "builder", "successor"] {
+        let offer = OFFER.replace("implementer", role);
+        project.refuses(format!("{offer} --provider codex"), 2, "other-provider").says("claude");
+    }
 
     project.offer("--provider claude");
     assert!(project.block(CHECKS).contains("to implementer on claude"));

@@ -13,13 +13,13 @@ use crate::exit::Exit;
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
     /// Freeze or show the providers and models that a feature runs on
-    #[command(subcommand, after_help = route::AFTER_HELP)]
+    #[command(subcommand, arg_required_else_help = false, after_help = route::AFTER_HELP)]
     Route(route::Command),
     /// Hand a task to a fresh agent, with one owner at every moment
-    #[command(subcommand, after_help = transfer::AFTER_HELP)]
+    #[command(subcommand, arg_required_else_help = false, after_help = transfer::AFTER_HELP)]
     Transfer(transfer::Command),
     /// Record the work that is sent to other agents, so that none is sent twice
-    #[command(subcommand, after_help = dispatch::AFTER_HELP)]
+    #[command(subcommand, arg_required_else_help = false, after_help = dispatch::AFTER_HELP)]
     Dispatch(dispatch::Command),
 }
 

@@ -35,7 +35,7 @@ pub(crate) enum Command {
 pub(crate) struct Feature {
     #[command(flatten)]
     task: TaskArg,
-    /// The feature's slug, in place of TASK; one that is frozen need have no files yet
+    /// The feature's slug, in place of TASK; `freeze` creates its folder if need be
     #[arg(long = "feature", value_name = "NAME", conflicts_with = "task")]
     slug: Option<String>,
     /// The project's folder
@@ -133,5 +133,5 @@ fn describe(page: &mut Page, route: &Shown, what: &str) {
     if !route.known && !route.snapshot.is_null() {
         page.row("Stored", format!("{:#}", route.snapshot).lines());
     }
-    page.row(".wtk.toml", &route.differences);
+    page.row("Settings", &route.differences);
 }

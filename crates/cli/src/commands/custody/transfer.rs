@@ -2,6 +2,7 @@
 
 use wtk_commands::Result;
 use wtk_commands::transfer::{Action, Lacking, TransferRequest, Transferred, transfer};
+use wtk_model::report::OwnershipState;
 use wtk_model::words;
 
 use super::Target;
@@ -124,9 +125,10 @@ impl Command {
 impl Present for Transferred {
     fn present(&self, page: &mut Page) {
         self.written.present(page);
-        if let Some(resume) = self.ownership.as_ref().and_then(|it| it.resume.as_deref()) {
-            let first = "No agent was started. Stop here, and have the successor run";
-            page.row("Resume", [first, resume, "and then the `transfer accept` that it prints."]);
+        if self.ownership.as_ref().is_some_and(|it| it.state == OwnershipState::Offered) {
+            let how =
+                "No agent was started. Stop here; the successor runs that `recover`, then accepts.";
+            page.row("Resume", [how]);
         } else {
             page.row("Next", self.written.recovery.next.iter().map(|next| &next.text));
         }
