@@ -1,0 +1,51 @@
+//! `doctor`.
+
+use super::HOSTS;
+use crate::sandbox::{CHECKS, Sandbox};
+
+#[test]
+fn a_sound_setup_passes_and_is_left_as_it_is() {
+    let project = Sandbox::checkpointed();
+    for host in HOSTS {
+        project.ok(["install", host]);
+    }
+    let before = project.snapshot();
+    let checkup = project.json("doctor").exits(0).has("/ok", true);
+    let parts = ["git", "artifacts", "state", "claude", "codex", "cursor", "gemini", "path"];
+    assert_eq!(checkup.each("checks", "name"), parts);
+    assert_eq!(checkup.each("checks", "status"), ["ok"; 8]);
+    before.assert_unchanged();
+    Sandbox::without_git().ok("doctor").says("git init").says("wtk-handoff install");
+}
+
+#[test]
+fn each_fix_mends_its_problem() {
+    let project = Sandbox::checkpointed();
+    project.ok("install claude");
+    for (part, harm) in [
+        ("artifacts", format!("sed -i.bak /wtk-handoff:end/d {CHECKS}").as_str()),
+        ("state", "chmod 755 .wtk-handoff"),
+        ("state", "rm .wtk-handoff/.gitignore"),
+        ("state", "git add --force .wtk-handoff/lock"),
+        ("claude", "rm .mcp.json"),
+    ] {
+        project.sh(harm).exits(0);
+        let checkup = project.json("doctor").exits(3);
+        let problem = checkup.member("checks", "status", "problem");
+        assert_eq!(problem["name"], part, "{checkup}");
+        project.sh(problem["fix"].as_str().unwrap()).exits(0);
+        project.ok("doctor");
+    }
+}
+
+#[test]
+fn one_problem_hides_no_other() {
+    let project = Sandbox::checkpointed();
+    project.write(".claude/settings.json", r#"{"disableAllHooks": true}"#).ok("install claude");
+    project.write(".cursor/hooks.json", "{\n[");
+    let checkup = project.with_env("PATH", project.home()).json("doctor").exits(3);
+    for part in ["git", "claude", "cursor", "path"] {
+        assert_eq!(checkup.member("checks", "name", part)["status"], "problem", "{checkup}");
+    }
+    checkup.says("disableAllHooks").says(".cursor/hooks.json:2");
+}

@@ -1,0 +1,42 @@
+//! The sample payloads of all four hosts, where they are at hand.
+
+use std::fs;
+
+use serde_json::Value;
+
+use super::told;
+use crate::sandbox::{NEXT, Sandbox, shared};
+
+#[test]
+fn every_sample_payload_gets_the_reply_that_its_event_calls_for() {
+    let Some(samples) = shared("formats/host-payloads") else { return };
+    let (project, taskless) = (Sandbox::checkpointed(), Sandbox::new());
+    let mut count = 0;
+    for file in fs::read_dir(samples).unwrap().map(|entry| entry.unwrap().path()) {
+        let (name, sample) = (file.file_stem().unwrap().to_str().unwrap(), project.read(&file));
+        let (host, event) = name.split_once('-').unwrap();
+        let parsed: Value = serde_json::from_str(sample.trim_start_matches('\u{feff}')).unwrap();
+        let answer = |at: &Sandbox| {
+            let payload = sample.replace("@CWD@", at.dir().to_str().unwrap());
+            let outside = at.inside(at.home());
+            match parsed["hook_event_name"].as_str() {
+                Some(event) => told(host, event, &outside.feed(["hook", host], payload)),
+                None => outside.feed("statusline", payload).exits(0).stdout,
+            }
+        };
+
+        let text = answer(&project);
+        if event.starts_with("session-start") {
+            assert!(text.contains(NEXT), "{name}: {text}");
+        } else if event.starts_with("statusline") {
+            assert_eq!(text, "retry-policy · build · ready\n");
+        } else {
+            assert_eq!(text, "", "{name}");
+        }
+        assert_eq!(answer(&taskless), "", "{name}");
+        // No sample may leave a relay for the next.
+        let _ = fs::remove_dir_all(project.path(".wtk-handoff/sessions"));
+        count += 1;
+    }
+    assert!(count > 0);
+}
