@@ -56,7 +56,10 @@ pub fn open(dir: &Path, caller: Caller) -> Result<Option<Project>> {
 /// Recovers the session's task, and points to what the user wrote in `transcript` since its
 /// checkpoint. With no unfinished task there is nothing.
 pub fn briefing(project: &Project, transcript: Option<Transcript<'_>>) -> Result<Option<Briefing>> {
-    let survey = Survey::lazily(project)?;
+    if unfinished_by_files(project)?.is_none() {
+        return Ok(None);
+    }
+    let survey = Survey::start(project)?;
     Ok(match survey.unfinished()? {
         None => None,
         Some(Chosen::Among(candidates)) => Some(Briefing {
@@ -77,7 +80,12 @@ pub fn briefing(project: &Project, transcript: Option<Transcript<'_>>) -> Result
 /// Journals that the session's context is being compacted. The record stays as it is.
 pub fn note_compaction(project: &Project) -> Result<()> {
     pressure::relieve(project);
-    let Some(Chosen::One(dossier)) = Survey::lazily(project)?.unfinished()? else { return Ok(()) };
+    let chosen = match unfinished_by_files(project)? {
+        // History may show that all but one were closed out.
+        Some(Chosen::Among(_)) => Survey::lazily(project)?.unfinished()?,
+        chosen => chosen,
+    };
+    let Some(Chosen::One(dossier)) = chosen else { return Ok(()) };
     if dossier.stored.block.revision.is_some() {
         let journal = project.store.journal(&project.prefix, &dossier.task.id)?;
         project.store.lock(LOCK_PATIENCE)?.note_compaction(&journal, now())?;
@@ -95,6 +103,13 @@ pub fn link_checkpoint(project: &Project, task: Option<&str>) -> Result<()> {
     Ok(())
 }
 
+/// What is unfinished, going by the files and the journal alone. It starts no Git.
+fn unfinished_by_files(project: &Project) -> Result<Option<Chosen>> {
+    let mut survey = Survey::lazily(project)?;
+    survey.repo = None;
+    survey.unfinished()
+}
+
 impl Survey<'_> {
     /// The unfinished task that is meant, or those that could be.
     fn unfinished(&self) -> Result<Option<Chosen>> {
@@ -109,7 +124,7 @@ impl Survey<'_> {
 /// A log that cannot be read costs this finding, and never the brief.
 fn turns_since(recovery: &Recovery, transcript: Transcript<'_>) -> Option<Finding> {
     let since = recovery.checkpointed_at?;
-    let recent = turns_after(&wtk_history::Roots::default(), transcript, since, TURNS).ok()?;
+    let recent = turns_after(&crate::search::roots(), transcript, since, TURNS).ok()?;
     let turns: Vec<_> = recent.turns.iter().map(|it| (&*it.reference, &*it.title)).collect();
     unrecorded_turns(&turns, recent.has_more)
 }

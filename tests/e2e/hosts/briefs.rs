@@ -40,9 +40,8 @@ fn with_several_tasks_the_candidates_are_given_and_no_next_action() {
 
 #[test]
 fn a_hook_with_nothing_to_say_starts_no_git() {
-    let finished = Sandbox::new();
-    finished.ok("checkpoint docs --objective 'Explain retries' --next 'Write the page'");
-    finished.ok("checkpoint --done");
+    let finished = Sandbox::checkpointed();
+    finished.ok("checkpoint --done --because 'Given up'");
     let busy = Sandbox::checkpointed();
     let taskless = Sandbox::new();
     let untouched = taskless.snapshot();

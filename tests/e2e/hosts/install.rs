@@ -98,6 +98,6 @@ fn each_shell_gets_completions_of_the_commands_and_their_flags() {
     }
     let script = r#"bash -c 'eval "$(wtk-handoff completions bash)"
         COMP_WORDS=(wtk-handoff install cl) COMP_CWORD=2
-        _wtk-handoff wtk-handoff cl install; echo "${COMPREPLY[@]}"'"#;
+        $(complete -p wtk-handoff | sed "s/.*-F //") cl install; echo "${COMPREPLY[@]}"'"#;
     assert_eq!(project.sh(script).exits(0).stdout, "claude\n");
 }

@@ -32,8 +32,11 @@ struct Completions {
 pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
     let (mut command, mut script) = (Cli::command(), Vec::new());
     let name = command.get_name().to_owned();
-    clap_complete::generate(args.shell, &mut command, name, &mut script);
-    context.output.print(&Completions { script: String::from_utf8_lossy(&script).into_owned() })?;
+    clap_complete::generate(args.shell, &mut command, &name, &mut script);
+    // For bash, clap_complete 4.6 spells a hyphen in the program's name in two ways that must match.
+    let [odd, usual] = ["__subcmd__", "__"].map(|hyphen| name.replace('-', hyphen));
+    let script = String::from_utf8_lossy(&script).replace(&odd, &usual);
+    context.output.print(&Completions { script })?;
     Ok(Exit::Success)
 }
 
