@@ -29,6 +29,7 @@ mod judge;
 mod log;
 mod output;
 mod process;
+mod script;
 
 use std::{
     io::ErrorKind,
@@ -41,7 +42,7 @@ pub use error::Error;
 pub use interrupt::Interrupt;
 pub use judge::{Judgement, Outcome};
 
-use crate::{output::Output, process::Group};
+use crate::{output::Output, process::Group, script::Script};
 
 /// A command to run, and what to look for in its output.
 #[derive(Clone, Debug)]
@@ -81,11 +82,12 @@ pub fn run(
     interrupt: &Interrupt,
     on_tick: impl FnMut(Duration),
 ) -> Result<Run, Error> {
-    let mut output = Output::new(&job.log, job.expect)?;
+    let script = Script::new(job.command);
+    let mut output = Output::new(&job.log, &script.parts, job.expect)?;
     let started = Instant::now();
     let ending = match interrupt.signal() {
         Some(_) => Ending::Interrupted,
-        None => match Group::start(job.command, job.dir) {
+        None => match Group::start(&script.text, job.dir) {
             Ok(group) => group.watch(&mut output, job.timeout, interrupt, on_tick)?,
             Err(error) => match error.kind() {
                 ErrorKind::InvalidInput | ErrorKind::ArgumentListTooLong => Ending::Unusable,

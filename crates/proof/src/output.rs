@@ -4,7 +4,7 @@ use std::path::Path;
 
 use wtk_secrets::Masker;
 
-use crate::{Error, escapes::Stripper, judge::Judge, log::Log};
+use crate::{Error, escapes::Stripper, judge::Judge, log::Log, script::Part};
 
 pub(crate) struct Output<'a> {
     stripper: Stripper,
@@ -15,24 +15,34 @@ pub(crate) struct Output<'a> {
 }
 
 impl<'a> Output<'a> {
-    pub(crate) fn new(log: &Path, expect: &'a [Vec<String>]) -> Result<Self, Error> {
+    pub(crate) fn new(
+        log: &Path,
+        parts: &'a [Part],
+        expect: &'a [Vec<String>],
+    ) -> Result<Self, Error> {
         Ok(Self {
             stripper: Stripper::default(),
-            judge: Judge::new(expect),
+            judge: Judge::new(parts, expect),
             masker: Masker::default(),
             masked: Vec::new(),
             log: Log::create(log)?,
         })
     }
 
-    pub(crate) fn push(&mut self, chunk: &[u8]) -> Result<(), Error> {
-        // Escapes go first: a colour in the middle of a token would hide it from the masker.
-        let plain = self.stripper.strip(chunk);
-        // The judge keeps no text, and masking could take away the very words that it looks for.
-        self.judge.push(plain);
-        self.masked.clear();
-        self.masker.push(plain, &mut self.masked);
-        self.log.write(&self.masked)
+    pub(crate) fn push(&mut self, mut chunk: &[u8]) -> Result<(), Error> {
+        while !chunk.is_empty() {
+            // Escapes go first: a colour in the middle of a token would hide it from the masker.
+            let (plain, next_command) = self.stripper.strip(&mut chunk);
+            // The judge keeps no text, and masking could take away the very words that it looks for.
+            self.judge.push(plain);
+            if let Some(index) = next_command {
+                self.judge.turn_to(index);
+            }
+            self.masked.clear();
+            self.masker.push(plain, &mut self.masked);
+            self.log.write(&self.masked)?;
+        }
+        Ok(())
     }
 
     /// Closes the log, and gives back the judge and the last lines.

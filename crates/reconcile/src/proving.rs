@@ -37,6 +37,8 @@ pub struct Step {
     pub command: String,
     /// The checks that it is run for.
     pub checks: Vec<CheckId>,
+    /// Whether some proof is the command as a whole, rather than one test of it.
+    pub counts_whole: bool,
     /// For each test that must have run, the words that one line of output must hold.
     pub expect: Vec<Vec<String>>,
 }
@@ -95,7 +97,12 @@ impl Plan {
             let place = *self.places.entry(command.to_owned()).or_insert(self.steps.len());
             if place == self.steps.len() {
                 let command = command.to_owned();
-                self.steps.push(Step { command, checks: Vec::new(), expect: Vec::new() });
+                self.steps.push(Step {
+                    command,
+                    checks: Vec::new(),
+                    counts_whole: false,
+                    expect: Vec::new(),
+                });
             }
             let step = &mut self.steps[place];
             step.expects(words);
@@ -120,6 +127,7 @@ impl Plan {
 
 impl Step {
     fn expects(&mut self, words: &[String]) {
+        self.counts_whole |= words.is_empty();
         if !words.is_empty() && !self.expect.iter().any(|it| it == words) {
             self.expect.push(words.to_vec());
         }

@@ -78,12 +78,13 @@ impl Runs {
 
             let (whole, expected) = (result(&run.judgement), run.expected.iter().map(result));
             let expected: Vec<_> = expected.collect();
-            let fault = [&whole].into_iter().chain(&expected).find(|it| it.0 != Outcome::Pass);
+            let asked = || step.counts_whole.then_some(&whole).into_iter().chain(&expected);
+            let fault = asked().find(|it| it.0 != Outcome::Pass);
             self.reports.push(CommandRun {
                 command,
                 checks: step.checks.clone(),
                 passed: fault.is_none(),
-                reason: fault.unwrap_or(&whole).1.clone(),
+                reason: fault.or(asked().next()).unwrap_or(&whole).1.clone(),
                 seconds: (run.elapsed.as_secs_f64() * 1e3).round() / 1e3,
                 log: project.shown(&job.log),
                 last_lines: if fault.is_some() { run.last_lines } else { Vec::new() },

@@ -3,14 +3,15 @@
 mod expectation;
 mod go;
 mod mark;
+mod parts;
 mod summary;
 
 use std::mem;
 
 use memchr::{memchr, memchr_iter, memrchr};
 
-use self::{expectation::Expectation, mark::Mark, summary::Summaries};
-use crate::Ending;
+use self::{expectation::Expectation, mark::Mark, parts::Parts};
+use crate::{Ending, script::Part};
 
 /// A longer line is judged by its start.
 const LONGEST_LINE: usize = 1024 * 1024;
@@ -43,15 +44,15 @@ impl Outcome {
 
 pub(crate) struct Judge<'a> {
     unfinished: Vec<u8>,
-    summaries: Summaries,
+    parts: Parts<'a>,
     expectations: Vec<Expectation<'a>>,
 }
 
 impl<'a> Judge<'a> {
-    pub(crate) fn new(expect: &'a [Vec<String>]) -> Self {
+    pub(crate) fn new(parts: &'a [Part], expect: &'a [Vec<String>]) -> Self {
         Self {
             unfinished: Vec::new(),
-            summaries: Summaries::default(),
+            parts: Parts::new(parts),
             expectations: expect.iter().map(|words| Expectation::new(words)).collect(),
         }
     }
@@ -67,10 +68,16 @@ impl<'a> Judge<'a> {
         self.hold(chunk);
     }
 
+    /// The output from here on is that of the script's command `index`.
+    pub(crate) fn turn_to(&mut self, index: usize) {
+        self.parts.turn_to(index);
+    }
+
     /// The judgement of the whole, and that of each expectation.
     pub(crate) fn finish(mut self, ending: Ending) -> (Judgement, Vec<Judgement>) {
         self.end_line();
-        let whole = self.summaries.judge(ending);
+        // An expected test speaks for itself, whatever another command of the list left undone.
+        let (whole, strict) = self.parts.finish(ending);
         let each =
             self.expectations.iter().map(|expectation| match (expectation.mark(), whole.outcome) {
                 _ if ending == Ending::Interrupted => whole.clone(),
@@ -90,7 +97,7 @@ impl<'a> Judge<'a> {
                 (Some(Mark::Passed), _) => Outcome::Passed.because("the test passed"),
             });
         let each = each.collect();
-        (whole, each)
+        (strict, each)
     }
 
     fn hold(&mut self, part: &[u8]) {
@@ -117,7 +124,7 @@ impl<'a> Judge<'a> {
         for end in memchr_iter(b'\n', lines.as_bytes()) {
             // No summary is shorter than unittest's `OK`.
             if end - start >= 2 {
-                self.summaries.read(&lines[start..end]);
+                self.parts.read(&lines[start..end]);
             }
             start = end + 1;
         }

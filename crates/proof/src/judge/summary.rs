@@ -26,6 +26,24 @@ impl Said {
         }
     }
 
+    pub(super) fn judge(self, ending: Ending) -> Judgement {
+        use Outcome::{Failed, Passed, ProvedNothing};
+        match (ending, self) {
+            (Ending::Interrupted, _) => ProvedNothing.because(ending.to_string()),
+            (Ending::Exited(0), Self::NoRunner) => Passed.because(ending.to_string()),
+            (Ending::Exited(0), Self::Passed) => Passed.because("tests passed"),
+            (Ending::Exited(0), Self::NoTest) => ProvedNothing.because("no test ran"),
+            (Ending::Exited(0), Self::NoProgram) => {
+                ProvedNothing.because("exit code 0, but a program was not found")
+            }
+            (Ending::Exited(0), Self::Failed) => {
+                Failed.because("exit code 0, but the output reports a failure")
+            }
+            (Ending::Exited(_), Self::NoTest) => Failed.because(format!("{ending}; no test ran")),
+            _ => Failed.because(ending.to_string()),
+        }
+    }
+
     /// Of a list such as `1 failed, 2 passed, 1 skipped`.
     fn listed(list: &str) -> Self {
         let sum = |words: &[&str]| {
@@ -80,22 +98,8 @@ impl Summaries {
         self.said = self.said.max(said.unwrap_or_default());
     }
 
-    pub(super) fn judge(&self, ending: Ending) -> Judgement {
-        use Outcome::{Failed, Passed, ProvedNothing};
-        match (ending, self.said.max(self.go.said())) {
-            (Ending::Interrupted, _) => ProvedNothing.because(ending.to_string()),
-            (Ending::Exited(0), Said::NoRunner) => Passed.because(ending.to_string()),
-            (Ending::Exited(0), Said::Passed) => Passed.because("tests passed"),
-            (Ending::Exited(0), Said::NoTest) => ProvedNothing.because("no test ran"),
-            (Ending::Exited(0), Said::NoProgram) => {
-                ProvedNothing.because("exit code 0, but a program was not found")
-            }
-            (Ending::Exited(0), Said::Failed) => {
-                Failed.because("exit code 0, but the output reports a failure")
-            }
-            (Ending::Exited(_), Said::NoTest) => Failed.because(format!("{ending}; no test ran")),
-            _ => Failed.because(ending.to_string()),
-        }
+    pub(super) fn said(&self) -> Said {
+        self.said.max(self.go.said())
     }
 
     fn unittest(&mut self, line: &str) -> Option<Said> {

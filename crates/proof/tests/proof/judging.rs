@@ -153,3 +153,31 @@ fn other_tools_are_judged_by_their_exit_code() {
         assert_eq!(replay(output, "0", &[]).judgement.reason, "exit code 0", "{output}");
     }
 }
+
+#[test]
+fn each_command_of_a_list_answers_for_itself() {
+    let sandbox = Sandbox::new();
+    // A stand-in that prints its argument as a count, in the words of the real summary.
+    let runner = sandbox.0.path().join("cargo");
+    fs::write(&runner, "echo \"test result: ok. $2 passed; 0 failed\"").unwrap();
+    assert_eq!(sandbox.run("chmod +x cargo").judgement.outcome, Passed);
+    for (command, outcome) in [
+        ("./cargo test 1 && ./cargo test 2", Passed),
+        ("./cargo test 1 && ./cargo test 0", ProvedNothing),
+        ("./cargo test 0; ./cargo test 1", ProvedNothing),
+        ("(cd . && ./cargo test 0) && (cd . && ./cargo test 1)", ProvedNothing),
+        ("./cargo test 0 --no-run && ./cargo test 1", Passed),
+        ("A=1 && echo building && ./cargo test $A", Passed),
+        ("./cargo test 0 > /dev/null", ProvedNothing),
+        ("./cargo test 1 && ./cargo test 0 | wc -l", ProvedNothing),
+        ("false && true; ./cargo test 0 > out", ProvedNothing),
+        ("./cargo test 1 > out; cat out", Passed),
+        ("./cargo test 1 2>&1 | tail -1", Passed),
+        ("./cargo test 1 | grep -q '1 passed'", Passed),
+        ("echo quiet > /dev/null && true", Passed),
+        ("false && ./cargo test 1", Failed),
+        ("./cargo test 1; false", Failed),
+    ] {
+        assert_eq!(sandbox.run(command).judgement.outcome, outcome, "{command}");
+    }
+}

@@ -22,6 +22,8 @@ Examples:
   wtk-handoff prove retry-policy --check C1,C2 --timeout 600
   wtk-handoff prove --check C3 --observed pass --note \"The dialog closes on Escape\"";
 
+const MOVED: &str = "Run it again. If the proofs write those files, have Git ignore them.";
+
 /// The most commands, checks and findings of a kind that are listed; the JSON has them all.
 const LISTED: usize = 12;
 /// The most characters of a command that are shown.
@@ -83,7 +85,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Exit> {
     };
     context.output.print(&proved)?;
     Ok(if proved.interrupted {
-        Exit::Failed
+        Exit::Interrupted
     } else if proved.passed || dry_run {
         Exit::Success
     } else {
@@ -106,6 +108,8 @@ impl Present for Proved {
     fn present(&self, page: &mut Page) {
         let selected: HashSet<_> = self.selected.iter().collect();
         let checks = self.checks.iter().filter(|check| selected.contains(&check.id));
+        let just_run: HashSet<_> = self.runs.iter().flat_map(|run| &run.checks).collect();
+        let is_stale = checks.clone().any(|it| it.status == CheckStatus::Stale && just_run.contains(&it.id));
         let passed: Vec<_> = checks.filter(|check| check.status == CheckStatus::Passed).collect();
         let tally = match selected.len() {
             0 => "it has no check to prove".to_owned(),
@@ -120,7 +124,9 @@ impl Present for Proved {
         let style = if self.passed { GOOD } else { BAD };
         page.line(style.bold(), format_args!("{}: {tally}.{how}", self.task.name));
         page.row("Task", wtk_render::why_chosen(&self.task));
-        page.row("Would run", self.would_run.iter().flatten());
+        if let Some(commands) = &self.would_run {
+            return page.row("Would run", commands);
+        }
 
         let (good, bad): (Vec<_>, Vec<_>) = self.runs.iter().partition(|run| run.passed);
         page.row("Ran", listed(good.into_iter().map(headline)));
@@ -138,6 +144,8 @@ impl Present for Proved {
         let by_hand = self.findings.iter().filter(|it| it.repair.contains(" --observed "));
         let by_hand: Vec<_> = by_hand.map(|it| it.repair.clone()).collect();
         page.row("Observe", listed(by_hand.into_iter()));
+        let moved = !self.interrupted && is_stale;
+        page.row("Note", moved.then_some(MOVED));
         page.row("Note", &self.notices);
     }
 }

@@ -1,0 +1,58 @@
+//! Judges each command of a list such as `A && B` by its own output.
+
+use std::mem;
+
+use super::summary::{Said, Summaries};
+use super::{Judgement, Outcome};
+use crate::Ending;
+use crate::script::Part;
+
+pub(super) struct Parts<'a> {
+    parts: &'a [Part],
+    /// The command whose output is being read, and what it has said.
+    current: (usize, Summaries),
+    /// What the commands before it said, taken together.
+    said: Said,
+    one_ran_no_test: bool,
+    one_is_unheard: bool,
+}
+
+impl<'a> Parts<'a> {
+    pub(super) fn new(parts: &'a [Part]) -> Self {
+        let current = Default::default();
+        Self { parts, current, said: Said::NoRunner, one_ran_no_test: false, one_is_unheard: false }
+    }
+
+    pub(super) fn read(&mut self, line: &str) {
+        self.current.1.read(line);
+    }
+
+    /// The judgement of all the output as one, and the one that holds each command to account.
+    pub(super) fn finish(mut self, ending: Ending) -> (Judgement, Judgement) {
+        self.turn_to(0);
+        let together = self.said.judge(ending);
+        let apart = match together.outcome {
+            Outcome::Passed if self.one_ran_no_test => {
+                Outcome::ProvedNothing.because("one of its commands ran no test")
+            }
+            Outcome::Passed if self.one_is_unheard => Outcome::ProvedNothing
+                .because("the test runner's output is sent elsewhere, so no test was seen to run"),
+            _ => together.clone(),
+        };
+        (together, apart)
+    }
+
+    pub(super) fn turn_to(&mut self, next: usize) {
+        let (index, summaries) = mem::replace(&mut self.current, (next, Summaries::default()));
+        let said = summaries.said();
+        self.said = self.said.max(said);
+        match (self.parts.get(index).copied().unwrap_or_default(), said) {
+            (Part::Preparation, _) => {}
+            (_, Said::NoTest) => self.one_ran_no_test = true,
+            (Part::MutedRunner, Said::NoRunner) => self.one_is_unheard = true,
+            // As in `runner > log; cat log`.
+            (Part::Other, Said::Passed) => self.one_is_unheard = false,
+            _ => {}
+        }
+    }
+}
