@@ -49,16 +49,7 @@ pub fn audit(project: &Project, task: Option<&str>, rigour: Rigour) -> Result<Au
     let survey = Survey::start(project)?;
     let examined = match task {
         Some(_) => vec![examine(&survey, survey.select(task)?, rigour)?],
-        None => {
-            let each = survey.each_task(|task| {
-                let dossier = Dossier::read(&survey, task, None)?;
-                let is_over =
-                    task.id.route == Route::Private && dossier.candidate(&survey).is_none();
-                let is_covered = !is_over && !dossier.has_lost_its_file();
-                is_covered.then(|| examine(&survey, dossier, rigour)).transpose()
-            });
-            each.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?
-        }
+        None => examine_all(&survey, rigour)?,
     };
 
     let (mut tasks, mut findings, mut leaks) = (Vec::new(), Vec::new(), Vec::new());
@@ -80,6 +71,16 @@ struct Examined {
     task: TaskRef,
     faults: Vec<Finding>,
     credentials: Vec<Finding>,
+}
+
+fn examine_all(survey: &Survey<'_>, rigour: Rigour) -> Result<Vec<Examined>> {
+    let each = survey.each_task(|task| {
+        let dossier = Dossier::read(survey, task, None)?;
+        let is_over = task.id.route == Route::Private && dossier.candidate(survey).is_none();
+        let is_covered = !is_over && !dossier.has_lost_its_file();
+        is_covered.then(|| examine(survey, dossier, rigour)).transpose()
+    });
+    each.into_iter().filter_map(Result::transpose).collect()
 }
 
 fn examine(survey: &Survey<'_>, mut dossier: Dossier, rigour: Rigour) -> Result<Examined> {

@@ -42,7 +42,8 @@ impl Stripper {
             let Some(&byte) = chunk.split_off_first() else { return (&self.plain, None) };
             match (self.state, byte) {
                 (State::Control, b'0'..=b'9') => {
-                    self.number = self.number.saturating_mul(10).saturating_add((byte - b'0').into());
+                    self.number =
+                        self.number.saturating_mul(10).saturating_add((byte - b'0').into());
                 }
                 (State::Control, b'}') if self.number.wrapping_sub(FIRST_BREAK) < MOST_PARTS => {
                     self.state = State::Text;
@@ -87,7 +88,8 @@ mod tests {
             for size in 1..=raw.len() {
                 let mut stripper = Stripper::default();
                 let chunks = raw.as_bytes().chunks(size);
-                let left: Vec<u8> = chunks.flat_map(|mut c| stripper.strip(&mut c).0.to_vec()).collect();
+                let left: Vec<u8> =
+                    chunks.flat_map(|mut c| stripper.strip(&mut c).0.to_vec()).collect();
                 assert_eq!(left, plain.as_bytes(), "{raw:?} in chunks of {size}");
             }
         }

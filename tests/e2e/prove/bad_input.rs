@@ -60,8 +60,9 @@ fn no_other_command_runs_a_proof() {
 
 #[test]
 fn an_undefined_run_name_fails_its_check_alone() {
-    let project =
-        Sandbox::with_checklist("**C1** - A\nProof: run unit | cap ok\n\n**C2** - B\nProof: `true`");
+    let project = Sandbox::with_checklist(
+        "**C1** - A\nProof: run unit | cap ok\n\n**C2** - B\nProof: `true`",
+    );
     project.json("prove").stands(&["failed", "passed"]).explains("check-failed", "Run unit:");
 }
 

@@ -8,7 +8,7 @@ use crate::Ending;
 use crate::script::Part;
 
 pub(super) struct Parts<'a> {
-    parts: &'a [Part],
+    kinds: &'a [Part],
     /// The command whose output is being read, and what it has said.
     current: (usize, Summaries),
     /// What the commands before it said, taken together.
@@ -18,9 +18,9 @@ pub(super) struct Parts<'a> {
 }
 
 impl<'a> Parts<'a> {
-    pub(super) fn new(parts: &'a [Part]) -> Self {
+    pub(super) fn new(kinds: &'a [Part]) -> Self {
         let current = Default::default();
-        Self { parts, current, said: Said::NoRunner, one_ran_no_test: false, one_is_unheard: false }
+        Self { kinds, current, said: Said::NoRunner, one_ran_no_test: false, one_is_unheard: false }
     }
 
     pub(super) fn read(&mut self, line: &str) {
@@ -46,7 +46,7 @@ impl<'a> Parts<'a> {
         let (index, summaries) = mem::replace(&mut self.current, (next, Summaries::default()));
         let said = summaries.said();
         self.said = self.said.max(said);
-        match (self.parts.get(index).copied().unwrap_or_default(), said) {
+        match (self.kinds.get(index).copied().unwrap_or_default(), said) {
             (Part::Preparation, _) => {}
             (_, Said::NoTest) => self.one_ran_no_test = true,
             (Part::MutedRunner, Said::NoRunner) => self.one_is_unheard = true,

@@ -109,7 +109,8 @@ impl Present for Proved {
         let selected: HashSet<_> = self.selected.iter().collect();
         let checks = self.checks.iter().filter(|check| selected.contains(&check.id));
         let just_run: HashSet<_> = self.runs.iter().flat_map(|run| &run.checks).collect();
-        let is_stale = checks.clone().any(|it| it.status == CheckStatus::Stale && just_run.contains(&it.id));
+        let is_stale =
+            checks.clone().any(|it| it.status == CheckStatus::Stale && just_run.contains(&it.id));
         let passed: Vec<_> = checks.filter(|check| check.status == CheckStatus::Passed).collect();
         let tally = match selected.len() {
             0 => "it has no check to prove".to_owned(),
