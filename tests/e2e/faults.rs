@@ -12,6 +12,9 @@ use walkdir::WalkDir;
 
 use crate::sandbox::{Output, Sandbox};
 
+/// The journal of the Lean feature.
+const JOURNAL: &str = ".wtk-handoff/journal/lean/retry-policy.jsonl";
+
 /// The steps of a write that come before its rename.
 const BEFORE_THE_RENAME: [&str; 4] = ["locked", "staged", "intended", "synced"];
 

@@ -27,7 +27,7 @@ pub enum Error {
     )]
     Busy(PathBuf),
 
-    #[error("{} leads outside the project", .0.display())]
+    #[error("{} leads outside the project, or outside its private folder", .0.display())]
     #[diagnostic(code("outside-project"), help("replace the link with the real file or folder"))]
     Escapes(PathBuf),
 

@@ -4,14 +4,17 @@ use std::fs::{self, DirBuilder, File, Metadata, Permissions};
 use std::io::{self, Write as _};
 use std::os::unix::fs::{DirBuilderExt as _, MetadataExt as _, PermissionsExt as _, fchown};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use wtk_model::limits::FILE_BYTES;
 
-use crate::Error;
 use crate::error::if_present;
+use crate::{Error, fault};
 
 /// How the name of a temporary file starts.
 const STAGED: &str = ".wtk-handoff-staged";
+/// How long an editor may take between emptying a file and filling it.
+const LONGEST_SAVE: Duration = Duration::from_secs(1);
 
 /// Who may read a file or folder that we create. One that exists keeps its mode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,8 +69,23 @@ impl UserFile {
 
     /// Whether somebody has saved, created or removed the file since it was read.
     pub(crate) fn has_moved(&self) -> Result<bool, Error> {
+        let deadline = Instant::now() + LONGEST_SAVE;
+        while self.bytes().is_some_and(<[u8]>::is_empty)
+            && is_being_saved(&self.path)
+            && Instant::now() < deadline
+        {
+            fault::point("emptied").map_err(Error::io("write", &self.path))?;
+            std::thread::sleep(LONGEST_SAVE / 100);
+        }
         Ok(read_limited(&self.path)? != self.bytes)
     }
+}
+
+/// Many editors empty a file and then fill it. Were it replaced in between, the whole text would go
+/// to a file that no longer has a name.
+fn is_being_saved(path: &Path) -> bool {
+    let emptied = path.metadata().ok().filter(|it| it.len() == 0).and_then(|it| it.modified().ok());
+    emptied.is_some_and(|at| at.elapsed().unwrap_or_default() < LONGEST_SAVE)
 }
 
 /// Where `path` really is, provided that this is under `boundary`. It need not exist.
@@ -85,11 +103,18 @@ pub fn confine(boundary: &Path, path: &Path) -> Result<PathBuf, Error> {
 
 /// Reads a regular file that is within the size limit, if it is there.
 pub fn read_limited(path: &Path) -> Result<Option<Vec<u8>>, Error> {
-    match if_present(path.metadata()).map_err(Error::io("read", path))? {
+    match regular(path)? {
         None => Ok(None),
-        Some(found) if !found.is_file() => Err(Error::NotAFile(path.to_owned())),
         Some(found) if found.len() > FILE_BYTES => Err(Error::TooLarge(path.to_owned())),
         Some(_) => if_present(fs::read(path)).map_err(Error::io("read", path)),
+    }
+}
+
+/// The metadata of `path`, if it is there. A pipe or a device would hold up its reader for ever.
+pub(crate) fn regular(path: &Path) -> Result<Option<Metadata>, Error> {
+    match if_present(path.metadata()).map_err(Error::io("read", path))? {
+        Some(found) if !found.is_file() => Err(Error::NotAFile(path.to_owned())),
+        found => Ok(found),
     }
 }
 
@@ -123,7 +148,7 @@ fn write_beside(
         let mut staged = builder.tempfile_in(folder)?;
         fill(staged.as_file_mut(), bytes, old.as_ref())?;
         sync(staged.as_file())?;
-        crate::fault::point("sibling-staged")?;
+        fault::point("sibling-staged")?;
         staged.persist(path)?;
         Ok(())
     };
@@ -132,7 +157,7 @@ fn write_beside(
 
 /// The metadata of the file to be replaced. A rename would succeed on a read-only one.
 pub(crate) fn writable(path: &Path) -> Result<Option<Metadata>, Error> {
-    match if_present(path.metadata()).map_err(Error::io("read", path))? {
+    match regular(path)? {
         Some(old) if old.permissions().readonly() => Err(Error::ReadOnly(path.to_owned())),
         old => Ok(old),
     }

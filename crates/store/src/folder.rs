@@ -8,7 +8,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::if_present;
-use crate::{Access, Error, confine, write_atomically, write_unsynced};
+use crate::file::regular;
+use crate::{Access, Error, confine, read_limited, write_atomically, write_unsynced};
 
 /// The version of every JSON document and journal line that the store writes.
 pub(crate) const VERSION: u64 = 1;
@@ -44,6 +45,12 @@ pub(crate) fn from_json<T: DeserializeOwned>(json: &[u8], path: &Path) -> Result
     Ok(serde_json::from_slice(json).ok())
 }
 
+/// Reads a document of ours, which has no limit on its size.
+fn read(path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    regular(path)?;
+    if_present(fs::read(path)).map_err(Error::io("read", path))
+}
+
 /// A checkout's private state. Making one touches nothing; the first write creates the folder.
 #[derive(Clone, Debug)]
 pub struct Store {
@@ -72,10 +79,19 @@ impl Store {
 
     /// Makes ready the place of the private file `name`, hidden from Git, and returns its path.
     pub fn prepare(&self, name: impl AsRef<Path>) -> Result<PathBuf, Error> {
-        let path = confine(&self.root, &self.path(name))?;
+        let path = self.own(name.as_ref())?;
         Self::hide(&self.folder)?;
         Access::Private.make_folder_of(&path).map_err(Error::io("create", &path))?;
         Ok(path)
+    }
+
+    /// Where `name` really is. A clone may bring links with it, and none may lead a write out of
+    /// the private folder.
+    fn own(&self, name: &Path) -> Result<PathBuf, Error> {
+        let path = self.path(name);
+        let real = confine(&self.root, &path)?;
+        let root = self.root.canonicalize().map_err(Error::io("find", &self.root))?;
+        if real.starts_with(root.join(Self::FOLDER)) { Ok(real) } else { Err(Error::Escapes(path)) }
     }
 
     /// Creates `folder` for its owner alone, and has Git ignore all that is in it.
@@ -84,7 +100,7 @@ impl Store {
         if folder.is_symlink() || ignore.is_symlink() {
             return Err(Error::Escapes(folder.to_owned()));
         }
-        let old = if_present(fs::read(&ignore)).map_err(Error::io("read", &ignore))?;
+        let old = read_limited(&ignore)?;
         let rules = old.as_deref().unwrap_or_default();
         if String::from_utf8_lossy(rules).lines().next_back() == Some("*") {
             return Ok(());
@@ -103,10 +119,7 @@ impl Store {
     /// Reads the document `name`; nothing if it is absent or damaged.
     pub fn load<T: DeserializeOwned>(&self, name: impl AsRef<Path>) -> Result<Option<T>, Error> {
         let path = self.path(name);
-        match if_present(fs::read(&path)).map_err(Error::io("read", &path))? {
-            Some(json) => from_json(&json, &path),
-            None => Ok(None),
-        }
+        read(&path)?.map_or(Ok(None), |json| from_json(&json, &path))
     }
 
     /// Replaces the document `name` in one step, unless a newer program wrote it.
@@ -120,7 +133,7 @@ impl Store {
     /// Like [`Store::save`] with no sync, for a document whose loss costs only some detail.
     pub fn jot(&self, name: impl AsRef<Path>, value: &impl Serialize) -> Result<(), Error> {
         let json = to_json(value);
-        if fs::read(self.path(&name)).is_ok_and(|stored| stored == json) {
+        if read(&self.path(&name))?.is_some_and(|stored| stored == json) {
             return Ok(());
         }
         self.load::<serde::de::IgnoredAny>(&name)?;
@@ -129,7 +142,7 @@ impl Store {
 
     /// Removes the document `name`. Of several processes that try at once, one is told `true`.
     pub fn remove(&self, name: impl AsRef<Path>) -> Result<bool, Error> {
-        let path = confine(&self.root, &self.path(name))?;
+        let path = self.own(name.as_ref())?;
         Ok(if_present(fs::remove_file(&path)).map_err(Error::io("remove", &path))?.is_some())
     }
 

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use wtk_model::{Digest, Route, TaskId, Timestamp};
 
 use crate::error::if_present;
+use crate::file::regular;
 use crate::folder::{from_json, to_json};
 use crate::tail::LinesBackward;
 use crate::{Access, Error, Store};
@@ -76,6 +77,7 @@ impl Store {
     pub fn journal(&self, project: &str, task: &TaskId) -> Result<Journal, Error> {
         let name = shelf(project, task.route).join(format!("{}{SUFFIX}", task.name));
         let path = self.path(&name);
+        regular(&path)?;
         let open = || {
             let file = File::open(&path)?;
             file.metadata().map(|found| (file, found.len()))

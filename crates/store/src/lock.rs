@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io;
-use std::os::unix::fs::OpenOptionsExt as _;
+use std::os::unix::fs::{MetadataExt as _, OpenOptionsExt as _};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -151,12 +151,21 @@ impl Staged {
         self.file.sync_all().map_err(Error::io("sync", &self.path))
     }
 
+    /// `git clean -x` takes the lock away with the folder, so the path may be another writer's now.
+    fn is_in_place(&self) -> bool {
+        let inode = |found: io::Result<fs::Metadata>| found.ok().map(|it| it.ino());
+        inode(self.path.metadata()) == inode(self.file.metadata())
+    }
+
     fn install(self, target: &UserFile, bytes: &[u8]) -> Result<Saved, Error> {
         let failed = || Error::io("write", &target.path);
         let folder = target.access.make_folder_of(&target.path).map_err(failed())?;
         // Editors take no lock.
         if target.has_moved()? {
             return Ok(Saved::Overtaken);
+        }
+        if !self.is_in_place() {
+            return Err(failed()(io::Error::other("the private folder was removed meanwhile")));
         }
         match fs::rename(&self.path, &target.path) {
             Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
@@ -172,7 +181,9 @@ impl Staged {
 
 impl Drop for Staged {
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.path);
+        if self.is_in_place() {
+            let _ = fs::remove_file(&self.path);
+        }
     }
 }
 

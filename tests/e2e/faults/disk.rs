@@ -1,9 +1,9 @@
-//! A disk that is full, and folders that may not be read or written.
+//! A disk that is full, folders that may not be read or written, and damage to our own files.
 
 use std::os::unix::fs::MetadataExt as _;
 use std::os::unix::process::CommandExt as _;
 
-use super::{BEFORE_THE_RENAME, faults_can_be_injected};
+use super::{BEFORE_THE_RENAME, JOURNAL, faults_can_be_injected};
 use crate::sandbox::{BINARY, CHECKS, NEXT, Output, Running, SOURCE, Sandbox};
 
 /// The user and group `nobody`.
@@ -137,12 +137,16 @@ fn a_read_only_git_folder_stops_no_checkpoint_or_recovery() {
 
 #[test]
 fn a_read_only_checkout_is_recovered_and_a_write_to_it_fails_by_name() {
-    for modes in ["-R a-w .", "-R a-w .wtk-handoff", "a-w .specs/features/retry-policy"] {
+    for (modes, cause) in [
+        ("-R a-w .", "read-only"),
+        ("-R a-w .wtk-handoff", "Permission denied"),
+        ("a-w .specs/features/retry-policy", "Permission denied"),
+    ] {
         let project = Sandbox::checkpointed();
         let old = project.bytes(CHECKS);
         let Some(user) = Restricted::new(&project, modes) else { return };
 
-        user.run("checkpoint --next Other").exits(1).says("Permission denied");
+        user.run("checkpoint --next Other").exits(1).says(cause);
 
         user.run("recover").verdict("ready").finds(&[]).has("/next/text", NEXT);
         assert_eq!(project.bytes(CHECKS), old);
@@ -159,4 +163,31 @@ fn a_file_that_may_not_be_read_is_a_failure_with_its_cause_and_never_a_verdict()
 
         user.run("recover").exits(1).says(path).says("Permission denied");
     }
+}
+
+#[test]
+fn a_journal_that_a_power_cut_damaged_costs_no_item() {
+    for damage in ["head -c 300 ../journal", "cat ../journal; head -c 9000 /dev/zero", "true"] {
+        let project = Sandbox::checkpointed();
+        project.ok("checkpoint --limit A");
+        project.sh(&format!("cp {JOURNAL} ../journal; ({damage}) > {JOURNAL}")).exits(0);
+
+        project.ok("checkpoint --limit B");
+
+        assert_eq!(project.recover().finds(&[]).each("limits", "text"), ["A", "B"], "{damage}");
+        project.ok("log").says("Added L2: B");
+    }
+}
+
+#[test]
+fn a_link_or_a_pipe_in_the_private_folder_is_refused() {
+    let project = Sandbox::checkpointed();
+    let code = project.read(SOURCE);
+
+    project.sh(&format!("ln -sf ../../../{SOURCE} {JOURNAL}")).exits(0);
+    project.run("checkpoint --limit A").exits(2).says(JOURNAL);
+    assert_eq!(project.read(SOURCE), code);
+
+    project.remove(JOURNAL).sh(&format!("mkfifo {JOURNAL}")).exits(0);
+    project.run("recover retry-policy").exits(2).says("not a regular file");
 }

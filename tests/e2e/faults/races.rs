@@ -1,9 +1,11 @@
 //! Others at work at the same moment: writers, readers, editors and Git.
 
 use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Write as _;
 use std::panic::{self, AssertUnwindSafe};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use super::{BEFORE_THE_RENAME, faults_can_be_injected};
 use crate::sandbox::{CHECKS, NEXT, Output, SOURCE, Sandbox};
@@ -60,6 +62,40 @@ fn an_editors_save_at_any_step_of_a_write_survives() {
             project.recover_in_order().has("/revision", 2).has("/limits/0/text", "No push");
         }
     }
+}
+
+#[test]
+fn a_write_waits_for_an_editor_that_has_emptied_the_file_and_not_yet_filled_it() {
+    if !faults_can_be_injected() {
+        return;
+    }
+    let project = Sandbox::checkpointed();
+    let buffer = project.read(CHECKS).replace("standard", "thorough");
+    let mut file = File::create(project.path(CHECKS)).unwrap();
+    // However late the writer starts, the save has only just begun.
+    file.set_modified(SystemTime::now() + Duration::from_hours(1)).unwrap();
+
+    let fill = || file.write_all(buffer.as_bytes()).unwrap();
+    project.interrupted("emptied", "checkpoint --limit 'No push'", fill).exits(0);
+
+    assert!(project.read(CHECKS).contains("Profile: thorough"));
+    project.recover_in_order().has("/limits/0/text", "No push");
+}
+
+#[test]
+fn a_writer_whose_lock_git_cleaned_away_installs_no_other_writers_file() {
+    if !faults_can_be_injected() {
+        return;
+    }
+    let project = Sandbox::checkpointed();
+
+    let first = project.interrupted("synced", "checkpoint --limit A", || {
+        project.git("clean -xdf");
+        project.with_fault("kill:staged").run("checkpoint --limit B").exits(-1);
+    });
+
+    first.exits(1).says("removed meanwhile");
+    project.recover_in_order().has("/revision", 1);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Input past the limits, and deep input: a refusal or a result, and never a crash.
 
+use super::JOURNAL;
 use crate::sandbox::{CHECKS, NEXT, Output, PLAN, Sandbox};
 
 const FILE_LIMIT: usize = 16 << 20;
@@ -106,7 +107,7 @@ fn deep_json_in_the_block_is_damage_that_restore_mends() {
 fn deep_json_in_a_private_file_is_passed_over() {
     let project = Sandbox::checkpointed();
     let line = format!("{{\"v\":1,\"intent\":{}}}\n", nested(r#"{"a":"#, "}"));
-    project.append(".wtk-handoff/journal/lean/retry-policy.jsonl", &line);
+    project.append(JOURNAL, &line);
 
     capped(&project, "checkpoint --limit A").exits(0);
 

@@ -36,7 +36,9 @@ impl Present for Written {
     }
 }
 
-pub(super) fn listed(entries: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item = String> {
+pub(super) fn listed(
+    entries: impl ExactSizeIterator<Item = String>,
+) -> impl Iterator<Item = String> {
     let more = entries.len().checked_sub(LISTED).filter(|more| *more > 0);
     entries.take(LISTED).chain(more.map(|more| format!("and {more} more")))
 }
