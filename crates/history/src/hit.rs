@@ -12,7 +12,7 @@ use crate::response::{Item, TurnState};
 use crate::sets::Member;
 
 /// A snippet's length, and how much of it may precede the first match, in bytes.
-const SNIPPET: usize = 200;
+const SNIPPET: usize = 120;
 const LEAD: usize = 40;
 /// A regex such as `.` matches at every character.
 const HIGHLIGHTS: usize = 8;

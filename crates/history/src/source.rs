@@ -100,7 +100,7 @@ impl Selector {
 
 impl Source {
     pub(crate) fn parse(text: &str) -> Result<Self, Error> {
-        let Some(set) = text.strip_prefix('@') else {
+        let Some(set) = text.strip_prefix('@').filter(|set| !set.is_empty()) else {
             return Selector::parse(text).map(Self::Logs);
         };
         let Some((name, picks)) = set.split_once('[') else {

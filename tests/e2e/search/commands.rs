@@ -176,6 +176,7 @@ fn bad_input_is_refused_with_the_valid_form() {
         ("search terminal", "unsupported", "shell"),
         ("search laptop:agent", "unsupported", "all:"),
         ("search --status fine", "usage", "success, failure, unknown"),
+        ("show @", "invalid-source", "@last"),
         ("show @all[0]", "invalid-index", "count from 1"),
         ("show @all[6]", "invalid-index", "from 1 to 5"),
         ("filter @none", "unknown-set", "@all"),

@@ -1,0 +1,199 @@
+//! Reads logs side by side and keeps the best hits, in memory that follows their number.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::{Progress, Scan, Scanned, Target, Want};
+use crate::catalog::{Catalog, is_of_thread, map_with_buffer};
+use crate::fork::Copies;
+use crate::hit::{self, Excerpt, Hit, Rank, Standing};
+use crate::logs::{Log, Session};
+use crate::record::{Passage, Record};
+use crate::reference::{Place, Ref};
+use crate::response::TurnState;
+use crate::sets::{Member, Pick};
+use crate::sieve::Sieve;
+
+impl Scan<'_> {
+    pub(crate) fn run(&self, catalog: &Catalog, targets: &[Target<'_>]) -> Scanned {
+        let run =
+            Run { scan: self, catalog, sieve: self.criteria.sieve(), state: Mutex::default() };
+        let done = AtomicUsize::new(0);
+        map_with_buffer(targets, |buffer, target| {
+            match run.read(target, buffer) {
+                // A log may be archived or deleted at any moment.
+                Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                    run.state().scanned.skipped.files += 1;
+                }
+                _ => {}
+            }
+            let done = done.fetch_add(1, Ordering::Relaxed) + 1;
+            (self.history.progress)(Progress { done, total: targets.len() });
+        });
+        let State { best, mut scanned } = std::mem::take(&mut *run.state());
+        scanned.hits = best.into_values().collect();
+        scanned.skipped += catalog.skipped;
+        scanned
+    }
+}
+
+struct Run<'a> {
+    scan: &'a Scan<'a>,
+    catalog: &'a Catalog,
+    sieve: Sieve,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    best: BTreeMap<Rank, Hit>,
+    scanned: Scanned,
+}
+
+impl Run<'_> {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn read(&self, target: &Target<'_>, buffer: &mut Vec<u8>) -> io::Result<()> {
+        let log = &self.catalog.logs[target.log];
+        let session = match target.want {
+            Want::Any { all_projects, .. } => match self.admit(log, all_projects, buffer)? {
+                Some(session) => session,
+                None => return Ok(()),
+            },
+            Want::Named { session, .. } | Want::Members { session, .. } => session.clone(),
+        };
+        let mut copies = match target.want {
+            Want::Any { all_projects, .. } => Copies::of(&session, self.catalog, |log, parent| {
+                all_projects || self.scan.history.owns(log, parent)
+            }),
+            Want::Named { .. } | Want::Members { .. } => Copies::default(),
+        };
+        let ending = log.read(buffer, |record| match target.want {
+            Want::Any { .. } if record.copied || copies.has_next(record) => {}
+            Want::Any { turns, .. } | Want::Named { turns, .. } => {
+                if turns.contains(record) {
+                    self.consider(target.log, &session, record, turns.part(), 0);
+                }
+            }
+            Want::Members { members, .. } => {
+                for Pick { position, index, member } in members {
+                    if record.is_at(member.reference.place) && self.verify(*index, member, record) {
+                        self.consider(
+                            target.log,
+                            &session,
+                            record,
+                            member.reference.part,
+                            *position,
+                        );
+                    }
+                }
+            }
+        });
+        let mut state = self.state();
+        state.scanned.skipped += ending.skipped;
+        for turn in ending.rolled_back {
+            let hits = state.best.values_mut();
+            for hit in
+                hits.filter(|hit| (hit.standing.log, hit.standing.turn) == (target.log, turn))
+            {
+                hit.item.state = Some(TurnState::RolledBack);
+            }
+        }
+        Ok(())
+    }
+
+    /// The log's session, if it is in scope and its bytes leave room for a match.
+    fn admit(
+        &self,
+        log: &Log,
+        all_projects: bool,
+        buffer: &mut Vec<u8>,
+    ) -> io::Result<Option<Session>> {
+        let in_scope = |buffer: &mut Vec<u8>| -> io::Result<_> {
+            let session = log.session(buffer)?;
+            Ok(session.filter(|session| all_projects || self.scan.history.owns(log, session)))
+        };
+        let mut sifting = self.sieve.start();
+        if let Log::File(file) = log
+            && !sifting.has_passed()
+        {
+            let mut blocks = file.blocks(buffer)?;
+            while !sifting.has_passed() {
+                let Some(block) = blocks.read()? else {
+                    self.state().scanned.skipped.lines += blocks.oversized_lines;
+                    return Ok(None);
+                };
+                // Sifting a short log costs less than parsing its header; a long one is worth it.
+                if block.offset == 0 && !block.is_last && in_scope(&mut Vec::new())?.is_none() {
+                    return Ok(None);
+                }
+                sifting.feed(block.bytes, block.is_last);
+            }
+        }
+        in_scope(buffer)
+    }
+
+    /// True the first time that a member is found as it was saved.
+    fn verify(&self, index: usize, member: &Member, record: &Record) -> bool {
+        if member.is_still(record) {
+            return self.state().scanned.intact.insert(index);
+        }
+        self.state().scanned.altered.insert(index);
+        false
+    }
+
+    fn consider(
+        &self,
+        log: usize,
+        session: &Session,
+        record: &Record,
+        part: Option<usize>,
+        position: usize,
+    ) {
+        if self.scan.excluded.iter().any(|id| is_of_thread(&session.id, id)) {
+            return;
+        }
+        let parts = match part {
+            None if self.scan.in_parts => (1..=record.parts.len()).map(Some).collect(),
+            _ => vec![part],
+        };
+        for passage in parts.into_iter().filter_map(|part| record.passage(part)) {
+            self.state().scanned.named += 1;
+            let Some(score) = self.scan.criteria.judge(&session.id, passage) else { continue };
+            let reference = Ref {
+                provider: self.catalog.logs[log].provider(),
+                session: session.id.clone(),
+                place: Place::Turn(record.turn),
+                part: passage.part,
+            };
+            let Record { turn, time, .. } = *record;
+            let standing =
+                Standing { log, turn, position, score, time, reference: reference.to_string() };
+            self.offer(standing, reference, passage);
+        }
+    }
+
+    fn offer(&self, standing: Standing, reference: Ref, passage: Passage<'_>) {
+        let Scan { criteria, order, keep, excerpt, .. } = self.scan;
+        let rank = standing.rank(*order);
+        let is_among_best = {
+            let State { best, scanned } = &mut *self.state();
+            scanned.total += 1;
+            best.len() < *keep || best.last_key_value().is_some_and(|(worst, _)| rank < *worst)
+        };
+        if is_among_best {
+            let member = Member::new(reference, passage.record);
+            let item = hit::item(&member, passage, criteria);
+            let excerpt = excerpt.as_ref().map(|wanted| Excerpt::new(passage, wanted));
+            let best = &mut self.state().best;
+            best.insert(rank, Hit { standing, member, item, excerpt });
+            if best.len() > *keep {
+                best.pop_last();
+            }
+        }
+    }
+}
