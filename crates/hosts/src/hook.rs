@@ -140,7 +140,7 @@ impl Visit<'_> {
     }
 
     fn brief(&self, occasion: Occasion) -> Option<String> {
-        (self.meanwhile)(self.event.reply(&wording::failure("it did not finish in time")));
+        (self.meanwhile)(self.event.reply(&wording::failure("it did not finish")));
         self.try_brief(occasion)
             .unwrap_or_else(|error| Some(wording::failure(&error.report().error.message)))
     }

@@ -128,8 +128,8 @@ pub(super) fn steps(host: Host) -> &'static [&'static str] {
     match host {
         Host::Claude => &[
             "Start Claude Code here, trust the folder, and allow the wtk-handoff MCP server when it asks.",
-            "Optional: to see the task in the status line and be asked for a checkpoint at 80% of the context, set \
-             `statusLine.command` to `wtk-handoff statusline`, or to `wtk-handoff statusline -- YOUR COMMAND` to keep yours.",
+            "Optional, for a reminder at 80% of the context: set `statusLine.command` to `wtk-handoff statusline`.",
+            "To keep a status line of your own, make that `wtk-handoff statusline -- YOUR COMMAND`.",
         ],
         Host::Codex => &[
             "Start Codex here and trust the project.",

@@ -42,17 +42,19 @@ pub(super) fn run(&Args { host }: &Args, context: &Context) -> Exit {
         default_dir: of_cursor.map_or_else(|| ".".into(), Into::into),
         caller: context.caller(),
     };
-    // The worker sends ever better replies. The last one counts, whether it ends, panics or hangs.
-    let (sender, replies) = mpsc::channel();
-    let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-        let offer = |reply| drop(sender.send(reply));
-        offer(hook.answer(&read_event(), &offer));
-    });
-    let deadline = Instant::now() + PATIENCE;
-    let next = || replies.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok();
-    let reply = std::iter::from_fn(next).last();
+    let reply = last_offer(move |offer| offer(hook.answer(&read_event(), offer)));
     let _ = write_out(reply.as_deref().unwrap_or(host.silence()).as_bytes());
     Exit::Success
+}
+
+/// The last reply that `work` offers before it ends, panics or runs out of time.
+fn last_offer(work: impl FnOnce(&dyn Fn(String)) + Send + 'static) -> Option<String> {
+    let (sender, replies) = mpsc::channel();
+    let worker = thread::Builder::new().stack_size(STACK_BYTES);
+    worker.spawn(move || work(&|reply| drop(sender.send(reply)))).ok()?;
+    let deadline = Instant::now() + PATIENCE;
+    let next = || replies.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok();
+    std::iter::from_fn(next).last()
 }
 
 /// If the arguments, which could not be parsed, were a hook's: says nothing in its host's way.
@@ -93,4 +95,17 @@ pub(super) fn read_event() -> Vec<u8> {
         }
     }
     event
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_panic_leaves_the_last_offer_standing() {
+        let reply = super::last_offer(|offer| {
+            offer("silence".into());
+            offer("recovery failed".into());
+            panic!("a fault in recovery");
+        });
+        assert_eq!(reply.as_deref(), Some("recovery failed"));
+    }
 }
