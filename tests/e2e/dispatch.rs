@@ -100,3 +100,15 @@ fn of_eight_dispatches_of_one_slice_at_once_one_is_recorded() {
 
     assert_eq!(project.recover().each("dispatches", "id"), ["W1"]);
 }
+
+#[test]
+fn a_branch_with_an_older_block_does_not_free_live_work() {
+    let project = Sandbox::checkpointed();
+    project.ok(start("S1"));
+    project.commit("Send S1").git("switch --quiet --create other");
+    project.ok(start("S2"));
+
+    project.commit("Send S2").git("switch --quiet main");
+
+    project.refuses(start("S2"), 6, "already-dispatched").says("W2");
+}

@@ -161,3 +161,15 @@ fn a_step_that_leaves_the_remote_out_is_flagged_and_shared_by_the_next() {
     project.json(DISPATCH).exits(0).has("/id", "W2");
     origin.clone_to("east", "").refuses(DISPATCH, 6, "already-dispatched").says("W2");
 }
+
+#[test]
+fn a_step_that_could_not_be_written_here_never_reaches_the_remote() {
+    let (project, origin) = with_origin();
+    fs::set_permissions(project.path(CHECKS), fs::Permissions::from_mode(0o444)).unwrap();
+    let (here, there) = (project.snapshot(), origin.snapshot());
+
+    project.run(DISPATCH).exits(1).says("read-only");
+
+    here.assert_unchanged();
+    there.assert_unchanged();
+}
