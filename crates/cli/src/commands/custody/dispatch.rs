@@ -14,21 +14,21 @@ pub(super) const AFTER_HELP: &str = "\
 Each step needs your name, from --as or WTK_HANDOFF_AGENT. No agent is started.
 
 Example:
-  wtk-handoff --as planner dispatch start --work S2 --role implementer
-  wtk-handoff --as planner dispatch update --id W1 --state sent --agent a7f3";
+  wtk-handoff dispatch start --as planner --work S2 --role implementer
+  wtk-handoff dispatch update --as planner --id W1 --state sent --agent a7f3";
 
 const START_HELP: &str = "\
 Run it before you send the work, and send only if it succeeds.
 
 Example:
-  wtk-handoff --as planner dispatch start --work S2 --role implementer";
+  wtk-handoff dispatch start --as planner --work S2 --role implementer";
 
 const UPDATE_HELP: &str = "\
 A dispatch is live until it has failed, returned or been terminated.
 
 Examples:
-  wtk-handoff --as planner dispatch update --id W1 --state sent --agent a7f3
-  wtk-handoff --as planner dispatch update --id W1 --state returned";
+  wtk-handoff dispatch update --as planner --id W1 --state sent --agent a7f3
+  wtk-handoff dispatch update --as planner --id W1 --state returned";
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {

@@ -17,30 +17,30 @@ pub(super) const AFTER_HELP: &str = "\
 Each step needs your name, from --as or WTK_HANDOFF_AGENT. A name is not authentication.
 
 Example:
-  wtk-handoff --as first transfer offer --to implementer --reason \"Context is nearly full\"
-  wtk-handoff --as second recover
-  wtk-handoff --as second transfer accept --token TOKEN";
+  wtk-handoff transfer offer --as first --to implementer --reason \"Context is nearly full\"
+  wtk-handoff recover --as second
+  wtk-handoff transfer accept --as second --token TOKEN";
 
 const OFFER_HELP: &str = "\
 The task is frozen until the offer is accepted or aborted. No agent is started.
 
 Examples:
-  wtk-handoff --as first transfer offer --to implementer --slice S1 --reason \"S1 is finished\"
-  wtk-handoff --as first transfer offer --to implementer --incomplete --reason \"Out of context\"";
+  wtk-handoff transfer offer --as first --to implementer --slice S1 --reason \"S1 is finished\"
+  wtk-handoff transfer offer --as first --to implementer --incomplete --reason \"Out of context\"";
 
 const ACCEPT_HELP: &str = "\
 Example:
-  wtk-handoff --as second transfer accept --token 3f9c2a7be1d04c58";
+  wtk-handoff transfer accept --as second --token 3f9c2a7be1d04c58";
 
 const ABORT_HELP: &str = "\
 Example:
-  wtk-handoff --as first transfer abort --reason \"No successor could be started\"";
+  wtk-handoff transfer abort --as first --reason \"No successor could be started\"";
 
 const TAKE_HELP: &str = "\
 Run it only when a person has said that the owner is gone. It cannot tell who typed the command.
 
 Example:
-  wtk-handoff --as third transfer take --source \"chat, 2 January\"";
+  wtk-handoff transfer take --as third --source \"chat, 2 January\"";
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
