@@ -9,6 +9,7 @@ use wtk_commands::prove::{CommandRun, Progress, ProveRequest, Proved, Selection,
 use wtk_model::{CheckStatus, Outcome, words};
 
 use crate::args::{TaskArg, free_text};
+use crate::commands::written::listed;
 use crate::context::Context;
 use crate::exit::Exit;
 use crate::page::{BAD, DIM, GOOD, PLAIN, Page, Present};
@@ -24,8 +25,9 @@ Examples:
 
 const MOVED: &str = "Run it again. If the proofs write those files, have Git ignore them.";
 
-/// The most commands, checks and findings of a kind that are listed; the JSON has them all.
-const LISTED: usize = 12;
+/// The most failed commands and passed checks that are shown; the JSON has them all.
+const FAILURES_SHOWN: usize = 12;
+const PASSES_SHOWN: usize = 50;
 /// The most characters of a command that are shown.
 const COMMAND_WIDTH: usize = 160;
 
@@ -131,7 +133,7 @@ impl Present for Proved {
 
         let (good, bad): (Vec<_>, Vec<_>) = self.runs.iter().partition(|run| run.passed);
         page.row("Ran", listed(good.into_iter().map(headline)));
-        for run in bad.iter().take(LISTED) {
+        for run in bad.iter().take(FAILURES_SHOWN) {
             page.label("Not proven").line(BAD, format_args!("{}: {}", headline(run), run.reason));
             for line in &run.last_lines {
                 page.label("").line(DIM, format_args!("| {line}"));
@@ -139,7 +141,7 @@ impl Present for Proved {
             page.label("").line(PLAIN, format_args!("Log: {}", run.log));
         }
         let ids = passed.iter().map(|check| &check.id);
-        page.row("Passed", (!passed.is_empty()).then(|| words::some_of(ids, 4 * LISTED)));
+        page.row("Passed", (!passed.is_empty()).then(|| words::some_of(ids, PASSES_SHOWN)));
         page.row("Because", listed(self.findings.iter().map(|it| it.message.clone())));
         // To run the same command again is no advice.
         let by_hand = self.findings.iter().filter(|it| it.repair.contains(" --observed "));
@@ -153,9 +155,4 @@ impl Present for Proved {
 
 fn headline(run: &CommandRun) -> String {
     format!("{} ({:.1}s)", words::clip(&run.command, COMMAND_WIDTH), run.seconds)
-}
-
-fn listed(entries: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item = String> {
-    let more = entries.len().checked_sub(LISTED).filter(|more| *more > 0);
-    entries.take(LISTED).chain(more.map(|more| format!("and {more} more")))
 }
