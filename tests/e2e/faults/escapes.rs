@@ -29,6 +29,9 @@ fn no_command_passes_on_the_escapes_in_files_names_and_commits() {
         "prove retry-policy",
         "audit --release",
         "log retry-policy --patch",
+        "search handoff",
+        "show handoff --mode full",
+        "doctor",
         "restore retry-policy --revision 1",
     ] {
         assert_inert(&project.run(command));
@@ -45,6 +48,18 @@ fn escapes_in_a_text_come_back_as_typed_and_are_never_raw_in_the_file() {
     assert_inert(&project.sh(&format!("cat {CHECKS}")));
     assert_inert(&project.ok("log"));
     assert_inert(&project.recover().has("/next/text", STEERING));
+}
+
+#[test]
+fn no_hook_or_agentit_state_passes_on_an_escape() {
+    let project = Sandbox::new();
+    project.ok(["continuity", "init", STEERING]);
+    project.ok(["checkpoint", "--phase", STEERING, "--next", STEERING]);
+    let event = r#"{"hook_event_name":"SessionStart","source":"compact"}"#;
+
+    for command in ["continuity status", "hook claude", "statusline"] {
+        assert_inert(&project.feed(command, event).exits(0));
+    }
 }
 
 #[test]
