@@ -10,6 +10,7 @@ mod corpus;
 mod dispatch;
 mod docs;
 mod faults;
+mod formats;
 mod hosts;
 mod mcp;
 mod private;
