@@ -46,6 +46,9 @@ pub struct Custody {
     /// Identifies the last step that was made on a remote too.
     #[serde(skip_serializing_if = "is_default")]
     pub shared: Option<Digest>,
+    /// The remote that steps must go through, by the name that it had where the last one was made.
+    #[serde(skip_serializing_if = "is_default")]
+    pub remote: Option<String>,
 }
 
 impl Custody {

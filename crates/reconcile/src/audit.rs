@@ -28,8 +28,9 @@ impl Case<'_> {
             findings.extend(self.contract_missing());
         }
         findings.extend(self.open_findings(recovery, |_, _| true));
-        findings
-            .extend(self.custody_findings().into_iter().filter(|it| it.code == Code::TransferOpen));
+        // The token is for a successor who has recovered, and not for a log of CI.
+        let offers = self.custody_findings().into_iter().filter(|it| it.code == Code::TransferOpen);
+        findings.extend(offers.map(|it| Finding { repair: self.command("recover", ""), ..it }));
         findings.extend(recovery.dispatches.iter().map(|dispatch| {
             let repair =
                 self.command("dispatch update", format!("--id {} --state returned", dispatch.id));
