@@ -35,7 +35,7 @@ pub use refusal::{Objection, Refusal};
 pub use restore::{absorb, restore, withhold_grants};
 pub use results::{Earned, record_results};
 pub use situation::{
-    Block, BlockState, Case, Damage, Missing, Observed, ReportBasis, RouteFacts, Situation,
+    Block, BlockState, Case, Damage, Kept, Missing, Observed, ReportBasis, RouteFacts, Situation,
 };
 pub use terms::{Term, terms};
 pub use text::{Many, clean};

@@ -135,8 +135,17 @@ pub struct ReportBasis {
 pub struct Missing {
     /// Its path.
     pub path: String,
-    /// The last commit that had it.
-    pub last_in: Option<ObjectId>,
+    /// Where it can be had again.
+    pub kept: Option<Kept>,
+}
+
+/// Where Git still has a file that is gone from the disk.
+#[derive(Clone, Debug)]
+pub enum Kept {
+    /// This commit was the last to have it.
+    InCommit(ObjectId),
+    /// HEAD has it, and a sparse checkout leaves it out.
+    OutsideCheckout,
 }
 
 /// One record in one situation.

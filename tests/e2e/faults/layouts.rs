@@ -64,6 +64,19 @@ fn narrowing_a_sparse_checkout_changes_nothing() {
 }
 
 #[test]
+fn a_sparse_checkout_that_leaves_the_task_out_says_how_to_bring_it_in() {
+    for mode in ["--sparse-index", "--no-sparse-index", "--no-cone"] {
+        let project = Sandbox::checkpointed();
+        project.commit("Keep the handoff").git(format!("sparse-checkout set {mode} src"));
+
+        let recovery = project.recover().verdict("blocked").explains("contract-missing", "sparse");
+
+        project.repair(&recovery, "contract-missing");
+        project.recover().verdict("ready").finds(&[]);
+    }
+}
+
+#[test]
 fn a_split_index_gives_right_verdicts() {
     assert_right_verdicts(&repository("", "git update-index --split-index").unwrap());
 }

@@ -21,7 +21,7 @@ impl Dossier {
 
         // Checklists cite plans that were never committed, or that a checkpoint has done without.
         for path in &self.contract.missing {
-            if !has_objective || (baseline.is_none() && survey.last_with(path)?.is_some()) {
+            if !has_objective || (baseline.is_none() && survey.kept(path)?.is_some()) {
                 gone.insert(path.clone());
             } else if !gone.contains(path) {
                 self.contract.problems.push(Statement {
@@ -30,7 +30,7 @@ impl Dossier {
                 });
             }
         }
-        let missing = |path: String| Ok(Missing { last_in: survey.last_with(&path)?, path });
+        let missing = |path: String| Ok(Missing { kept: survey.kept(&path)?, path });
         self.observed.missing = gone.into_iter().map(missing).collect::<Result<_>>()?;
         if self.has_lost_its_file() {
             self.observed.closed_out = self.close_out(survey)?;

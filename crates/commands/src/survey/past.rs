@@ -5,6 +5,7 @@ use std::sync::PoisonError;
 use wtk_artifacts::Files as _;
 use wtk_git::Removal;
 use wtk_model::{Content, HeadMove, Movement, ObjectId};
+use wtk_reconcile::Kept;
 
 use super::Survey;
 use crate::Result;
@@ -65,6 +66,17 @@ impl Survey<'_> {
             Some(repo) => Ok(repo.removal(&self.project.in_repo(path))?),
             None => Ok(None),
         }
+    }
+
+    /// Where Git still has `path`, which is gone from the disk.
+    pub(crate) fn kept(&self, path: &str) -> Result<Option<Kept>> {
+        let head = self.checkout()?.and_then(|now| now.content.head.as_ref());
+        if let (Some(repo), Some(head), None) = (&self.repo, head, self.head_if_edited(path)?)
+            && repo.read_at(head, &self.project.in_repo(path))?.is_some()
+        {
+            return Ok(Some(Kept::OutsideCheckout));
+        }
+        Ok(self.last_with(path)?.map(Kept::InCommit))
     }
 
     /// The last commit that had `path`, which is gone from the disk.

@@ -8,7 +8,7 @@ use wtk_model::{
 };
 
 use crate::terms::{digests, terms};
-use crate::{Case, Missing};
+use crate::{Case, Kept, Missing};
 
 impl Case<'_> {
     pub(super) fn contract_findings(&self) -> Vec<Finding> {
@@ -26,12 +26,23 @@ impl Case<'_> {
     pub(crate) fn contract_missing(&self) -> Vec<Finding> {
         let blocked =
             |message, repair| Finding::new(Code::ContractMissing, Effect::Blocked, message, repair);
-        let gone = self.situation.observed.missing.iter().map(|Missing { path, last_in }| {
-            match last_in.as_ref().map(wtk_model::ObjectId::short) {
-                Some(commit) => blocked(
-                    format!("{path} is gone; commit {commit} had it."),
-                    format!("git restore --source={commit} -- {}", words::shell_word(path)),
+        let gone =
+            self.situation.observed.missing.iter().map(|Missing { path, kept }| match kept {
+                Some(Kept::InCommit(commit)) => blocked(
+                    format!("{path} is gone; commit {} had it.", commit.short()),
+                    format!(
+                        "git restore --source={} -- {}",
+                        commit.short(),
+                        words::shell_word(path)
+                    ),
                 ),
+                Some(Kept::OutsideCheckout) => {
+                    let folder = path.rsplit_once('/').map_or(".", |(folder, _)| folder);
+                    blocked(
+                        format!("{path} is committed, but this sparse checkout leaves it out."),
+                        format!("git sparse-checkout add {}", words::shell_word(folder)),
+                    )
+                }
                 None if *path != self.situation.task.handoff => blocked(
                     format!(
                         "{path} is gone, and no commit here has it. Ask the user for it, or for \
@@ -46,8 +57,7 @@ impl Case<'_> {
                     ),
                     self.command("checkpoint", "--done --because \"WHY\""),
                 ),
-            }
-        });
+            });
         let mut findings: Vec<Finding> = gone.collect();
 
         // The project's own handoff has no contract file. It needs an objective once it is
