@@ -6,6 +6,7 @@ use std::os::unix::fs::{PermissionsExt as _, symlink};
 
 use serde_json::{Value, json};
 
+use crate::sandbox::texts;
 use crate::sandbox::{NEXT, Sandbox, shared};
 
 const SETTINGS: &str = ".wtk.toml";
@@ -70,7 +71,7 @@ fn every_case_gives_the_bytes_of_wtks_resolver_or_its_error() {
         let mut printed = frozen.exits(0).json().as_object().unwrap().clone();
         assert_eq!(project.read(".specs/features/export/workflow.json"), expected, "{case:?}");
         assert!(printed.remove("remediation").unwrap()["stall_attempts"].is_u64());
-        printed.remove("schema");
+        printed.retain(|key, _| key != "schema" && key != "changes");
         assert_eq!(Value::from(printed), expected.parse::<Value>().unwrap(), "{case:?}");
     }
 }
@@ -100,6 +101,16 @@ fn broken_or_missing_settings_never_stop_a_recovery() {
     project.recover().verdict("ready").finds(&[]).has("/route/snapshot/version", 3);
     project.ok("route show").says("implementer: claude, model large, effort high");
     project.refuses(FREEZE, 2, "route-config-missing");
+}
+
+#[test]
+fn the_json_of_a_refresh_alone_lists_the_changes() {
+    let project = Sandbox::routed();
+
+    let refreshed = project.json(format!("{FREEZE} --refresh --override verifier=codex")).exits(0);
+
+    assert!(texts(refreshed.at("/changes")).contains(&"roles.verifier.provider: claude -> codex"));
+    assert_eq!(project.json(FREEZE).exits(0).json().get("changes"), None);
 }
 
 #[test]

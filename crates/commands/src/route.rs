@@ -16,7 +16,7 @@ use crate::survey::Survey;
 use crate::write::keeps_changing;
 use crate::{Class, Error, Project, Result};
 
-/// A frozen route. As JSON it is what WTK's own resolver prints.
+/// A frozen route. As JSON it is what WTK's own resolver prints, and after a refresh its `changes`.
 #[derive(Debug, Serialize)]
 pub struct Frozen {
     /// The snapshot.
@@ -25,7 +25,7 @@ pub struct Frozen {
     /// The settings that are read afresh, and never stored.
     pub remediation: Remediation,
     /// Whether the route is new, resumed or refreshed.
-    #[serde(skip)]
+    #[serde(flatten)]
     pub outcome: Outcome,
     /// The route as it is now stored.
     #[serde(skip)]

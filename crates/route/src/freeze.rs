@@ -3,6 +3,7 @@
 
 use std::path::Path;
 
+use serde::Serialize;
 use serde_json::Value;
 
 use crate::checklist::Checklist;
@@ -48,8 +49,9 @@ pub struct Frozen {
     pub stall_attempts: u64,
 }
 
-/// How a route came about.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// How a route came about. Only a refresh has anything to say in JSON.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
 pub enum Outcome {
     /// There was no snapshot.
     Created,
