@@ -182,3 +182,11 @@ fn of_sixteen_successors_who_accept_at_once_one_wins() {
     let winner = sole_winner(racers.collect());
     project.is_owned(&format!("agent-{winner}"), "held").has("/revision", 3);
 }
+
+#[test]
+fn an_audit_names_an_open_offer_and_not_its_token() {
+    let project = Sandbox::checkpointed();
+    let token = project.offer("");
+
+    project.run("audit --release").exits(3).says("transfer-open").never_says(&token);
+}

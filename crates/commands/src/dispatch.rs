@@ -36,7 +36,7 @@ pub struct DispatchRequest {
     pub state: Option<DispatchState>,
     /// The host's own id for the agent. Never invent one.
     pub agent: Option<String>,
-    /// A Git remote on which clones agree about the step.
+    /// A Git remote on which clones agree about the step. Later steps then need it too.
     pub remote: Option<String>,
 }
 

@@ -53,7 +53,7 @@ pub struct TransferRequest {
     pub token: Option<String>,
     /// Where a person said that the owner is gone.
     pub source: Option<String>,
-    /// A Git remote on which clones agree about the step.
+    /// A Git remote on which clones agree about the step. Later steps then need it too.
     pub remote: Option<String>,
 }
 

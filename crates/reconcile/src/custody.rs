@@ -12,7 +12,8 @@ use wtk_model::{
 
 use self::machine::{Moment, advance, is_fenced, token};
 pub use self::request::Step;
-pub use self::shared::take_shared_step;
+use self::shared::remote_flag;
+pub use self::shared::{take_local_step, take_shared_step};
 use crate::Objection::{Blocked, Conflict, Invalid};
 use crate::checkpoint::put;
 use crate::terms::{digests, terms};
@@ -52,7 +53,7 @@ pub fn require_open(custody: &Custody, caller: &Caller) -> Result<(), Refusal> {
 }
 
 /// Takes `step` from `custody`, which is the record's own or the newer one that a remote has.
-pub fn take_step(
+fn take_step(
     case: &Case<'_>,
     custody: &Custody,
     step: &Step,
@@ -164,7 +165,7 @@ impl Case<'_> {
     pub(crate) fn ownership(&self) -> Option<Ownership> {
         let custody = &self.record.facts.custody;
         let token = token(custody);
-        let remote = if custody.shared.is_some() { " --remote REMOTE" } else { "" };
+        let remote = remote_flag(custody);
         let caller = self.situation.caller;
         let may_accept = caller.name != custody.owner && !is_fenced(custody, caller);
         let name = caller.name.as_deref().filter(|_| may_accept);
@@ -189,8 +190,9 @@ impl Case<'_> {
                 "You handed this task over, and {owner} owns it. Stop, unless the user says that \
                  {owner} is gone."
             );
-            let take =
-                self.command("transfer take", "--source \"WHERE THE USER SAID SO\" --as YOUR-NAME");
+            let remote = remote_flag(custody);
+            let flags = format!("--source \"WHERE THE USER SAID SO\"{remote} --as YOUR-NAME");
+            let take = self.command("transfer take", flags);
             findings.push(Finding::new(Code::NotOwner, Effect::Blocked, message, take));
         }
         if let (Some(offer), Some(accept)) = (&custody.offer, resume) {

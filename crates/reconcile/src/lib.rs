@@ -2,7 +2,7 @@
 //! same answer.
 //!
 //! A [`Case`] is one record in one [`Situation`]. [`Case::recovery`] compares them and gives the
-//! verdict; [`checkpoint()`], [`approve()`] and [`custody::take_step`] give the record that a
+//! verdict; [`checkpoint()`], [`approve()`] and [`custody::record_step`] give the record that a
 //! command would leave, or a [`Refusal`]. [`choose`] picks the task when none is named.
 //!
 //! Must not know: Markdown, how Git is run, the file system, the clock, or how anything is printed.

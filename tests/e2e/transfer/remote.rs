@@ -152,11 +152,11 @@ fn a_ref_that_is_newer_or_not_ours_is_never_overwritten() {
 }
 
 #[test]
-fn a_step_that_leaves_the_remote_out_is_flagged_and_shared_by_the_next() {
+fn an_update_that_leaves_the_remote_out_is_flagged_and_shared_by_the_next() {
     let (project, origin) = with_origin();
     project.ok(DISPATCH);
 
-    project.ok("--as first dispatch update --id W1 --state failed").says("did not");
+    project.ok("--as first dispatch update --id W1 --state failed").says("Other clones");
 
     project.json(DISPATCH).exits(0).has("/id", "W2");
     origin.clone_to("east", "").refuses(DISPATCH, 6, "already-dispatched").says("W2");
@@ -172,4 +172,36 @@ fn a_step_that_could_not_be_written_here_never_reaches_the_remote() {
 
     here.assert_unchanged();
     there.assert_unchanged();
+}
+
+#[test]
+fn a_shared_task_changes_hands_only_through_its_own_remote() {
+    let (project, origin) = with_origin();
+    let token = project.offer_to_clones();
+    let clone = origin.clone_to("east", "");
+    let fork = origin.clone_to("fork.git", "--bare");
+    clone.git(["remote", "add", "fork", fork.dir().to_str().unwrap()]);
+
+    clone.refuses(accept("second", &token), 2, "needs-remote").says("add --remote origin");
+    clone.refuses(format!("{} --remote fork", accept("second", &token)), 2, "other-remote");
+    project.refuses("--as first transfer abort --reason Late", 2, "needs-remote");
+
+    clone.repair(&clone.with_env("WTK_HANDOFF_AGENT", "second").recover(), "transfer-open");
+    clone.is_owned("second", "held");
+    clone.refuses("--as second dispatch start --work S2 --role builder", 2, "needs-remote");
+    clone.json("--as first recover").explains("not-owner", "second").says("--remote origin");
+}
+
+#[test]
+fn a_person_can_take_a_task_off_its_remote_and_its_live_work_goes_back_with_it() {
+    let (project, origin) = with_origin();
+    project.ok(DISPATCH);
+    let clone = origin.clone_to("east", "");
+
+    project.ok("--as first transfer take --source chat").says("no longer shared");
+    project.ok("--as first dispatch start --work S1 --role builder");
+    clone.ok("--as first dispatch update --id W1 --state returned --remote origin");
+
+    project.refuses(DISPATCH.replace("S2", "S1"), 6, "already-dispatched");
+    assert_eq!(project.json(DISPATCH).exits(0).each("dispatches", "id"), ["W2", "W3"]);
 }

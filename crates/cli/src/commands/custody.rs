@@ -39,7 +39,8 @@ impl Command {
 pub(crate) struct Target {
     #[command(flatten)]
     task: TaskArg,
-    /// Also take the step on this Git remote, so that two clones cannot both win
+    /// Also take the step on this Git remote, so that two clones cannot both win; later steps
+    /// then need it too
     #[arg(long, value_name = "NAME", display_order = 800)]
     remote: Option<String>,
 }

@@ -64,7 +64,8 @@ impl<'a> Remote<'a> {
             (step.command(), Mode::Normal),
             |_, case| {
                 let seen = self.read()?;
-                let custody = take_shared_step(case, seen.as_ref().map(|it| &it.1), step, now())?;
+                let remote = (self.name, seen.as_ref().map(|(_, custody)| custody));
+                let custody = take_shared_step(case, remote, step, now())?;
                 Ok((record_step(case, step, custody.clone())?, Decided { custody, seen }))
             },
             |dossier, decided| {

@@ -1,7 +1,7 @@
 //! Takes one step of a transfer or a dispatch, here and on a remote.
 
 use wtk_model::Custody;
-use wtk_reconcile::custody::{Step, record_step, require_name, take_step};
+use wtk_reconcile::custody::{Step, record_step, require_name, take_local_step};
 
 use super::remote::Remote;
 use crate::dossier::Dossier;
@@ -20,14 +20,18 @@ pub(crate) fn take(
     if let Some(remote) = remote {
         return Remote::of(survey, remote, &dossier.task.id)?.take(survey, dossier, step);
     }
+    let was_shared = dossier.stored.record.facts.custody.remote.is_some();
     let (mut written, custody) =
-        amend(survey, dossier, (step.command(), Mode::Normal), |dossier, case| {
-            let custody = take_step(case, &dossier.stored.record.facts.custody, step, now())?;
+        amend(survey, dossier, (step.command(), Mode::Normal), |_, case| {
+            let custody = take_local_step(case, step, now())?;
             Ok((record_step(case, step, custody.clone())?, custody))
         })?;
-    if written.changed && custody.shared.is_some() {
-        let notice = "Earlier steps used --remote and this one did not, so no other clone is \
-                      fenced by it.";
+    if written.changed && was_shared {
+        let notice = if custody.remote.is_some() {
+            "Other clones learn of this with the next step that has --remote."
+        } else {
+            "The task is no longer shared on a remote, so no other clone is fenced."
+        };
         written.notices.push(notice.to_owned());
     }
     Ok((written, custody))

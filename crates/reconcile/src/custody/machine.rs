@@ -222,13 +222,16 @@ fn named_ids(text: &str) -> impl Iterator<Item = String> {
     })
 }
 
+pub(super) fn dispatch_number(id: &str) -> Option<u32> {
+    id.strip_prefix('W')?.parse().ok()
+}
+
 fn not_live(custody: &Custody, id: &str) -> Refusal {
     let help = match words::list(custody.dispatches.iter().map(|dispatch| &dispatch.id)) {
         none if none.is_empty() => "no dispatch is live".to_owned(),
         live => format!("the live ones are {live}"),
     };
-    let number = id.strip_prefix('W').and_then(|number| number.parse::<u32>().ok());
-    if number.is_some_and(|number| (1..=custody.dispatched).contains(&number)) {
+    if dispatch_number(id).is_some_and(|number| (1..=custody.dispatched).contains(&number)) {
         Conflict.because("dispatch-ended", format!("{id} has already ended"), help)
     } else {
         Invalid.because("unknown-id", format!("there is no dispatch {id}"), help)

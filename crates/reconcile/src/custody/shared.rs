@@ -1,32 +1,79 @@
 //! Steps that clones agree on through a remote, which holds the last custody that any of them shared.
+//!
+//! Once a task is shared, a step that went round the remote could give it a second owner. Only
+//! `transfer take` may, since a person stands behind it.
 
-use wtk_model::{Custody, Timestamp};
+use wtk_model::{Custody, Dispatch, Timestamp, words};
 
+use super::machine::dispatch_number;
 use super::{Step, require_name, take_step};
+use crate::Objection::Invalid;
 use crate::{Case, Refusal};
 
-/// Takes `step` given what the `remote` holds. The remote must then hold the result, too.
+/// Takes `step` in this checkout alone.
+pub fn take_local_step(case: &Case<'_>, step: &Step, at: Timestamp) -> Result<Custody, Refusal> {
+    let own = &case.record.facts.custody;
+    let next = take_step(case, own, step, at)?;
+    match (step, &own.remote) {
+        // Other clones go on taking ended work as live, which sends nothing out twice.
+        (_, None) | (Step::Update { .. }, _) => Ok(next),
+        (Step::Take { .. }, _) => Ok(Custody { remote: None, ..next }),
+        (_, Some(_)) => Err(Invalid.because(
+            "needs-remote",
+            "this task is shared on a remote, and a step without it could give it two owners",
+            format!(
+                "add{}; if the user says that the remote is gone, run `transfer take` without it",
+                remote_flag(own)
+            ),
+        )),
+    }
+}
+
+/// Takes `step` given what the remote called `name` holds. It must then hold the result, too.
 pub fn take_shared_step(
     case: &Case<'_>,
-    remote: Option<&Custody>,
+    (name, held): (&str, Option<&Custody>),
     step: &Step,
     at: Timestamp,
 ) -> Result<Custody, Refusal> {
     let own = &case.record.facts.custody;
     let place = case.situation.checkout.map(|it| it.place.id.to_string()).unwrap_or_default();
     let key = step.key(own, [require_name(case.situation.caller)?, &place]);
-    let base = match remote {
+    let base = match (held, &own.remote) {
         // This very step reached the remote, and its process died before it wrote the block.
-        Some(theirs) if theirs.shared == Some(key) => return Ok(theirs.clone()),
-        Some(theirs) if theirs.shared != own.shared => theirs,
-        _ => own,
+        (Some(theirs), _) if theirs.shared == Some(key) => return Ok(theirs.clone()),
+        (Some(theirs), _) if theirs.shared != own.shared => with_unshared_work(theirs, own),
+        (None, Some(earlier)) if !matches!(step, Step::Take { .. }) => {
+            return Err(Invalid.because(
+                "other-remote",
+                format!("this task is shared, but `{name}` has no record of it"),
+                format!(
+                    "name the remote that the last step called `{earlier}`; if the user says that \
+                     its record is gone, run `transfer take` with --remote"
+                ),
+            ));
+        }
+        _ => own.clone(),
     };
-    // Steps that were made here alone may have counted further than the remote has.
-    let base = Custody { dispatched: base.dispatched.max(own.dispatched), ..base.clone() };
     let mut next = take_step(case, &base, step, at)?;
     next.epoch = next.epoch.max(own.epoch + u64::from(next.owner != own.owner));
-    if remote != Some(&next) {
-        next.shared = Some(key);
+    if held != Some(&next) {
+        (next.shared, next.remote) = (Some(key), Some(name.to_owned()));
     }
     Ok(next)
+}
+
+/// What a command needs to reach the task's remote, with a space before it; empty if it has none.
+pub(super) fn remote_flag(custody: &Custody) -> String {
+    let flag = |name: &str| format!(" --remote {}", words::shell_word(name));
+    custody.remote.as_deref().map(flag).unwrap_or_default()
+}
+
+/// `theirs`, and the dispatches that were counted here further than the remote has.
+fn with_unshared_work(theirs: &Custody, own: &Custody) -> Custody {
+    let is_new = |it: &&Dispatch| dispatch_number(&it.id) > Some(theirs.dispatched);
+    let mut both = theirs.clone();
+    both.dispatches.extend(own.dispatches.iter().filter(is_new).cloned());
+    both.dispatched = theirs.dispatched.max(own.dispatched);
+    both
 }
