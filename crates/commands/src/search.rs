@@ -4,6 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use jiff::ZonedDateTime;
+use wtk_artifacts::is_project;
 pub use wtk_history::{
     Content, Detail, Field, Found, History, Item, Kind, Last, Mode, Outcome, Progress, Roots,
     Search, SetList, SetSummary, Sets, Show, Sort, TurnState, Zoom,
@@ -26,7 +27,16 @@ impl Project {
             current_sessions: running_sessions(),
             budget: None,
             progress: &|_| {},
+            is_cancelled: &|| false,
         })
+    }
+
+    /// Where a command that ends after one call keeps `@last`.
+    ///
+    /// Outside any project it is not kept: the private folder would turn this folder into one.
+    pub fn last_between_commands(&self) -> Last {
+        let is_known = self.git_dir.is_some() || self.store.exists() || is_project(self.dir());
+        if is_known { Last::on_disk() } else { Last::in_memory() }
     }
 }
 

@@ -136,6 +136,10 @@ pub enum Error {
     )]
     OtherProject(PathBuf),
 
+    #[error("the call was cancelled")]
+    #[diagnostic(code("cancelled"), help("nothing was saved; call again for a result"))]
+    Cancelled,
+
     #[error(transparent)]
     #[diagnostic(transparent)]
     Store(#[from] wtk_store::Error),

@@ -43,6 +43,8 @@ pub struct History<'a> {
     pub budget: Option<usize>,
     /// Called after each log, from any thread.
     pub progress: &'a (dyn Fn(Progress) + Sync),
+    /// Asked before each log, from any thread. Once it is true, the call ends and saves nothing.
+    pub is_cancelled: &'a (dyn Fn() -> bool + Sync),
 }
 
 impl History<'_> {
@@ -70,6 +72,7 @@ impl History<'_> {
             (shape == Shape::Contents).then(|| offset..offset.saturating_add(self.budget()));
         let scan = Scan { excerpt, ..self.listing(&request.source) };
         let (_, scanned) = scan.select(&request.source, request.all_projects)?;
+        self.require_wanted()?;
         match scanned.hits.as_slice() {
             [hit] => match &hit.excerpt {
                 Some(excerpt) if offset > excerpt.length => {
@@ -155,6 +158,7 @@ impl History<'_> {
         name: Option<&SetName>,
         detail: Detail,
     ) -> Result<Found, Error> {
+        self.require_wanted()?;
         let members = scanned.hits.iter().map(|hit| hit.member.clone()).collect();
         let now = self.now.timestamp();
         let created_at = Timestamp::from_second(now.as_second()).unwrap_or(now);
@@ -189,6 +193,11 @@ impl History<'_> {
         Ok(found)
     }
 
+    /// A cancelled scan has read only some of the logs, and must not pass for a result.
+    fn require_wanted(&self) -> Result<(), Error> {
+        if (self.is_cancelled)() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
     /// The sessions that the caller named, or else each agent's last written one in this project.
     fn running_sessions(&self) -> Vec<String> {
         if !self.current_sessions.is_empty() {
@@ -212,17 +221,16 @@ impl History<'_> {
         matches!(log, Log::Task(_)) || session.cwd.as_deref().is_some_and(|cwd| self.contains(cwd))
     }
 
+    /// An agent may have been started through a link to the project.
     fn contains(&self, path: &Path) -> bool {
-        self.folders.iter().any(|folder| path.starts_with(folder))
+        let is_within = |path: &Path| self.folders.iter().any(|folder| path.starts_with(folder));
+        is_within(path) || path.is_absolute() && path.canonicalize().is_ok_and(|it| is_within(&it))
     }
 
     /// Answering for this project when another was asked for would look like an empty history.
     fn check_folder(&self, cwd: Option<&Path>) -> Result<(), Error> {
-        let is_inside = |cwd: &Path| {
-            self.contains(cwd) || cwd.canonicalize().is_ok_and(|cwd| self.contains(&cwd))
-        };
         match cwd {
-            Some(cwd) if cwd.is_absolute() && !is_inside(cwd) => {
+            Some(cwd) if cwd.is_absolute() && !self.contains(cwd) => {
                 Err(Error::OtherProject(cwd.into()))
             }
             _ => Ok(()),

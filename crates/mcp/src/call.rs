@@ -30,6 +30,7 @@ pub(crate) struct Call<'a> {
     dir: &'a Path,
     caller: Caller,
     last: &'a Last,
+    is_cancelled: &'a (dyn Fn() -> bool + Sync),
     /// The agent session, where the host names it with each call.
     session: Option<&'a str>,
     task: Option<String>,
@@ -43,11 +44,12 @@ impl<'a> Call<'a> {
         mut caller: Caller,
         last: &'a Last,
         meta: &'a JsonObject,
+        is_cancelled: &'a (dyn Fn() -> bool + Sync),
     ) -> Self {
         let turn = meta.get("x-codex-turn-metadata");
         let session = ["thread_id", "session_id"].into_iter().find_map(|key| turn?[key].as_str());
         caller.session = session.map(|id| Digest::of([id])).or(caller.session);
-        Self { dir, caller, last, session, task: None, budget: RESULT_BYTES }
+        Self { dir, caller, last, is_cancelled, session, task: None, budget: RESULT_BYTES }
     }
 
     /// Takes the [`Address`] out of `arguments`.
@@ -72,6 +74,7 @@ impl<'a> Call<'a> {
     pub(crate) fn consult<T>(&self, question: impl FnOnce(&History<'_>) -> Result<T>) -> Result<T> {
         let project = self.project()?;
         let mut history = project.history(self.last)?;
+        history.is_cancelled = self.is_cancelled;
         history.budget = Some(RECORD_BYTES);
         history.current_sessions.extend(self.session.map(str::to_owned));
         question(&history)

@@ -11,5 +11,6 @@ mod server;
 mod tool;
 mod tools;
 mod wire;
+mod worker;
 
 pub use server::{Names, Server};

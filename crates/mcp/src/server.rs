@@ -1,12 +1,12 @@
 //! Answers the protocol's requests.
 
 use std::future::ready;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    JsonObject, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt as _};
@@ -18,6 +18,7 @@ use crate::call::Call;
 use crate::tool::Tool;
 use crate::tools;
 use crate::wire::Stdio;
+use crate::worker::Worker;
 
 const INSTRUCTIONS: &str = "\
 Keeps the state of a coding task across compactions, restarts and hand-overs. When you start or \
@@ -57,8 +58,11 @@ impl Server {
     /// Serves stdin and stdout until stdin ends.
     pub fn serve_stdio(self) -> Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
+        let worker = Worker::start().map_err(stopped)?;
+        let transport = Stdio::open(worker.clone());
+        let handler = Handler { server: Arc::new(self), worker };
         runtime.map_err(stopped)?.block_on(async {
-            match self.serve(Stdio::open()).await {
+            match handler.serve(transport).await {
                 Ok(service) => service.waiting().await.map(drop).map_err(stopped),
                 // Hosts start a server and close it unused, to see that it is there.
                 Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
@@ -70,25 +74,31 @@ impl Server {
     fn answer(
         &self,
         request: CallToolRequestParams,
-        meta: &JsonObject,
+        context: &RequestContext<RoleServer>,
     ) -> Result<CallToolResult, ErrorData> {
         let Some(tool) = self.tools.iter().find(|tool| tool.answers_to(&request.name)) else {
             let known = self.tools.iter().filter_map(|tool| tool.name(self.names));
             let message = format!("there is no such tool; use one of {}", words::list(known));
             return Err(ErrorData::invalid_params(message, None));
         };
-        let call = Call::new(&self.dir, self.caller.clone(), &self.last, meta);
-        let arguments = request.arguments.unwrap_or_default();
-        // Without an answer the client would wait for ever.
-        match catch_unwind(AssertUnwindSafe(|| tool.run(call, arguments))) {
-            Ok(Ok(result)) => Ok(CallToolResult::structured(result)),
-            Ok(Err(error)) => Ok(refusal(&error)),
-            Err(_) => Err(ErrorData::internal_error("the tool crashed; see its stderr", None)),
+        let is_cancelled = || context.ct.is_cancelled();
+        if is_cancelled() {
+            return Err(ErrorData::internal_error("the call was cancelled before it began", None));
         }
+        let (caller, meta) = (self.caller.clone(), &context.meta.0.0);
+        let call = Call::new(&self.dir, caller, &self.last, meta, &is_cancelled);
+        let result = tool.run(call, request.arguments.unwrap_or_default());
+        Ok(result.map_or_else(|error| refusal(&error), CallToolResult::structured))
     }
 }
 
-impl ServerHandler for Server {
+/// A [`Server`] as the runtime sees it.
+struct Handler {
+    server: Arc<Server>,
+    worker: Worker,
+}
+
+impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("wtk-handoff", env!("CARGO_PKG_VERSION")))
@@ -100,18 +110,19 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> impl Future<Output = Result<ListToolsResult, ErrorData>> {
-        let listed = self.tools.iter().filter_map(|tool| tool.listing(self.names));
+        let listed = self.server.tools.iter().filter_map(|tool| tool.listing(self.server.names));
         ready(Ok(ListToolsResult::with_all_items(listed.collect())))
     }
 
-    // This blocks the runtime's one thread on purpose: calls then take effect in the order in
-    // which they came, and `@last` is always the result of the one before.
-    fn call_tool(
+    async fn call_tool(
         &self,
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
-    ) -> impl Future<Output = Result<CallToolResponse, ErrorData>> {
-        ready(self.answer(request, &context.meta.0.0).map(Into::into))
+    ) -> Result<CallToolResponse, ErrorData> {
+        let server = Arc::clone(&self.server);
+        let answer = self.worker.run(move || server.answer(request, &context)).await;
+        let crashed = |_| ErrorData::internal_error("the tool crashed; see its stderr", None);
+        answer.map_err(crashed)?.map(Into::into)
     }
 }
 

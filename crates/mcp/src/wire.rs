@@ -14,17 +14,25 @@ use rmcp::{ErrorData, RoleServer};
 use serde::Deserialize as _;
 use serde_json::Value;
 use tokio::sync::mpsc::{Receiver, Sender, channel};
+use tokio::sync::oneshot;
 use wtk_model::limits::FILE_BYTES;
+
+use crate::worker::Worker;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-pub(crate) struct Stdio(Receiver<ClientJsonRpcMessage>);
+pub(crate) struct Stdio {
+    messages: Receiver<ClientJsonRpcMessage>,
+    worker: Worker,
+    /// Once input has ended, it tells when the last call has too.
+    drained: Option<oneshot::Receiver<()>>,
+}
 
 impl Stdio {
-    pub(crate) fn open() -> Self {
-        let (sender, receiver) = channel(1);
+    pub(crate) fn open(worker: Worker) -> Self {
+        let (sender, messages) = channel(1);
         thread::spawn(move || listen(&mut io::stdin().lock(), &sender));
-        Self(receiver)
+        Self { messages, worker, drained: None }
     }
 }
 
@@ -39,9 +47,15 @@ impl Transport<RoleServer> for Stdio {
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        // The last call runs first: once input has ended, rmcp waits only briefly for answers.
+        // Lets the call before this one join the worker's queue.
         tokio::task::yield_now().await;
-        self.0.recv().await
+        let message = self.messages.recv().await;
+        if message.is_none() {
+            // Once it hears that input has ended, rmcp waits only briefly for answers.
+            let _ = self.drained.get_or_insert_with(|| self.worker.run(|| ())).await;
+            self.drained = None;
+        }
+        message
     }
 
     fn close(&mut self) -> impl Future<Output = io::Result<()>> + Send {

@@ -152,3 +152,22 @@ fn the_project_is_the_given_folder_or_else_the_hosts() {
     assert_eq!(verdict("-C ."), "empty");
     elsewhere.run("mcp serve -C nowhere").exits(2).says("nowhere is not a folder");
 }
+
+#[test]
+fn while_a_call_waits_a_ping_is_answered_and_a_cancelled_call_never_runs() {
+    let project = Sandbox::checkpointed();
+    let mut server = project.mcp();
+    let lock = std::fs::File::open(project.path(".wtk-handoff/lock")).unwrap();
+    lock.lock().unwrap();
+    let next = |text| json!({"name": "handoff_checkpoint", "arguments": {"next": text}});
+
+    server.send("tools/call", &next("Wanted"));
+    server.send("tools/call", &next("Unwanted"));
+    server
+        .write(r#"{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":3}}"#);
+    assert_eq!(server.request("ping", &json!({}))["result"], json!({}));
+    drop(lock);
+
+    assert_eq!(server.read()["result"]["isError"], false);
+    assert_eq!(server.call("handoff_recover", json!({}))["next"]["text"], "Wanted");
+}

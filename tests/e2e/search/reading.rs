@@ -163,3 +163,16 @@ fn the_turns_that_a_codex_fork_copied_are_found_once() {
     project.remove(project.log_path(Codex, "parent"));
     assert_eq!(project.found("search --query shared"), ["codex/fork/1"]);
 }
+
+#[test]
+fn a_session_that_began_through_a_link_is_the_projects() {
+    let project = Sandbox::new();
+    let link = project.scratch().join("link");
+    std::os::unix::fs::symlink(project.dir(), &link).unwrap();
+    project.session_log(Codex, "s", &Codex.turns(&["retry"]));
+
+    let [real, link] = [project.dir(), &link].map(|path| path.to_str().unwrap());
+    project.replace(project.log_path(Codex, "s").to_str().unwrap(), real, link);
+
+    assert_eq!(project.found("search --query retry"), ["codex/s/1"]);
+}

@@ -68,3 +68,15 @@ fn sets_are_listed_and_deleted() {
     assert_eq!(project.json("sets").each("sets", "name"), ["last"]);
     project.refuses("sets --delete kept", 2, "unknown-set");
 }
+
+#[test]
+fn a_search_outside_any_project_leaves_nothing_behind_unless_it_saves() {
+    let folder = Sandbox::without_git();
+    folder.session_log(Codex, "s", &Codex.turns(&["retry"]));
+
+    assert_eq!(folder.found("search --query retry"), ["codex/s/1"]);
+    assert!(!folder.exists(".wtk-handoff"));
+
+    folder.ok("search --query retry --save kept");
+    assert_eq!(folder.found("show @kept"), ["codex/s/1"]);
+}

@@ -12,7 +12,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::de::DeserializeOwned;
 use wtk_commands::Result;
-use wtk_commands::search::{History, Last, Progress};
+use wtk_commands::search::{History, Progress};
 
 use crate::context::Context;
 use crate::exit::Exit;
@@ -63,7 +63,8 @@ fn consult<T>(context: &Context, question: impl FnOnce(&History<'_>) -> Result<T
             bar.set_position(done as u64);
         }
     };
-    let (project, last) = (context.project()?, Last::on_disk());
+    let project = context.project()?;
+    let last = project.last_between_commands();
     question(&History { progress: &progress, ..project.history(&last)? })
 }
 

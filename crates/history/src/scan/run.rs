@@ -22,6 +22,9 @@ impl Scan<'_> {
             Run { scan: self, catalog, sieve: self.criteria.sieve(), state: Mutex::default() };
         let done = AtomicUsize::new(0);
         map_with_buffer(targets, |buffer, target| {
+            if (self.history.is_cancelled)() {
+                return;
+            }
             match run.read(target, buffer) {
                 // A log may be archived or deleted at any moment.
                 Err(error) if error.kind() != io::ErrorKind::NotFound => {

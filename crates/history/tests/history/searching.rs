@@ -264,3 +264,21 @@ fn a_result_has_the_keys_of_its_detail_and_no_nulls() {
     assert_eq!(json(json!({}))["items"], json!([item]));
     assert_eq!(json(json!({"detail": "workset"}))["workset"]["records"], json!([item]));
 }
+
+#[test]
+fn a_cancelled_search_reads_no_further_and_saves_nothing() {
+    let world = World::new();
+    for n in 0..5 {
+        world.log(Claude, &format!("s{n}"), &[Claude.prompt(n, "common")]);
+    }
+    let read = Mutex::new(0);
+    let progress = |_| *read.lock().unwrap() += 1;
+    let is_cancelled = || *read.lock().unwrap() >= 2;
+    let history = History { progress: &progress, is_cancelled: &is_cancelled, ..world.history() };
+
+    let found = history.search(&request(json!({"save": "half"})));
+
+    assert!(matches!(found, Err(wtk_history::Error::Cancelled)));
+    assert_eq!(*read.lock().unwrap(), 2);
+    assert!(history.sets(&request(json!({}))).unwrap().sets.is_empty());
+}

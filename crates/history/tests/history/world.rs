@@ -132,6 +132,7 @@ impl World {
             current_sessions: Vec::new(),
             budget: None,
             progress: &|_| {},
+            is_cancelled: &|| false,
         }
     }
 
