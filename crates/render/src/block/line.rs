@@ -49,7 +49,9 @@ impl Line {
     pub(super) fn plain(&self) -> String {
         let label = if self.label.is_empty() { String::new() } else { format!("{}: ", self.label) };
         let fields = self.fields.iter();
-        fields.fold(label + &self.value, |plain, (name, text)| format!("{plain} {name}: {text}"))
+        let fields: String = fields.flat_map(|(name, text)| [" ", name, ": ", text]).collect();
+        // The value or a field may be empty, and no line keeps a space at either end.
+        [label.as_str(), &self.value, &fields].concat().trim().to_owned()
     }
 
     /// Reads the Markdown of one list item, without its bullet.

@@ -120,9 +120,17 @@ fn a_hand_edit_may_reword_the_next_action_and_add_to_what_binds() {
 }
 
 #[test]
+fn a_typed_line_with_an_empty_part_reads_the_same_after_the_next_write() {
+    for typed in ["- a **Until:**", "- **Note:** **Until:** a", "- **Risk:** **Source:**"] {
+        let record = edited("- **Next:**", &format!("{typed}\n- **Next:**"), true).record;
+        assert_eq!(decode(&block_of(&record), Vec::new).unwrap().record, record, "{typed}");
+    }
+}
+
+#[test]
 fn the_highest_number_typed_by_hand_costs_no_item() {
     let record = salvage("- **Limit L4294967295:** a\n- **Limit:** b");
-    assert_eq!(Vec::from_iter(record.items.iter().map(|item| &item.text)), ["a", "b"]);
+    assert_eq!(record.items.iter().map(|item| &item.text).collect::<Vec<_>>(), ["a", "b"]);
 }
 
 #[test]
