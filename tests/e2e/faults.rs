@@ -30,9 +30,10 @@ impl Sandbox {
         let recovery = self.recover().verdict("ready").finds(&[]);
         let log = self.json("log").exits(0);
         let revisions = log.at("/revisions").as_array().unwrap();
-        let mut numbers: Vec<_> = revisions.iter().flat_map(|it| it["revision"].as_u64()).collect();
+        let mut numbers: Vec<_> =
+            revisions.iter().filter_map(|it| it["revision"].as_u64()).collect();
         numbers.sort_unstable();
-        assert_eq!(numbers, Vec::from_iter(1..=recovery.at("/revision").as_u64().unwrap()));
+        assert_eq!(numbers, (1..=recovery.at("/revision").as_u64().unwrap()).collect::<Vec<_>>());
         recovery
     }
 

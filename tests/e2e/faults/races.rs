@@ -75,8 +75,8 @@ fn a_write_waits_for_an_editor_that_has_emptied_the_file_and_not_yet_filled_it()
     // However late the writer starts, the save has only just begun.
     file.set_modified(SystemTime::now() + Duration::from_hours(1)).unwrap();
 
-    let fill = || file.write_all(buffer.as_bytes()).unwrap();
-    project.interrupted("emptied", "checkpoint --limit 'No push'", fill).exits(0);
+    let finish = || file.write_all(buffer.as_bytes()).unwrap();
+    project.interrupted("emptied", "checkpoint --limit 'No push'", finish).exits(0);
 
     assert!(project.read(CHECKS).contains("Profile: thorough"));
     project.recover_in_order().has("/limits/0/text", "No push");

@@ -189,6 +189,6 @@ fn a_check_or_proof_that_markdown_hides_is_a_problem() {
         let contract = lean(&[(CHECKS, &format!("**C1** - a\nProof: `a`\n\n{below}\n"))]);
         let problems = contract.problems.iter();
         let found = problems.map(|it| (it.text.split(" is not").next().unwrap(), it.source.line));
-        assert_eq!(Vec::from_iter(found), Vec::from_iter(expected), "{below}");
+        assert_eq!(found.collect::<Vec<_>>(), Vec::from_iter(expected), "{below}");
     }
 }

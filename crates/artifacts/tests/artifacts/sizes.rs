@@ -15,7 +15,7 @@ fn a_bare_command_is_all_the_rest_of_its_line() {
         Proof::Shared { command, .. } => command.as_deref(),
         other => panic!("{other:?}"),
     });
-    assert_eq!(Vec::from_iter(commands), [Some("x Run b: y"), None]);
+    assert_eq!(commands.collect::<Vec<_>>(), [Some("x Run b: y"), None]);
 }
 
 #[test]
