@@ -9,6 +9,7 @@ mod init;
 mod saved;
 mod status;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::checkpoint::{Checkpointed, checkpoint};
@@ -21,7 +22,7 @@ use crate::Result;
 const TASK: &str = "agentit:agentit";
 
 /// Where a checkout stood.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 struct Position {
     branch: Option<String>,
     head: Option<String>,

@@ -1,5 +1,6 @@
 //! `continuity checkpoint`: a labelled copy of the state, in a file of its own.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
 use wtk_artifacts::agentit;
@@ -11,7 +12,7 @@ use super::{Position, check};
 use crate::Result;
 
 /// What `continuity checkpoint` did.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 #[serde(tag = "action", rename = "checkpoint")]
 pub struct Checkpointed {
     path: String,

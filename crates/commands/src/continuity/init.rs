@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_artifacts::agentit;
 use wtk_model::{Facts, ItemKind, Record, Timestamp};
@@ -28,7 +29,7 @@ pub enum Existing {
 }
 
 /// What `continuity init` did.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 #[serde(tag = "action", rename = "init")]
 pub struct Initialized {
     path: String,
@@ -39,7 +40,7 @@ pub struct Initialized {
     notices: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum Outcome {
     Created,

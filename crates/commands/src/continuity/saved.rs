@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wtk_model::Timestamp;
 
@@ -23,10 +24,11 @@ pub(super) struct Saved {
 }
 
 /// The newest checkpoint file that can be read.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub(super) struct LastCheckpoint {
     #[serde(skip_deserializing)]
     path: String,
+    #[schemars(with = "String")]
     created_at: Timestamp,
     /// Agentit's own files have none.
     pub(super) git: Option<Position>,

@@ -1,5 +1,6 @@
 //! `continuity status`: whether the state can be resumed, by Agentit's test and by ours.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_artifacts::agentit;
 use wtk_model::report::Recovery;
@@ -27,7 +28,7 @@ const ACTIONS: [&str; 2] = [
 ];
 
 /// How the state stands.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Status {
     /// Agentit's test: every section has its heading.
     resumable: bool,
@@ -42,7 +43,7 @@ pub struct Status {
     problems: Vec<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
 enum State {
     Absent {
