@@ -1,6 +1,7 @@
 //! `recover`: each finding, the repair that it gives, and the choice of a task.
 
 mod block;
+mod branches;
 mod brief;
 mod choice;
 mod contract;
@@ -8,3 +9,4 @@ mod finishing;
 mod git;
 mod holds;
 mod places;
+mod projects;

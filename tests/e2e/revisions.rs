@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::sandbox::{CHECKS, NEXT, Sandbox};
+use crate::sandbox::{CHECKS, NEXT, PLAN, Sandbox};
 
 #[test]
 fn the_log_says_who_changed_what() {
@@ -67,4 +67,43 @@ fn a_clone_mends_a_broken_block_with_no_journal() {
 fn a_revision_that_is_not_on_record_is_refused() {
     Sandbox::checkpointed().refuses("restore --revision 7", 2, "unknown-revision").says("7");
     Sandbox::lean().refuses("restore", 2, "no-record");
+}
+
+#[test]
+fn a_request_that_was_withdrawn_and_made_again_outlives_a_restore() {
+    let project = Sandbox::checkpointed();
+    project.ok("checkpoint --ask Deploy");
+    project.ok("checkpoint --drop A1 --because 'Not yet'");
+    project.ok("checkpoint --ask Deploy");
+
+    for revision in ["1", "2", "3"] {
+        project.ok(["restore", "--revision", revision]);
+
+        let recovery = project.recover().verdict("blocked");
+        assert_eq!(recovery.each("approvals", "status"), ["withdrawn", "pending"]);
+    }
+}
+
+#[test]
+fn a_later_answer_stands_over_the_one_that_is_restored() {
+    let project = Sandbox::checkpointed();
+    project.ok("approve --scope Deploy --deny --source Monday");
+    project.ok("approve --id A1 --source Tuesday");
+
+    project.ok("restore --revision 2");
+
+    project.recover().verdict("ready").has("/approvals/0/source", "Tuesday");
+}
+
+#[test]
+fn going_back_before_the_first_checkpoint_does_not_approve_a_changed_contract() {
+    let project = Sandbox::lean();
+    project.append(PLAN, "\n## Approval\n\n- Decision: approved\n").ok("prove --check C1");
+    project.ok("checkpoint --next Build");
+    project.replace(PLAN, "at most twice", "for ever");
+
+    project.ok("restore --revision 1");
+    project.ok("checkpoint --next Build");
+
+    project.recover().verdict("blocked").has("/approvals/0/status", "outdated");
 }

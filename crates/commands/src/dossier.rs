@@ -7,7 +7,7 @@ mod route;
 
 use wtk_artifacts::Artifacts;
 use wtk_model::report::{ChosenBy, TaskRef};
-use wtk_model::{Checkout, Contract, Notes, Route, Source, Statement, Task};
+use wtk_model::{Checkout, Contract, Notes, Route, Source, Statement, Task, TaskId};
 use wtk_reconcile::{BlockState, Candidate, Case, Observed, RouteFacts, Situation};
 use wtk_render::block::Found;
 
@@ -43,6 +43,9 @@ impl Dossier {
             stored: Stored::read(survey, task)?,
             observed: Observed::default(),
         };
+        if !task.id.is_project() {
+            dossier.contract.binding.extend_from_slice(&survey.overall.binding);
+        }
         dossier.share_project_notes(survey);
         dossier.notice_strange_blocks();
         dossier.look_for_losses(survey)?;
@@ -115,6 +118,15 @@ impl Dossier {
         } else if named.id.name != id.name && id.route == Route::Project && !id.is_project() {
             (own.next, own.blockers) = (None, None);
         }
+    }
+
+    /// Notes outlive the feature that they are about, and must not start it again.
+    pub(crate) fn notice_finished(&mut self, feature: &TaskId) {
+        let Some(named) = &self.notes.feature else { return };
+        self.contract.problems.push(Statement {
+            text: format!("These notes name {}, which is finished. Do not resume it", feature.name),
+            source: named.source.clone(),
+        });
     }
 
     /// A renamed or copied feature brings along a block that is not its own.

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use wtk_artifacts::is_project;
 use wtk_git::Repository;
-use wtk_model::{Caller, RepoPath};
+use wtk_model::{Caller, RepoPath, Route, TaskId, words};
 use wtk_store::Store;
 
 use crate::{Class, Result};
@@ -95,6 +95,21 @@ impl Project {
     /// What a user means by `typed`: a path from where they stand, or else from the project.
     pub(crate) fn find(&self, typed: &str) -> Option<PathBuf> {
         [&self.start, &self.dir].into_iter().map(|base| base.join(typed)).find(|it| it.exists())
+    }
+
+    /// The other project of this checkout that the path `typed` is in, as a word for `-C`.
+    pub(crate) fn other_project_of(&self, typed: &str) -> Option<String> {
+        let path = self.find(typed)?.canonicalize().ok()?;
+        let mut within = path.ancestors().take_while(|dir| dir.starts_with(&self.root));
+        let other = within.find(|dir| is_project(dir)).filter(|dir| *dir != self.dir)?;
+        let from_start = self.in_repo(other).seen_from(&self.in_repo(&self.start).to_string());
+        Some(words::shell_word(if from_start.is_empty() { "." } else { &from_start }))
+    }
+
+    /// The folder that the paths and proofs of a task start from. A private task belongs to the
+    /// checkout, and must mean the same from any project in it.
+    pub(crate) fn base_of(&self, task: &TaskId) -> &Path {
+        if task.route == Route::Private { &self.root } else { &self.dir }
     }
 
     /// The instruction files that apply where the command was started, outermost first.

@@ -8,8 +8,8 @@ use std::ops::Range;
 use miette::{Diagnostic, NamedSource, SourceSpan};
 use wtk_artifacts::Files as _;
 use wtk_markdown::Text;
-use wtk_model::{Reading, Record, Route, Task, TaskId};
-use wtk_reconcile::{Block, BlockState, Damage, absorb, mask_hand_edits};
+use wtk_model::{Binding, Reading, Record, Route, Source, Task, TaskId};
+use wtk_reconcile::{Block, BlockState, Damage, absorb, binding_on_others, mask_hand_edits};
 use wtk_render::block::{self, Found, Remains, Unreadable};
 
 use self::copies::Copies;
@@ -169,10 +169,22 @@ pub(crate) fn lingers(survey: &Survey<'_>, id: &TaskId) -> bool {
     })
 }
 
-/// The task that the project's block in `state` points to.
-pub(crate) fn active_in(state: &str) -> Option<TaskId> {
-    let Found::Block { range, .. } = block::locate(state, "project") else { return None };
-    block::decode(&state[range], Vec::new).ok()?.record.facts.active
+/// What the project's own block in the state file says to every other task.
+#[derive(Debug, Default)]
+pub(crate) struct Overall {
+    /// The task that it points to.
+    pub(crate) active: Option<TaskId>,
+    /// Its items that hold.
+    pub(crate) binding: Vec<Binding>,
+}
+
+impl Overall {
+    pub(crate) fn read(path: &str, state: &str) -> Option<Self> {
+        let Found::Block { range, line } = block::locate(state, "project") else { return None };
+        let mut reading = block::decode(&state[range], Vec::new).ok()?;
+        let binding = binding_on_others(&reading, &Source { path: path.into(), line });
+        Some(Self { active: reading.record.facts.active.take(), binding })
+    }
 }
 
 /// Whether `block` only says where its record went.

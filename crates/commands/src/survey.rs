@@ -14,7 +14,8 @@ use wtk_model::{Checkout, Content, Decision, Movement, Notes, Route, Task, TaskI
 
 pub(crate) use self::roster::has_checklist;
 pub(crate) use self::select::Chosen;
-use crate::{Project, Result, stored};
+use crate::stored::Overall;
+use crate::{Project, Result};
 
 /// The project's tasks and decisions, and the state of its checkout. Git is asked once at most.
 pub(crate) struct Survey<'p> {
@@ -30,6 +31,7 @@ pub(crate) struct Survey<'p> {
     pub(crate) instructions: Vec<String>,
     /// The hand-written notes of the project's state file.
     pub(crate) notes: Notes,
+    pub(crate) overall: Overall,
     /// The tasks that have a journal, or a block in the state file.
     pub(crate) on_record: Vec<TaskId>,
     under_way: Mutex<Option<Observation>>,
@@ -62,11 +64,11 @@ impl<'p> Survey<'p> {
         let planning = Planning::new(holds_blocks.map(|path| project.in_repo(path)));
 
         let mut on_record = project.store.journalled(&project.prefix);
-        let (mut notes, mut decisions, mut active) = (Notes::default(), Vec::new(), None);
+        let (mut notes, mut decisions, mut overall) = (Notes::default(), Vec::new(), None);
         if let Some(state) = project.text(catalog.state_file())? {
             let names = wtk_render::block::tasks_in(state.as_str());
             on_record.extend(names.into_iter().map(|name| TaskId::new(Route::Project, name)));
-            active = stored::active_in(state.as_str());
+            overall = Overall::read(catalog.state_file(), state.as_str());
             let itself = catalog.locate(&TaskId::new(Route::Project, "project"));
             notes = wtk_artifacts::read(&itself, project)?.notes;
             decisions = wtk_artifacts::decisions(catalog.state_file(), project)?;
@@ -81,12 +83,13 @@ impl<'p> Survey<'p> {
             decisions,
             instructions: project.instructions(),
             notes,
+            overall: overall.unwrap_or_default(),
             on_record,
             under_way: Mutex::new(under_way),
             checkout: OnceLock::new(),
             movements: Mutex::default(),
         };
-        survey.tasks = survey.roster(active.as_ref());
+        survey.tasks = survey.roster();
         Ok(survey)
     }
 

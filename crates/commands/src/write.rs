@@ -7,6 +7,7 @@
 mod commit;
 mod draft;
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -181,9 +182,8 @@ impl Dossier {
 impl Written {
     fn new(task: TaskRef, before: &Recovery, mut after: Recovery) -> Self {
         withhold_token(&mut after, &task);
-        let stays = |old: &Finding| {
-            after.findings.iter().any(|new| new.code == old.code && new.subject == old.subject)
-        };
+        let left: HashSet<_> = after.findings.iter().map(|it| (it.code, &it.subject)).collect();
+        let stays = |old: &Finding| left.contains(&(old.code, &old.subject));
         let holding = after.findings.iter().filter(|finding| finding.effect > Effect::Info);
         Self {
             task,

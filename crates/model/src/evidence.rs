@@ -6,7 +6,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{CheckId, Content, Digest, RepoPath, Timestamp};
+use crate::{CheckId, Content, Digest, Fingerprint, RepoPath, Timestamp};
 
 /// How a check's proofs went. The order is from worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -49,6 +49,13 @@ pub struct Run {
     pub content: Option<Content>,
     /// The last result of each check on it.
     pub results: BTreeMap<CheckId, Evidence>,
+}
+
+impl Run {
+    /// The fingerprint of the code that the results were earned on; none outside Git.
+    pub fn fingerprint(&self) -> Option<&Fingerprint> {
+        self.content.as_ref().map(|content| &content.fingerprint)
+    }
 }
 
 /// What is known of a check for the content as it is now.

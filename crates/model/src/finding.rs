@@ -47,7 +47,7 @@ impl From<Effect> for Verdict {
 }
 
 /// The kinds of finding. The reference describes each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[allow(missing_docs, reason = "the reference has the table")]
 pub enum Code {

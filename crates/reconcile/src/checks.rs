@@ -64,7 +64,7 @@ impl Bench<'_> {
         let reported = self.reported.get(&check.id).map_or(&[][..], Vec::as_slice).iter();
 
         let fresh = own.clone().find(|(run, evidence)| {
-            fingerprint(run) == now && evidence.wording == wording && evidence.disturbed.is_none()
+            run.fingerprint() == now && evidence.wording == wording && evidence.disturbed.is_none()
         });
         let fresh_report = reported.clone().filter(|(_, basis)| {
             basis.is_some_and(|basis| {
@@ -107,7 +107,7 @@ impl Bench<'_> {
             (Some(paths), reason)
         } else {
             let reworded = evidence.wording != wording;
-            self.difference(fingerprint(run), reworded)
+            self.difference(run.fingerprint(), reworded)
         };
         Standing(CheckStatus::Stale, Some(reason), Some(describe(evidence, changed)))
     }
@@ -153,10 +153,6 @@ impl Bench<'_> {
             None => Standing(CheckStatus::Open, None, None),
         }
     }
-}
-
-fn fingerprint(run: &Run) -> Option<&Fingerprint> {
-    run.content.as_ref().map(|content| &content.fingerprint)
 }
 
 /// What an outcome on this very content and wording means.

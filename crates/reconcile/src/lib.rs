@@ -16,6 +16,7 @@ mod choice;
 pub mod custody;
 mod findings;
 mod masking;
+mod overall;
 mod proving;
 mod recovery;
 mod refusal;
@@ -30,9 +31,10 @@ pub use approve::{ApproveRequest, approve};
 pub use checkpoint::{CheckpointRequest, Checkpointed, Complexity, checkpoint};
 pub use choice::{Candidate, Choice, Clues, choose};
 pub use masking::mask_hand_edits;
+pub use overall::binding_on_others;
 pub use proving::{Plan, Ran, Selection, Step};
 pub use refusal::{Objection, Refusal};
-pub use restore::{absorb, restore, withhold_grants};
+pub use restore::{absorb, keep_displaced, keep_later_facts, restore, withhold_grants};
 pub use results::{Earned, record_results};
 pub use situation::{
     Block, BlockState, Case, Damage, Kept, Missing, Observed, ReportBasis, RouteFacts, Situation,

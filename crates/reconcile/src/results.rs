@@ -26,8 +26,8 @@ pub fn record_results(case: &Case<'_>, earned: &[Earned]) -> Amended {
     let mut record = case.record.clone();
     let runs = &mut record.facts.runs;
     for Earned { check, content, evidence } in earned {
-        let code = |content: &Option<Content>| content.as_ref().map(|it| it.fingerprint.clone());
-        let same = runs.iter().position(|run| code(&run.content) == code(content));
+        let code = content.as_ref().map(|it| &it.fingerprint);
+        let same = runs.iter().position(|run| run.fingerprint() == code);
         let mut run = same.map_or_else(
             || Run { content: content.clone(), results: BTreeMap::new() },
             |at| runs.remove(at),

@@ -3,6 +3,8 @@
 mod budget;
 mod rows;
 
+use std::collections::HashSet;
+
 use wtk_model::report::{Check, Recovery};
 use wtk_model::{CheckStatus, Finding, Verdict, words};
 
@@ -37,11 +39,11 @@ pub fn brief(recovery: &Recovery, budget: Option<usize>) -> String {
 
 /// What the verdict means for the agent, in a sentence or two.
 pub fn summary(recovery: &Recovery) -> String {
-    let held_by = recovery.next.iter().flat_map(|next| &next.held_by);
+    let held_by: HashSet<_> = recovery.next.iter().flat_map(|next| &next.held_by).collect();
     let mut causes: Vec<String> = Vec::new();
     let decides = |finding: &&Finding| Verdict::from(finding.effect) == recovery.verdict;
     for finding in recovery.findings.iter().filter(decides) {
-        let held = finding.subject.clone().filter(|id| held_by.clone().any(|held| held == id));
+        let held = finding.subject.clone().filter(|id| held_by.contains(id));
         let cause = held.unwrap_or_else(|| finding.code.to_string());
         if causes.len() < 7 && !causes.contains(&cause) {
             causes.push(cause);

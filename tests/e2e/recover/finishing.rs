@@ -150,3 +150,14 @@ fn a_feature_of_another_branch_is_not_missed_on_this_one() {
     project.recover().verdict("ready").finds(&[]).has("/task/name", FEATURE);
     project.ok("status").never_says("export");
 }
+
+#[test]
+fn a_finished_task_takes_nothing_new_unless_it_is_reopened() {
+    let project = Sandbox::checkpointed();
+    project.ok("checkpoint --limit 'No push' --done --because Shipped");
+
+    project.refuses("checkpoint retry-policy --done --ask Deploy", 2, "missing-next");
+    let flags = "--drop L1 --because Lifted --limit 'No deploy'";
+    project.refuses(&*format!("checkpoint retry-policy {flags}"), 2, "missing-next");
+    project.json("checkpoint retry-policy --done").exits(0).has("/changed", false);
+}

@@ -180,3 +180,21 @@ fn one_repair_goes_past_all_of_the_contracts_questions() {
 
     project.recover().verdict("ready");
 }
+
+#[test]
+fn an_action_stated_again_says_which_checks_it_no_longer_waits_for() {
+    let project = Sandbox::lean();
+    project.ok("checkpoint --next Merge --needs C1,C3");
+
+    project.ok("checkpoint --next Merge --needs C1").says("no longer waits for C3:");
+}
+
+#[test]
+fn a_contracts_question_is_settled_in_its_file_and_not_dropped() {
+    let project = Sandbox::checkpointed();
+    let table =
+        "\n## Unresolved\n\n| Kind | Question |\n| --- | --- |\n| blocks | Which queue? |\n";
+    project.append(crate::sandbox::PLAN, table);
+
+    project.refuses("checkpoint --drop Q1 --because Answered", 2, "unknown-id").says("plan.md:");
+}

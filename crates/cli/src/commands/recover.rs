@@ -1,6 +1,5 @@
 //! `wtk-handoff recover`.
 
-use clap::builder::RangedU64ValueParser;
 use serde::Serialize;
 use wtk_commands::Result;
 use wtk_model::report::Recovery;
@@ -31,8 +30,13 @@ pub(crate) struct Args {
     full: bool,
     /// The most bytes in the brief; JSON is never cut
     #[arg(long, value_name = "N", default_value_t = BRIEF_BYTES)]
-    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(MIN_BRIEF_BYTES as u64..))]
+    #[arg(value_parser = budget)]
     max_bytes: usize,
+}
+
+fn budget(typed: &str) -> Result<usize, String> {
+    let enough = typed.parse().ok().filter(|bytes| *bytes >= MIN_BRIEF_BYTES);
+    enough.ok_or_else(|| format!("give a whole number, {MIN_BRIEF_BYTES} or more"))
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {

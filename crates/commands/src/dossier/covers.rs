@@ -11,18 +11,20 @@ use wtk_reconcile::terms;
 
 use super::Dossier;
 use crate::survey::Survey;
-use crate::{Class, Result};
+use crate::{Class, Project, Result};
 
 impl Dossier {
     /// The file or folder that a user means by `typed`, as it is now.
     pub(crate) fn cover(&self, survey: &Survey<'_>, typed: &str) -> Result<Cover> {
         let project = survey.project;
-        let found = project.find(typed).filter(|_| !typed.is_empty()).ok_or_else(|| {
+        let base = project.base_of(&self.task.id);
+        let found = project.find(typed).or_else(|| Some(base.join(typed)).filter(|it| it.exists()));
+        let found = found.filter(|_| !typed.is_empty()).ok_or_else(|| {
             let message = format!("--covers names `{typed}`, which is not there");
             Class::Invalid.because("unknown-path", message, "name a file or folder of the project")
         })?;
         let real = wtk_store::confine(project.root(), &found)?;
-        let path = if real == project.dir() { ".".into() } else { project.shown(real) };
+        let path = if real == base { ".".into() } else { self.name_of(project, &real) };
         Ok(Cover { holds: self.holds(survey, &path)?, path })
     }
 
@@ -32,8 +34,8 @@ impl Dossier {
     pub(super) fn holds(&self, survey: &Survey<'_>, path: &str) -> Result<BTreeSet<Digest>> {
         let terms = terms(&self.contract);
         let (mut holds, mut others) = (BTreeSet::new(), Vec::new());
-        for file in files_under(survey, path)? {
-            let name = survey.project.shown(&file);
+        for file in files_under(survey, &survey.project.base_of(&self.task.id).join(path))? {
+            let name = self.name_of(survey.project, &file);
             let mut own = terms.iter().filter(|it| it.statement.source.path == name).peekable();
             if own.peek().is_some() {
                 holds.extend(own.map(|term| term.digest));
@@ -46,12 +48,17 @@ impl Dossier {
         }
         Ok(holds)
     }
+
+    fn name_of(&self, project: &Project, file: &Path) -> String {
+        let base = project.in_repo(project.base_of(&self.task.id));
+        project.in_repo(file).seen_from(&base.to_string())
+    }
 }
 
 /// The file at `path`, or those under it. What Git ignores counts only where there is nothing else.
-fn files_under(survey: &Survey<'_>, path: &str) -> Result<Vec<PathBuf>> {
+fn files_under(survey: &Survey<'_>, path: &Path) -> Result<Vec<PathBuf>> {
     let project = survey.project;
-    let top = wtk_store::confine(project.root(), &project.dir().join(path))?;
+    let top = wtk_store::confine(project.root(), path)?;
     if let (Some(repo), true) = (&survey.repo, top.is_dir()) {
         let files = repo.files_under(&project.in_repo(&top))?;
         if !files.is_empty() {

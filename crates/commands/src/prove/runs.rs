@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use wtk_model::{CheckId, Content, Digest, Outcome, RepoPath, Route, Task};
+use wtk_model::{CheckId, Content, Digest, Outcome, RepoPath, Task};
 use wtk_proof::{Ending, Interrupt, Job, Judgement};
 use wtk_reconcile::{Plan, Ran};
 
@@ -63,8 +63,7 @@ impl Runs {
         mut progress: impl FnMut(Progress<'_>),
     ) -> Result<()> {
         let project = survey.project;
-        // Private tasks belong to the checkout, so they must run alike from any project in it.
-        let dir = if task.id.route == Route::Private { project.root() } else { project.dir() };
+        let dir = project.base_of(&task.id);
         let interrupt = Interrupt::install()?;
         let mut content = survey.checkout()?.map(|checkout| checkout.content.clone());
         for (index, step) in plan.steps.iter().enumerate() {

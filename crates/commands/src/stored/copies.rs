@@ -1,9 +1,11 @@
 //! The other copies of a block: in the journal, and in Git's history.
 
+use std::iter::successors;
+
 use wtk_artifacts::Files as _;
 use wtk_artifacts::agentit::STATE_FILE;
-use wtk_model::{ObjectId, Reading, Revision, Route, Task};
-use wtk_reconcile::BlockState;
+use wtk_model::{ObjectId, Reading, Record, Revision, Route, Task};
+use wtk_reconcile::{BlockState, keep_displaced, keep_later_facts};
 use wtk_render::block::{self, Found};
 use wtk_store::{Entry, Journal};
 
@@ -38,14 +40,18 @@ impl<'a> Copies<'a> {
         let Some(mut reading) = self.decode(intact) else { return Ok((BlockState::Absent, None)) };
         let on_disk = reading.revision;
         let last = self.journal.revisions(Some(on_disk.id)).next().transpose()?;
-        let Some(last) = last.filter(|last| last.id != on_disk.id) else {
+        let Some(last) = last.filter(|last| last.id != on_disk.id || !self.is_here(last)) else {
             return Ok((BlockState::Present, Some(reading)));
         };
         let mut state = BlockState::Present;
         if let Some(ahead) = self.descendant(on_disk)?.and_then(|it| self.decode(&it.block)) {
             (state, reading) = (BlockState::Behind(on_disk.number), ahead);
+        } else if let Some((displaced, history)) = self.displaced_by(on_disk) {
+            let kept = keep_displaced(&mut reading.record, &displaced, &history);
+            reading.edits.touched |= !kept.is_empty();
+            reading.edits.loosened.extend(kept.iter().map(ToString::to_string));
         }
-        self.keep_custody(&mut reading, &last);
+        self.keep_later_facts(&mut reading, &last);
         Ok((state, Some(reading)))
     }
 
@@ -60,19 +66,16 @@ impl<'a> Copies<'a> {
         let here = revisions.flatten().find(|entry| self.is_here(entry));
         let mut reading = self.decode(&here.as_ref().unwrap_or(&last).block);
         if let Some(reading) = &mut reading {
-            self.keep_custody(reading, &last);
+            self.keep_later_facts(reading, &last);
         }
         Ok(reading)
     }
 
-    /// Switching branches may bring back an older block, but never an older owner or dispatch.
-    fn keep_custody(&self, reading: &mut Reading, last: &Entry) {
-        let own = &mut reading.record.facts.custody;
+    fn keep_later_facts(&self, reading: &mut Reading, last: &Entry) {
         if last.id != reading.revision.id
-            && let Some(custody) = self.decode(&last.block).map(|it| it.record.facts.custody)
-            && custody.progress() > own.progress()
+            && let Some(last) = self.decode(&last.block)
         {
-            *own = custody;
+            keep_later_facts(&mut reading.record, &last.record);
         }
     }
 
@@ -106,6 +109,27 @@ impl<'a> Copies<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// This branch's last record, if `on_disk` forked from its line and took its place, as when a
+    /// merge takes the other side. With it, the records that led to `on_disk`.
+    fn displaced_by(&self, on_disk: Revision) -> Option<(Record, Vec<Record>)> {
+        self.survey.branch.as_ref()?;
+        let entries = self.journal.revisions(Some(on_disk.id)).flatten().take(EARLIER_REVISIONS);
+        let entries: Vec<Entry> = entries.collect();
+        let find = |id| entries.iter().find(|entry| entry.id == id);
+        let line = |id| successors(find(id), |entry| find(entry.parent?)).take(entries.len());
+
+        let ours = entries.iter().find(|entry| self.is_here(entry))?;
+        let theirs: Vec<&Entry> = line(on_disk.id).collect();
+        let is_theirs = |own: &Entry| theirs.iter().any(|entry| entry.id == own.id);
+        // Revisions that the journal never saw may have descended from ours.
+        let is_whole = theirs.last()?.parent.is_none() || line(ours.id).any(is_theirs);
+        let record = |entry: &Entry| Some(self.decode(&entry.block)?.record);
+        if !is_whole || is_theirs(ours) {
+            return None;
+        }
+        Some((record(ours)?, theirs.iter().filter_map(|entry| record(entry)).collect()))
     }
 
     /// The block that uncommitted work overwrote, or that went with its file.

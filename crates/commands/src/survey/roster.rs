@@ -8,13 +8,13 @@ use super::Survey;
 use crate::stored;
 
 impl Survey<'_> {
-    /// `active` is the task that the project's block points to.
-    pub(super) fn roster(&self, active: Option<&TaskId>) -> Vec<Task> {
+    pub(super) fn roster(&self) -> Vec<Task> {
         let mut tasks = [self.catalog.tasks(), &self.project.private_tasks()].concat();
         let present: HashSet<&TaskId> = tasks.iter().map(|task| &task.id).collect();
         let absent = self.on_record.iter().filter(|id| !present.contains(id));
         // A private task is in one checkout only, wherever the pointer to it has travelled.
-        let active = active.filter(|id| !present.contains(id) && has_checklist(id));
+        let active =
+            self.overall.active.as_ref().filter(|id| !present.contains(id) && has_checklist(id));
         let vanished = absent.filter(|id| self.belongs_here(id)).chain(active);
         let vanished: Vec<Task> = vanished.map(|id| self.locate(id)).collect();
         tasks.extend(vanished);

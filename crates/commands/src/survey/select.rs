@@ -93,6 +93,7 @@ impl Survey<'_> {
     }
 
     pub(crate) fn unknown(&self, typed: &str) -> Error {
+        let elsewhere = self.project.other_project_of(typed);
         let typed = words::clip(typed, 200);
         let lower = typed.to_lowercase();
         let likeness = |task: &Task| match task.id.name.to_lowercase() {
@@ -102,7 +103,9 @@ impl Survey<'_> {
         let mut near: Vec<&Task> = self.tasks.iter().filter(|it| likeness(it) >= NEAR).collect();
         near.sort_by(|a, b| likeness(b).total_cmp(&likeness(a)));
         let argument = |task: &Task| self.argument(&task.id);
-        let help = if !near.is_empty() {
+        let help = if let Some(folder) = elsewhere {
+            format!("that path is in another project: give its name, with -C {folder}")
+        } else if !near.is_empty() {
             format!(
                 "did you mean {}?",
                 words::joined(near.into_iter().take(3).map(argument), " or ")
@@ -143,7 +146,12 @@ impl Survey<'_> {
             Choice::Among(several) => Ok(self.among(&several)),
             Choice::One(id, rule) => {
                 let at = self.tasks.partition_point(|task| task.id < id);
-                let dossier = Dossier { chosen_by: Some(rule), ..dossiers.swap_remove(at)? };
+                let mut dossier = Dossier { chosen_by: Some(rule), ..dossiers.swap_remove(at)? };
+                let noted = self.catalog.pointed_to(&self.notes).map(|task| &task.id);
+                let finished = noted.filter(|id| unfinished.iter().all(|it| it.id != **id));
+                if let Some(finished) = finished.filter(|_| id.is_project()) {
+                    dossier.notice_finished(finished);
+                }
                 Ok(Chosen::One(dossier.into()))
             }
         }

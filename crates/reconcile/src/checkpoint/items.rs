@@ -1,6 +1,7 @@
 //! Adding and ending a record's items.
 
 use wtk_model::limits::{ITEMS, TEXT_CHARS};
+use wtk_model::report::Blocker;
 use wtk_model::{Answer, Detail, Item, ItemId, Record, Route, Selection, words};
 
 use super::Draft;
@@ -64,8 +65,7 @@ impl Draft<'_> {
         let mut ids = Vec::new();
         for id in self.request.drop.ids() {
             let Some(item) = id.parse().ok().and_then(|id| self.record.item(id)) else {
-                let known = self.record.items.iter().map(Item::id);
-                return Err(self.case().unknown("unknown-id", "item", id, known));
+                return Err(self.no_such_item(id));
             };
             ids.push(item.id());
         }
@@ -143,6 +143,19 @@ impl Draft<'_> {
             (_, Put::Kept) => {}
         }
         Ok(())
+    }
+
+    fn no_such_item(&self, id: &str) -> Refusal {
+        let case = self.case();
+        let question = case.blockers().into_iter().find(|it| it.id.eq_ignore_ascii_case(id));
+        match question {
+            Some(Blocker { id, until, .. }) => Invalid.because(
+                "unknown-id",
+                format!("{id} is a question of the contract, and cannot be dropped"),
+                format!("it is open until {until}; for other work, give --independent-of {id}"),
+            ),
+            None => case.unknown("unknown-id", "item", id, self.record.items.iter().map(Item::id)),
+        }
     }
 
     fn add_check(&mut self, claim: &str, proof: &str) -> Result<(), Refusal> {

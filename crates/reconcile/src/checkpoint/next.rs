@@ -37,8 +37,23 @@ impl Draft<'_> {
         }
         if !new_action && before != self.record.facts.conditions {
             self.changes.push("Changed what the next action waits for".into());
+            self.point_out_released(&before);
         }
         Ok(())
+    }
+
+    /// Stating the same action again, without its conditions, ends them. That is easily not meant.
+    fn point_out_released(&mut self, before: &Conditions) {
+        let now = &self.record.facts.conditions;
+        let kept = |id: &&CheckId| now.needs.contains(id) || now.after.contains(id);
+        let awaited = before.after.iter().filter(|id| !before.met.contains(*id));
+        let released = words::list(before.needs.iter().chain(awaited).filter(|id| !kept(id)));
+        if !released.is_empty() {
+            self.notices.push(format!(
+                "The next action no longer waits for {released}: --needs and --after belong to \
+                 one --next. Give them again if it should."
+            ));
+        }
     }
 
     /// Says how to go on past the approvals and blockers that have just come to hold the action.
@@ -61,15 +76,18 @@ impl Draft<'_> {
 
     fn require_next(&self, new_phase: bool, has_conditions: bool) -> Result<(), Refusal> {
         let (request, facts) = (self.request, &self.record.facts);
+        let only_ends = request.done || request.drop.ids().next().is_some();
         let reason = match (&request.next, request.done) {
             (Some(_), true) => {
                 let message = "a finished task has no next action";
                 return Err(Invalid.because("usage", message, "give --done or --next, not both"));
             }
-            (Some(_), false) | (None, true) => return Ok(()),
-            _ if facts.done.is_some() && request.drop.ids().next().is_none() => {
+            (Some(_), false) => return Ok(()),
+            // Nobody would be shown what a finished task gains.
+            _ if facts.done.is_some() && !(only_ends && self.added.is_empty()) => {
                 "the task is finished, and only --next reopens it"
             }
+            (None, true) => return Ok(()),
             _ if facts.baseline.is_none() && request.active.is_none() => {
                 "a first checkpoint needs --next"
             }

@@ -21,10 +21,9 @@ impl Case<'_> {
             let message = format!("{what}. Shown here is revision {shown}.");
             Finding::new(Code::BlockMissing, Effect::Stale, message, &restore)
         };
-        let file_is_gone = self.situation.observed.missing.iter().any(|it| it.path == *file);
         match &block.state {
             BlockState::Absent | BlockState::Present => None,
-            BlockState::Gone if file_is_gone => None,
+            BlockState::Gone if self.file_is_gone() => None,
             BlockState::Gone => Some(missing(format!("The block is gone from {file}"))),
             BlockState::Behind(number) => {
                 Some(missing(format!("The block in {file} is back at revision {number}")))
@@ -40,6 +39,11 @@ impl Case<'_> {
                 Some(Finding::new(Code::BlockDamaged, Effect::Blocked, message, repair))
             }
         }
+    }
+
+    /// Whether the block's file is gone, which `contract-missing` reports.
+    fn file_is_gone(&self) -> bool {
+        self.situation.observed.missing.iter().any(|it| it.path == self.situation.block.path)
     }
 
     fn no_checkpoint(&self) -> Option<Finding> {
@@ -81,7 +85,7 @@ impl Case<'_> {
     fn notes_changed(&self) -> Option<Finding> {
         let baseline = self.record.facts.baseline.as_ref()?;
         let message = "The hand-written notes changed since the checkpoint.";
-        (baseline.notes != self.notes_digest())
+        (baseline.notes != self.notes_digest() && !self.file_is_gone())
             .then(|| Finding::new(Code::NotesChanged, Effect::Info, message, self.renew()))
     }
 

@@ -106,8 +106,9 @@ impl Case<'_> {
         let paths = self.paths(movement.reverted.iter().map(|reverted| &reverted.path));
         let named = words::some_of(&paths, NAMED);
         let stash = movement.reverted.iter().find_map(|reverted| reverted.stash.as_ref());
+        let left_behind = then.branch.as_ref().filter(|_| then.branch != now.branch);
         let lost = |message, repair| Finding::new(Code::WorkLost, Effect::Stale, message, repair);
-        let finding = match stash {
+        let finding = match (stash, left_behind) {
             _ if paths.is_empty() => return None,
             _ if then.place.id != now.place.id => {
                 let message = format!(
@@ -117,11 +118,27 @@ impl Case<'_> {
                 );
                 Finding::new(Code::WorkElsewhere, Effect::Blocked, message, "git pull")
             }
-            Some(stash) => lost(
-                format!("The uncommitted work on {named} is gone; {stash} has it."),
-                format!("git stash apply {}", words::shell_word(stash)),
+            (Some(stash), _) => {
+                let stashed =
+                    movement.reverted.iter().filter(|it| it.stash.as_ref() == Some(stash));
+                let part = match self.paths(stashed.map(|reverted| &reverted.path)) {
+                    stashed if stashed == paths => "it".to_owned(),
+                    stashed => format!("only that on {}", words::some_of(stashed, NAMED)),
+                };
+                lost(
+                    format!("The uncommitted work on {named} is gone; {stash} has {part}."),
+                    format!("git stash apply {}", words::shell_word(stash)),
+                )
+            }
+            (None, Some(branch)) => lost(
+                format!(
+                    "The uncommitted work on {named} is not on this branch. It may have been \
+                     committed on {branch}. To go on without it, run `{}` instead of the repair.",
+                    self.renew()
+                ),
+                format!("git switch {}", words::shell_word(branch)),
             ),
-            None => lost(
+            (None, None) => lost(
                 format!(
                     "The uncommitted work on {named} is gone, and no later commit or stash has it. \
                      Write it again, or accept the loss."

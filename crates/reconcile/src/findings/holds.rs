@@ -102,9 +102,11 @@ impl Case<'_> {
             let reason = standing.reason.iter().map(|reason| format!(": {reason}"));
             let message =
                 words::sentence(&format!("{} {verb}{}", check.id, words::joined(reason, "")));
-            findings.push(
-                Finding::new(code, effect, message, self.way_to_prove(check)).about(&check.id),
-            );
+            // Outside Git another run cannot make a pass count.
+            let needs_git = code == Code::CheckUnsupported && self.situation.checkout.is_none();
+            let lead = if needs_git { "git init && " } else { "" };
+            let repair = format!("{lead}{}", self.way_to_prove(check));
+            findings.push(Finding::new(code, effect, message, repair).about(&check.id));
         }
         for id in needed.iter().filter(|id| unseen.remove(**id)) {
             let message = format!("The next action waits for {id}, which is no longer a check.");
@@ -128,8 +130,7 @@ impl Case<'_> {
     /// Whether `check` has a proof in prose, and commands that have passed on this very content.
     pub fn awaits_observation(&self, check: &Check) -> bool {
         let runs = self.record.facts.runs.iter();
-        let mut here =
-            runs.filter(|run| run.content.as_ref().map(|it| &it.fingerprint) == self.fingerprint());
+        let mut here = runs.filter(|run| run.fingerprint() == self.fingerprint());
         here.find_map(|run| run.results.get(&check.id)).is_some_and(|evidence| {
             let commands_passed =
                 evidence.outcome == wtk_model::Outcome::Unobserved || evidence.observed.is_some();
