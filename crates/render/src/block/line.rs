@@ -32,8 +32,10 @@ impl Line {
         self
     }
 
+    /// An empty field is none, since it would not be written again.
     pub(super) fn field(&self, name: &str) -> Option<&str> {
-        self.fields.iter().find(|(own, _)| *own == name).map(|(_, text)| text.as_str())
+        let field = self.fields.iter().find(|(own, text)| *own == name && !text.is_empty());
+        field.map(|(_, text)| text.as_str())
     }
 
     /// Tells this line's words from any other's.

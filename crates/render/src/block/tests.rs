@@ -121,7 +121,14 @@ fn a_hand_edit_may_reword_the_next_action_and_add_to_what_binds() {
 
 #[test]
 fn a_typed_line_with_an_empty_part_reads_the_same_after_the_next_write() {
-    for typed in ["- a **Until:**", "- **Note:** **Until:** a", "- **Risk:** **Source:**"] {
+    for typed in [
+        "- a **Until:**",
+        "- **Note:** **Until:** a",
+        "- **Risk:** **Source:**",
+        "- **Blocker:** a **Until:**",
+        "- **Approval, denied:** a **Source:**",
+        "- **Check:** a **Proof:**",
+    ] {
         let record = edited("- **Next:**", &format!("{typed}\n- **Next:**"), true).record;
         assert_eq!(decode(&block_of(&record), Vec::new).unwrap().record, record, "{typed}");
     }
