@@ -44,6 +44,7 @@ fn check(provider: Provider, file: &str, [header, last]: &[Value; 2], bytes: &[u
         current_sessions: Vec::new(),
         budget: None,
         progress: &|_| {},
+        is_cancelled: &|| false,
     };
     let path = home.join(file);
     let mut log = [format!("{header}\n").as_bytes(), bytes].concat();
