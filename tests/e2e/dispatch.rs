@@ -112,3 +112,14 @@ fn a_branch_with_an_older_block_does_not_free_live_work() {
 
     project.refuses(start("S2"), 6, "already-dispatched").says("W2");
 }
+
+#[test]
+fn live_work_is_known_inside_a_longer_name_or_range() {
+    let project = Sandbox::checkpointed();
+    let start = |work| format!("--as first dispatch start --work {work} --role builder");
+    project.ok(start("C2"));
+
+    for work in ["redo-C2", "C1..C3"] {
+        project.refuses(start(work), 6, "already-dispatched");
+    }
+}

@@ -3,6 +3,7 @@
 mod machine;
 mod request;
 mod shared;
+mod work;
 
 use wtk_model::report::{Ownership, OwnershipState, Recovery, TaskRef};
 use wtk_model::{
@@ -196,11 +197,17 @@ impl Case<'_> {
             findings.push(Finding::new(Code::NotOwner, Effect::Blocked, message, take));
         }
         if let (Some(offer), Some(accept)) = (&custody.offer, resume) {
-            let then = if offer.content == self.on_offer() {
-                "Nobody works on it until a successor accepts."
-            } else {
+            let Caller { name, session } = self.situation.caller;
+            let is_own_session = session.is_some() && *session == offer.session;
+            let then = if offer.content != self.on_offer() {
                 "The code or the contract here is not what was offered: get that first, or have \
                  the owner abort and offer again."
+            } else if name.is_none() && is_own_session {
+                // After a compaction it may not remember, and the repair reads as its own to run.
+                "Nobody works on it until a successor accepts. If the offer is yours, wait or run \
+                 `transfer abort`."
+            } else {
+                "Nobody works on it until a successor accepts."
             };
             let reason = words::sentence(&words::clip(&offer.reason, 300));
             let message = format!("{owner} offers the task to {}: {reason} {then}", offer.to);

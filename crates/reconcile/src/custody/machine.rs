@@ -5,13 +5,12 @@
 //!     └───────offer───────┴────────────offer─────────────▲
 //! ```
 
-use std::collections::BTreeSet;
-
 use wtk_model::{
     Caller, Custody, Digest, Dispatch, DispatchState, Grounds, Handover, Offer, Slice, Timestamp,
     words,
 };
 
+use super::work::overlap;
 use super::{Step, require_open, require_unfenced};
 use crate::Objection::{Blocked, Conflict, Invalid};
 use crate::Refusal;
@@ -177,8 +176,7 @@ fn hand_over(custody: &mut Custody, grounds: Grounds, now: &Moment<'_>) {
 }
 
 fn require_not_live(custody: &Custody, work: &str, slices: &[Slice]) -> Result<(), Refusal> {
-    let wanted = units(work, slices);
-    let clash = custody.dispatches.iter().find(|it| !units(&it.work, slices).is_disjoint(&wanted));
+    let clash = custody.dispatches.iter().find(|it| overlap(&it.work, work, slices));
     clash.map_or(Ok(()), |live| {
         Err(Conflict.because(
             "already-dispatched",
@@ -188,37 +186,6 @@ fn require_not_live(custody: &Custody, work: &str, slices: &[Slice]) -> Result<(
                 live.id
             ),
         ))
-    })
-}
-
-/// The pieces that `work` covers, so that a slice clashes with its own checks and with any list
-/// that has it. Work that names no slice or check is one piece.
-fn units(work: &str, slices: &[Slice]) -> BTreeSet<String> {
-    let work = work.to_uppercase();
-    let mut units: BTreeSet<String> = named_ids(&work).collect();
-    for slice in slices {
-        if units.contains(&slice.id.to_uppercase()) {
-            units.extend(slice.checks.iter().map(|check| check.0.to_uppercase()));
-        }
-    }
-    units.insert(words::joined(work.split_whitespace(), " "));
-    units
-}
-
-/// The slice and check ids in upper-case `text`, with ranges such as `S1-S3` spelled out.
-fn named_ids(text: &str) -> impl Iterator<Item = String> {
-    let id = |word: &str| {
-        let (letter, number) = word.split_at_checked(1)?;
-        let letter = ['S', 'C'].into_iter().find(|known| letter.starts_with(*known))?;
-        Some((letter, number.parse::<u16>().ok()?))
-    };
-    let words = text.split(|c: char| !c.is_alphanumeric() && !"-–".contains(c));
-    words.flat_map(move |word| {
-        let (first, last) = word.split_once(['-', '–']).unwrap_or((word, word));
-        id(first).into_iter().flat_map(move |(letter, from)| {
-            let to = id(last).map(|(_, to)| to).or(last.parse().ok()).unwrap_or(from);
-            (from..=to.max(from)).map(move |number| format!("{letter}{number}"))
-        })
     })
 }
 

@@ -1,5 +1,7 @@
 //! Random sequences of steps, checked against what must hold after any of them.
 
+use std::collections::BTreeSet;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use wtk_model::CheckId;
