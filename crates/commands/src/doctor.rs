@@ -2,6 +2,7 @@
 
 mod private_state;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_git::Repository;
 use wtk_model::{Code, words};
@@ -20,7 +21,7 @@ const FAULTS: [Code; 5] = [
 ];
 
 /// How one part of the setup stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Health {
     /// It is in order.
@@ -32,7 +33,7 @@ pub enum Health {
 }
 
 /// What was found about one part of the setup.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Diagnosis {
     /// The part.
     pub name: &'static str,

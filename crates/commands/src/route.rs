@@ -17,15 +17,17 @@ use crate::write::keeps_changing;
 use crate::{Class, Error, Project, Result};
 
 /// A frozen route. As JSON it is what WTK's own resolver prints, and after a refresh its `changes`.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Frozen {
     /// The snapshot.
     #[serde(flatten)]
+    #[schemars(with = "serde_json::Map<String, Value>")]
     pub snapshot: Value,
     /// The settings that are read afresh, and never stored.
     pub remediation: Remediation,
     /// Whether the route is new, resumed or refreshed.
     #[serde(flatten)]
+    #[schemars(skip)]
     pub outcome: Outcome,
     /// The route as it is now stored.
     #[serde(skip)]
@@ -33,7 +35,7 @@ pub struct Frozen {
 }
 
 /// How repairs are bounded.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Remediation {
     /// The most fruitless attempts; 0 for no bound.
     pub stall_attempts: u64,

@@ -4,8 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 /// A program that runs a coding agent and calls hooks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Host {
     /// Claude Code.
     Claude,

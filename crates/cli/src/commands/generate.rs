@@ -8,9 +8,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::{CommandFactory as _, ValueEnum};
-use clap_complete::Shell;
+use clap_complete::{Generator as _, Shell};
 use wtk_commands::{Class, Result};
 
+use super::hosts::script;
 use crate::args::Cli;
 use crate::exit::Exit;
 
@@ -43,14 +44,13 @@ pub(super) fn run(Args { kind, folder }: &Args) -> Result<Exit> {
 
 fn write(kind: Kind, folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)?;
-    let mut command = Cli::command();
+    let command = Cli::command();
     match kind {
         Kind::Man => clap_mangen::generate_to(command, folder),
         Kind::Completions => {
-            let name = command.get_name().to_owned();
             let shells = [Shell::Bash, Shell::Fish, Shell::PowerShell, Shell::Zsh];
             shells.into_iter().try_for_each(|shell| {
-                clap_complete::generate_to(shell, &mut command, &name, folder).map(drop)
+                fs::write(folder.join(shell.file_name(command.get_name())), script(shell))
             })
         }
         Kind::Docs => {

@@ -10,6 +10,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use wtk_commands::Result;
 use wtk_hosts::Host;
 
+pub(super) use self::completions::script;
+pub(super) use self::doctor::Checkup;
+pub(super) use self::install::Installed;
 use crate::context::Context;
 use crate::exit::Exit;
 

@@ -1,4 +1,6 @@
 //! A JSON Schema for the result of each command.
+//!
+//! `filter`, `show` and `zoom` have that of `search`, and `uninstall` has that of `install`.
 
 use std::fs;
 use std::io;
@@ -6,18 +8,36 @@ use std::path::Path;
 
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
+use wtk_commands::audit::Audit;
+use wtk_commands::dispatch::Dispatched;
+use wtk_commands::prove::Proved;
+use wtk_commands::route::{Frozen, Shown};
+use wtk_commands::search::{Found, SetList};
+use wtk_commands::transfer::Transferred;
 use wtk_commands::{Approved, Checkpointed, Envelope, ErrorReport, Log, Status, Written};
 use wtk_model::report::Recovery;
+
+use crate::commands::hosts::{Checkup, Installed};
 
 pub(super) fn write(folder: &Path) -> io::Result<()> {
     let schemas = [
         ("approve", of::<Approved>()),
+        ("audit", of::<Audit>()),
         ("checkpoint", of::<Checkpointed>()),
+        ("dispatch", of::<Dispatched>()),
+        ("doctor", of::<Checkup>()),
         ("error", of::<ErrorReport>()),
+        ("install", of::<Installed>()),
         ("log", of::<Log>()),
+        ("prove", of::<Proved>()),
         ("recover", of::<Recovery>()),
         ("restore", of::<Written>()),
+        ("route-freeze", of::<Frozen>()),
+        ("route-show", of::<Shown>()),
+        ("search", of::<Found>()),
+        ("sets", of::<SetList>()),
         ("status", of::<Status>()),
+        ("transfer", of::<Transferred>()),
     ];
     fs::create_dir_all(folder)?;
     for (name, mut schema) in schemas {

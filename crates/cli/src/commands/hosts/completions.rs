@@ -30,14 +30,17 @@ struct Completions {
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
+    context.output.print(&Completions { script: script(args.shell) })?;
+    Ok(Exit::Success)
+}
+
+pub(crate) fn script(shell: Shell) -> String {
     let (mut command, mut script) = (Cli::command(), Vec::new());
     let name = command.get_name().to_owned();
-    clap_complete::generate(args.shell, &mut command, &name, &mut script);
+    clap_complete::generate(shell, &mut command, &name, &mut script);
     // For bash, clap_complete 4.6 spells a hyphen in the program's name in two ways that must match.
     let [odd, usual] = ["__subcmd__", "__"].map(|hyphen| name.replace('-', hyphen));
-    let script = String::from_utf8_lossy(&script).replace(&odd, &usual);
-    context.output.print(&Completions { script })?;
-    Ok(Exit::Success)
+    String::from_utf8_lossy(&script).replace(&odd, &usual)
 }
 
 impl Present for Completions {

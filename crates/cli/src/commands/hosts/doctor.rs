@@ -1,5 +1,6 @@
 //! `wtk-handoff doctor`.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_commands::Result;
 use wtk_commands::doctor::{self, Diagnosis, Health};
@@ -18,9 +19,11 @@ Example:
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Args {}
 
-#[derive(Serialize)]
-struct Checkup {
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Checkup {
+    /// Whether no check is a problem.
     ok: bool,
+    /// One for each part of the setup.
     checks: Vec<Diagnosis>,
 }
 

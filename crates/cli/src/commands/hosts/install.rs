@@ -1,5 +1,6 @@
 //! `wtk-handoff install` and `uninstall`.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_commands::Result;
 use wtk_commands::doctor::Health;
@@ -51,7 +52,7 @@ pub(super) fn uninstall(args: &Args, context: &Context) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-fn carry_out(plan: &Plan, args: &Args, [done, needless]: [&str; 2]) -> Result<Outcome> {
+fn carry_out(plan: &Plan, args: &Args, [done, needless]: [&str; 2]) -> Result<Installed> {
     let changes = plan.changes();
     let summary = match (changes.len(), args.dry_run) {
         (0, _) => format!("{needless}; nothing changed"),
@@ -61,8 +62,8 @@ fn carry_out(plan: &Plan, args: &Args, [done, needless]: [&str; 2]) -> Result<Ou
     if !args.dry_run {
         plan.apply()?;
     }
-    Ok(Outcome {
-        host: args.host,
+    Ok(Installed {
+        host: args.host.name(),
         changed: !changes.is_empty(),
         files: changes.iter().map(File::new).collect(),
         steps: plan.steps().to_vec(),
@@ -71,25 +72,30 @@ fn carry_out(plan: &Plan, args: &Args, [done, needless]: [&str; 2]) -> Result<Ou
     })
 }
 
-#[derive(Serialize)]
-struct Outcome {
-    host: Host,
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Installed {
+    /// The host's name.
+    host: &'static str,
+    /// Whether any file changed; on a dry run, whether one would.
     changed: bool,
+    /// The files that did.
     files: Vec<File>,
+    /// What is left to the user.
     steps: Vec<String>,
+    /// On a dry run, the unified diff of what would be written.
     #[serde(skip_serializing_if = "Option::is_none")]
     diff: Option<String>,
     #[serde(skip)]
     summary: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct File {
     path: &'static str,
     action: Action,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum Action {
     Created,
@@ -108,7 +114,7 @@ impl File {
     }
 }
 
-impl Present for Outcome {
+impl Present for Installed {
     fn present(&self, page: &mut Page) {
         page.diff(self.diff.as_deref().unwrap_or_default());
         page.line(PLAIN, format_args!("{}: {}.", self.host, self.summary));
