@@ -9,11 +9,14 @@ use crate::args::Global;
 use crate::output::Output;
 
 /// The variables in which hosts name the agent's session to the commands that it runs.
+///
+/// A host inherits those of the one that started it. Codex comes first, because its sandbox has no
+/// network by default, so it is the likelier to be the inner one.
 const SESSION_VARIABLES: [&str; 5] = [
     "WTK_HANDOFF_SESSION",
-    "CLAUDE_CODE_SESSION_ID",
     "CODEX_THREAD_ID",
     "CODEX_SESSION_ID",
+    "CLAUDE_CODE_SESSION_ID",
     "CURSOR_CONVERSATION_ID",
 ];
 

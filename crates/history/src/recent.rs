@@ -68,7 +68,9 @@ pub fn turns_after(
         }
         Tail::ReadWhole => {
             file.read(buffer, &mut |record| {
-                if record.started.is_some_and(|started| started > instant) {
+                if record.started.is_some_and(|started| started > instant)
+                    && record.addresses_the_agent()
+                {
                     keep(Place::Turn(record.turn), record);
                 }
             });

@@ -9,6 +9,9 @@ use crate::reference::Place;
 use crate::request::Outcome;
 
 const TITLE_CHARS: usize = 80;
+/// What people type to work the host itself.
+const HOST_COMMANDS: [&str; 8] =
+    ["/clear", "/context", "/cost", "/exit", "/model", "/resume", "/status", "/usage"];
 pub(crate) const COMMAND_PREFIX: &str = "$ ";
 
 /// One turn: a prompt and all that followed it.
@@ -100,6 +103,13 @@ impl Record {
         let mut lines = self.parts.first().map_or("", Part::text).lines().map(str::trim);
         let line = lines.find(|line| !line.is_empty() && !line.starts_with("## ")).unwrap_or("");
         line.char_indices().nth(TITLE_CHARS).map_or(line, |(end, _)| &line[..end])
+    }
+
+    /// Whether the prompt says anything to the agent. `/compact` does when words follow it.
+    pub(crate) fn addresses_the_agent(&self) -> bool {
+        let prompt = self.parts.first().map_or("", Part::text);
+        let first = prompt.split_whitespace().next().unwrap_or_default();
+        prompt != "/compact" && !HOST_COMMANDS.contains(&first)
     }
 
     /// Identifies the turn as it was when it had `parts` parts.

@@ -62,6 +62,7 @@ pub struct Search {
 #[serde(deny_unknown_fields)]
 pub struct Show {
     /// A ref, `PROVIDER/SESSION[/TURNS]`, or a set: `@last`, `@NAME`, `@NAME[1]`.
+    #[serde(alias = "ref")]
     pub source: String,
     /// What to return beside the refs; `full` by default.
     pub mode: Option<Mode>,
@@ -79,6 +80,7 @@ pub struct Show {
 #[serde(default, deny_unknown_fields)]
 pub struct Zoom {
     /// A ref, `PROVIDER/SESSION[/TURNS]`, or a set; `@last` by default.
+    #[serde(alias = "ref")]
     pub source: Option<String>,
     /// Turns to add on each side; 3 by default.
     pub context: Option<usize>,

@@ -101,3 +101,21 @@ fn each_shell_gets_completions_of_the_commands_and_their_flags() {
         $(complete -p wtk-handoff | sed "s/.*-F //") cl install; echo "${COMPREPLY[@]}"'"#;
     assert_eq!(project.sh(script).exits(0).stdout, "claude\n");
 }
+
+#[test]
+fn a_server_that_the_user_registered_by_hand_outlives_an_install_and_uninstall() {
+    let json =
+        r#"{"mcpServers":{"wtk-handoff":{"command":"/opt/wtk-handoff","args":["mcp","serve"]}}}"#;
+    let toml = "[mcp_servers.wtk-handoff]\ncommand = 'wtk-handoff'\n";
+    let files = [".mcp.json", ".codex/config.toml", ".cursor/mcp.json", ".gemini/settings.json"];
+    for (host, file) in HOSTS.into_iter().zip(files) {
+        let project = Sandbox::new();
+        let before = project.write(file, if host == "codex" { toml } else { json }).snapshot();
+
+        project.ok(["install", host]);
+        project.ok(["install", host]);
+        project.ok(["uninstall", host]).says("text of your own");
+
+        before.assert_unchanged();
+    }
+}

@@ -99,3 +99,54 @@ fn a_token_that_the_user_pasted_stays_out_of_the_brief() {
     let told = session.compact();
     assert!(told.contains("Push with") && !told.contains(&token), "{told}");
 }
+
+#[test]
+fn a_command_to_the_host_itself_is_no_unrecorded_turn() {
+    let project = Sandbox::checkpointed();
+    let session = project.session("claude", ID);
+    let types = |name: &str, args: &str| {
+        let text =
+            format!("<command-name>{name}</command-name><command-args>{args}</command-args>");
+        session.user_writes("2999-01-01T00:00:00Z", &text);
+    };
+
+    types("/model", "large");
+    types("/compact", "");
+    assert!(!session.compact().contains("unrecorded-turns"));
+
+    types("/compact", "but keep the schema rule");
+    assert_holds(&session.compact(), &["1 message", "keep the schema rule"]);
+}
+
+#[test]
+fn codex_that_claude_started_keeps_to_its_own_session() {
+    let project = Sandbox::new();
+    let claude = project.with_env("CLAUDE_CODE_SESSION_ID", "alpha");
+    claude.sh(&checkpoint("alpha")).exits(0);
+    claude.with_env("CODEX_THREAD_ID", "beta").sh(&checkpoint("beta")).exits(0);
+
+    assert_holds(&project.session("claude", "alpha").compact(), &["Go on with alpha"]);
+    assert_holds(&project.session("codex", "beta").compact(), &["Go on with beta"]);
+}
+
+#[test]
+fn the_next_line_of_a_script_is_not_taken_for_the_checkpoints_task() {
+    let project = Sandbox::new();
+    project.sh(&checkpoint("alpha")).exits(0);
+    project.sh(&checkpoint("beta")).exits(0);
+    let session = project.session("gemini", "s");
+
+    session.after_running("wtk-handoff checkpoint \\\n  alpha --next x");
+    session.after_running("wtk-handoff checkpoint --next x\nbeta --serve");
+
+    assert!(!session.compact().contains("beta"));
+}
+
+#[test]
+fn a_session_that_made_an_offer_is_told_not_to_accept_it() {
+    let project = Sandbox::checkpointed();
+    project.with_env("CLAUDE_CODE_SESSION_ID", "s").offer("");
+
+    assert_holds(&project.session("claude", "s").compact(), &["transfer-open", "offer is yours"]);
+    assert!(!project.session("claude", "next").compact().contains("offer is yours"));
+}

@@ -173,3 +173,13 @@ fn a_long_list_is_cut_says_how_to_go_on_and_is_saved_whole() {
     let rest = server.found("handoff_show", json!({"source": rest, "mode": "refs"}));
     assert_eq!(rest.last().unwrap(), "codex/s/1");
 }
+
+#[test]
+fn a_record_may_be_named_by_the_key_that_results_give_it() {
+    let project = Sandbox::checkpointed();
+    let (mut server, reference) = (project.mcp(), "handoff/retry-policy/1");
+
+    for tool in ["handoff_show", "handoff_zoom"] {
+        assert_eq!(server.found(tool, json!({ "ref": reference })), [reference]);
+    }
+}

@@ -118,7 +118,7 @@ impl Search {
             self.saw_echo |= entry.is_echo;
             let record =
                 || Record::new(0, Some(offset), entry.time, Part::new(Role::Prompt, "", prompt));
-            self.prompts.extend((!entry.is_echo).then(record));
+            self.prompts.extend((!entry.is_echo).then(record).filter(Record::addresses_the_agent));
         }
         None
     }

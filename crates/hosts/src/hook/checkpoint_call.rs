@@ -23,7 +23,9 @@ pub(super) fn find(tool: &str, input: &Value) -> Option<Call> {
         return (input["dry_run"] != true).then_some(Call { task });
     }
     let script = input["command"].as_str().filter(|script| script.contains(NAME))?;
-    let words: Vec<String> = Shlex::new(script).collect();
+    // To the lexer a line's end is a mere space. Within quotes, what is added here does no harm.
+    let script = script.replace("\\\n", "").replace('\n', "\n; ");
+    let words: Vec<String> = Shlex::new(&script).collect();
     let commands = words.split(|word| is_our_program(word)).skip(1);
     commands.filter_map(from_arguments).last()
 }

@@ -142,7 +142,8 @@ pub(super) fn remove(
 ) -> Result<String, Problem> {
     let mut edited = text.to_owned();
     while let Some(root) = jsonc::parse(&edited)? {
-        let ours = entries.iter().find_map(|entry| entry.ours(&root, host));
+        let mut added = entries.iter().filter(|it| **it != Entry::Server || !original.had_server);
+        let ours = added.find_map(|entry| entry.ours(&root, host));
         let may_drop_version = entries.contains(&Entry::Version) && edited != text;
         let Some(place) =
             ours.or_else(|| spare_version(&root, original).filter(|_| may_drop_version))

@@ -48,12 +48,15 @@ impl Plan {
     pub fn install(root: &Path, host: Host) -> Result<Self, Error> {
         let mut plan = Self::new(root)?;
         plan.steps.extend(layout::steps(host).iter().map(ToString::to_string));
+        let is_first = !has_our_hooks(&plan.root, host);
         for part in layout::parts(host) {
             let file = File::read(&plan.root, part.path)?;
             // What was noted for an installation that has since vanished is about another file.
             let noted = plan.receipt.files.remove(part.path);
             let is_installed = holds_ours(&file, &part, host)?;
             let mut original = noted.filter(|_| is_installed).unwrap_or_default();
+            original.had_server |=
+                is_first && is_installed && !matches!(part.content, Content::Page(_));
 
             let body = match part.content {
                 Content::Json(entries) => Some(
@@ -178,6 +181,7 @@ fn without_ours(
         Content::Json(entries) => {
             file.parse(|body| json_entries::remove(body, entries, host, original))?
         }
+        Content::TomlServer if original.had_server => body.to_owned(),
         Content::TomlServer => file.parse(toml_server::remove)?,
         Content::Page(_) if page::is_ours(body) => String::new(),
         Content::Page(_) => body.to_owned(),
@@ -189,20 +193,22 @@ fn holds_ours(file: &File, part: &Part, host: Host) -> Result<bool, Error> {
     Ok(without_ours(file, part, host, &Original::default())?.as_deref() != file.body())
 }
 
+/// Whether the host's settings hold a hook of ours, which is what makes it installed.
+fn has_our_hooks(root: &Path, host: Host) -> bool {
+    let but_the_server = Original { had_server: true, ..Original::default() };
+    layout::parts(host).iter().filter(|part| part.has_hooks()).any(|part| {
+        let Ok(file) = File::read(root, part.path) else { return false };
+        match without_ours(&file, part, host, &but_the_server) {
+            Ok(rest) => rest.as_deref() != file.body(),
+            // A typo in one host's settings must not stop another's uninstall.
+            Err(_) => file.body().is_some_and(|body| body.contains(NAME)),
+        }
+    })
+}
+
 /// The real paths of the files that the other installed hosts use.
 fn files_of_other_hosts(root: &Path, host: Host) -> Vec<PathBuf> {
-    let mut in_use = Vec::new();
-    for other in Host::ALL.into_iter().filter(|&other| other != host) {
-        let read = |part: Part| Some((File::read(root, part.path).ok()?, part));
-        let files: Vec<_> = layout::parts(other).into_iter().filter_map(read).collect();
-        let is_installed = files.iter().filter(|(_, part)| part.has_hooks()).any(|(file, part)| {
-            // A typo in another host's settings must not stop this uninstall.
-            holds_ours(file, part, other)
-                .unwrap_or_else(|_| file.body().is_some_and(|body| body.contains(NAME)))
-        });
-        if is_installed {
-            in_use.extend(files.into_iter().map(|(file, _)| file.real));
-        }
-    }
-    in_use
+    let others = Host::ALL.into_iter().filter(|&it| it != host && has_our_hooks(root, it));
+    let parts = others.flat_map(layout::parts);
+    parts.filter_map(|part| Some(File::read(root, part.path).ok()?.real)).collect()
 }

@@ -29,6 +29,8 @@ pub(super) struct Original {
     pub(super) blank: bool,
     /// The white space inside each empty list or object that we filled, by its JSON pointer.
     pub(super) empty: BTreeMap<String, String>,
+    /// The user had registered our MCP server by hand, so it is theirs to remove.
+    pub(super) had_server: bool,
     pub(super) version: Option<Version>,
 }
 
