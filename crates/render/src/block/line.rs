@@ -86,7 +86,7 @@ impl Line {
         if line.label.is_empty()
             && let Some((label, value)) = line.value.split_once(": ")
         {
-            (line.label, line.value) = (label.to_owned(), value.to_owned());
+            (line.label, line.value) = (label.to_owned(), value.trim_start().to_owned());
         }
         line
     }

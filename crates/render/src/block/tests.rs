@@ -120,9 +120,10 @@ fn a_hand_edit_may_reword_the_next_action_and_add_to_what_binds() {
 }
 
 #[test]
-fn a_typed_line_with_an_empty_part_reads_the_same_after_the_next_write() {
+fn a_typed_line_with_empty_parts_or_spare_spaces_reads_the_same_after_the_next_write() {
     for typed in [
         "- a **Until:**",
+        "- Limit:  a",
         "- **Note:** **Until:** a",
         "- **Risk:** **Source:**",
         "- **Blocker:** a **Until:**",
