@@ -43,6 +43,9 @@ impl Dossier {
             stored: Stored::read(survey, task)?,
             observed: Observed::default(),
         };
+        if dossier.situation(survey, None).with(&dossier.stored.record).is_of_a_namesake() {
+            dossier.stored.start_afresh();
+        }
         if !task.id.is_project() {
             dossier.contract.binding.extend_from_slice(&survey.overall.binding);
         }

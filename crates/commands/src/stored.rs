@@ -2,17 +2,19 @@
 
 mod copies;
 pub(crate) mod extras;
+mod state_file;
 
 use std::ops::Range;
 
 use miette::{Diagnostic, NamedSource, SourceSpan};
 use wtk_artifacts::Files as _;
 use wtk_markdown::Text;
-use wtk_model::{Binding, Reading, Record, Route, Source, Task, TaskId};
-use wtk_reconcile::{Block, BlockState, Damage, absorb, binding_on_others, mask_hand_edits};
+use wtk_model::{Reading, Record, Route, Task, TaskId};
+use wtk_reconcile::{Block, BlockState, Damage, absorb, mask_hand_edits};
 use wtk_render::block::{self, Found, Remains, Unreadable};
 
 use self::copies::Copies;
+pub(crate) use self::state_file::{Overall, is_pointer, lingers, moved_to};
 use crate::survey::{Survey, has_checklist};
 use crate::{Class, Error, Result};
 
@@ -82,11 +84,16 @@ impl Stored {
         stored.adopt(reading);
         stored.gather_remains(&copies);
         if stored.record.facts.moved_to.is_some() {
-            // A pointer is no record. Should the feature lose its checklist, it starts afresh here.
-            stored.record = Record::default();
-            stored.block.state = BlockState::Absent;
+            // A pointer is no record.
+            stored.start_afresh();
         }
         Ok(stored)
+    }
+
+    /// Ends the record, for new work under its name. The next revision still follows its last.
+    pub(crate) fn start_afresh(&mut self) {
+        self.record = self.record.legacy();
+        self.block.state = BlockState::Absent;
     }
 
     fn adopt(&mut self, reading: Option<Reading>) {
@@ -155,41 +162,6 @@ impl Stored {
             place: (fault.start, first_line.len()).into(),
         }))
     }
-}
-
-/// Whether the state file still has the record of `id`, a feature that has no files.
-pub(crate) fn lingers(survey: &Survey<'_>, id: &TaskId) -> bool {
-    let state = survey.project.text(survey.catalog.state_file()).ok().flatten();
-    state.filter(|_| id.route == Route::Project).is_some_and(|state| {
-        match block::locate(state.as_str(), &id.name) {
-            Found::Nothing => false,
-            Found::Damaged { .. } => true,
-            Found::Block { range, .. } => !is_pointer(&state.as_str()[range]),
-        }
-    })
-}
-
-/// What the project's own block in the state file says to every other task.
-#[derive(Debug, Default)]
-pub(crate) struct Overall {
-    /// The task that it points to.
-    pub(crate) active: Option<TaskId>,
-    /// Its items that hold.
-    pub(crate) binding: Vec<Binding>,
-}
-
-impl Overall {
-    pub(crate) fn read(path: &str, state: &str) -> Option<Self> {
-        let Found::Block { range, line } = block::locate(state, "project") else { return None };
-        let mut reading = block::decode(&state[range], Vec::new).ok()?;
-        let binding = binding_on_others(&reading, &Source { path: path.into(), line });
-        Some(Self { active: reading.record.facts.active.take(), binding })
-    }
-}
-
-/// Whether `block` only says where its record went.
-pub(crate) fn is_pointer(block: &str) -> bool {
-    block::decode(block, Vec::new).is_ok_and(|reading| reading.record.facts.moved_to.is_some())
 }
 
 fn broken(reason: &'static str, range: &Range<usize>, line: usize) -> Found {

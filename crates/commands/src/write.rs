@@ -159,7 +159,7 @@ impl Dossier {
         let withheld = withhold_grants(&mut self.stored.record);
         if let (false, Some(last)) = (withheld.is_empty(), self.stored.block.revision) {
             notices.push(format!(
-                "No grant is: {} must be approved again, unless you run `{restore} --revision {}`.",
+                "Its grants are not: {} must be approved again, unless you run `{restore} --revision {}`.",
                 words::list(withheld),
                 last.number
             ));

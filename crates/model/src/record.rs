@@ -48,6 +48,17 @@ impl Record {
         self.items.iter().filter(move |item| item.detail.kind() == kind)
     }
 
+    /// What new work under the same name inherits: the cleanup owed, the ids used, and the owner.
+    #[must_use]
+    pub fn legacy(&self) -> Self {
+        let (counters, custody) = (self.facts.counters.clone(), self.facts.custody.clone());
+        Self {
+            items: self.items_of(ItemKind::Cleanup).cloned().collect(),
+            facts: Facts { counters, custody, ..Facts::default() },
+            ..Self::default()
+        }
+    }
+
     /// Adds `item`. It keeps its number unless that was ever used, and then takes the next one.
     pub fn add(&mut self, mut item: Item) -> ItemId {
         let last = self.facts.counters.entry(item.detail.kind().letter()).or_default();

@@ -142,6 +142,6 @@ fn command_of(proof: &Proof) -> Option<(&str, &[String])> {
     }
 }
 
-fn has_command(check: &Check) -> bool {
+pub(crate) fn has_command(check: &Check) -> bool {
     check.proofs.iter().any(|proof| !matches!(proof, Proof::Prose(_)))
 }

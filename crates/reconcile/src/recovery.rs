@@ -5,11 +5,12 @@ use std::collections::HashSet;
 
 use wtk_model::report::{self, Cited, Recovery, TaskRef};
 use wtk_model::{
-    Approach, CheckStatus, Code, Content, Decision, DecisionStatus, Detail, Effect, Item, ItemKind,
-    Place, Selection, Statement, Verdict, cited_decisions, words,
+    Approach, CheckStatus, Code, Content, Decision, DecisionStatus, Detail, Digest, Effect, Item,
+    ItemKind, Place, Selection, Statement, Verdict, cited_decisions, words,
 };
 
 use crate::masking::mask_credentials;
+use crate::terms::OBJECTIVE;
 use crate::{BlockState, Case};
 
 impl Case<'_> {
@@ -51,6 +52,18 @@ impl Case<'_> {
             let verified = facts.baseline.is_none() && self.contract.is_verified();
             verified.then(|| "Its verification report passes".into())
         }
+    }
+
+    /// Whether the record is the journal's memory of a finished task that had this name: the files
+    /// have no block, and another objective.
+    pub fn is_of_a_namesake(&self) -> bool {
+        let facts = &self.record.facts;
+        let (Some(then), Some(now)) = (&facts.baseline, &self.situation.contract.objective) else {
+            return false;
+        };
+        facts.done.is_some()
+            && self.situation.block.state == BlockState::Gone
+            && then.terms.get(OBJECTIVE).is_some_and(|it| *it != Digest::of_words(&now.text))
     }
 
     /// All that the record and the files say, before any judgement of the next action.

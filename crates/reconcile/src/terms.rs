@@ -4,6 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use wtk_model::{Contract, Digest, Proof, Statement};
 
+/// The name of the term that is the objective.
+pub(crate) const OBJECTIVE: &str = "objective";
+
 /// An objective, criterion, constraint or check.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Term<'a> {
@@ -40,7 +43,7 @@ pub fn terms(contract: &Contract) -> Vec<Term<'_>> {
         let name = if *uses == 1 { name } else { format!("{name} #{uses}") };
         terms.push(Term { name, digest, statement, proofs });
     };
-    let stated = contract.objective.iter().map(|objective| ("objective".to_owned(), objective));
+    let stated = contract.objective.iter().map(|objective| (OBJECTIVE.to_owned(), objective));
     let criteria =
         contract.criteria.iter().map(|it| (format!("criterion {}", it.id), &it.statement));
     let constraints = contract.constraints.iter().map(|it| ("constraint".to_owned(), it));

@@ -94,3 +94,11 @@ fn a_task_with_no_checks_proves_nothing() {
     project.run("prove").exits(3).says("no check");
     Sandbox::with_checklist("All good.").json("prove").exits(3).finds(&["checks-unreadable"]);
 }
+
+#[test]
+fn a_command_outside_a_code_span_is_not_run_and_the_user_is_told_why() {
+    let project = Sandbox::lean();
+    project.replace(CHECKS, "`grep -q '^max_retries=2' src/retry.sh`", "cargo test");
+
+    project.run("prove --check C1").exits(3).says("one whole code span");
+}

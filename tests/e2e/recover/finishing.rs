@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::sandbox::{CHECKS, FEATURE, NEXT, STATE, Sandbox};
+use crate::sandbox::{CHECKS, FEATURE, NEXT, PLAN, STATE, Sandbox};
 
 const FOLDER: &str = ".specs/features/retry-policy";
 
@@ -160,4 +160,18 @@ fn a_finished_task_takes_nothing_new_unless_it_is_reopened() {
     let flags = "--drop L1 --because Lifted --limit 'No deploy'";
     project.refuses(&*format!("checkpoint retry-policy {flags}"), 2, "missing-next");
     project.json("checkpoint retry-policy --done").exits(0).has("/changed", false);
+}
+
+#[test]
+fn a_new_feature_is_not_done_for_having_the_name_of_a_finished_one() {
+    let project = Sandbox::checkpointed();
+    project.ok("approve --scope Deploy --source chat");
+    project.ok("checkpoint --done --because Shipped");
+    project.commit("Finish").remove(".specs/features").commit("Close out");
+
+    project.add_lean(FEATURE).replace(PLAN, "Failed uploads", "Failed downloads");
+
+    project.recover().verdict("stale").finds(&["no-checkpoint"]);
+    project.ok("checkpoint --next Build");
+    project.recover().verdict("ready").has("/approvals", json!([]));
 }

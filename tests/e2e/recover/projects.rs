@@ -55,3 +55,16 @@ fn outside_git_the_repair_of_a_needed_check_ends_in_a_pass() {
 
     project.recover().verdict("ready");
 }
+
+#[test]
+fn a_clone_misses_the_checklist_that_a_record_has_moved_to() {
+    let project = Sandbox::new();
+    project.add_plan(FEATURE).ok("checkpoint retry-policy --next Plan --limit 'No push'");
+    project.add_lean(FEATURE).ok("checkpoint --next Build");
+    let clone = project.commit("Add the checks").clone_to("laptop", "");
+
+    let recovery = clone.remove(CHECKS).recover().verdict("blocked");
+
+    clone.repair(&recovery.has("/limits/0/text", "No push"), "contract-missing");
+    clone.recover().verdict("ready");
+}

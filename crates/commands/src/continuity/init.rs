@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_artifacts::agentit;
-use wtk_model::{Facts, ItemKind, Record, Timestamp};
+use wtk_model::Timestamp;
 use wtk_reconcile::custody::require_open;
 use wtk_reconcile::{Amended, BlockState};
 use wtk_store::{Access, Saved, UserFile};
@@ -129,13 +129,7 @@ fn face_earlier_record(folder: &Folder) -> Result<Option<String>> {
         )));
     }
     amend(&survey, dossier, ("continuity init", Mode::Mend), |dossier, _| {
-        let old = &dossier.stored.record;
-        let Facts { counters, custody, .. } = old.facts.clone();
-        let record = Record {
-            items: old.items_of(ItemKind::Cleanup).cloned().collect(),
-            facts: Facts { counters, custody, ..Facts::default() },
-            ..Record::default()
-        };
+        let record = dossier.stored.record.legacy();
         Ok((Amended { record, changes: vec!["Started afresh".into()] }, ()))
     })?;
     Ok(None)

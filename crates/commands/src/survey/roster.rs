@@ -16,7 +16,9 @@ impl Survey<'_> {
         let active =
             self.overall.active.as_ref().filter(|id| !present.contains(id) && has_checklist(id));
         let vanished = absent.filter(|id| self.belongs_here(id)).chain(active);
-        let vanished: Vec<Task> = vanished.map(|id| self.locate(id)).collect();
+        let moved = self.on_record.iter().filter(|id| present.contains(id));
+        let moved = moved.filter_map(|id| self.checklist_that_took(id));
+        let vanished: Vec<Task> = vanished.map(|id| self.locate(id)).chain(moved).collect();
         tasks.extend(vanished);
 
         // A feature's record lies in the state file only until the feature has a checklist.
@@ -28,6 +30,14 @@ impl Survey<'_> {
         tasks.sort_by(|a, b| a.id.cmp(&b.id));
         tasks.dedup();
         tasks
+    }
+
+    /// The task that took the record of `id`, a feature that now has a plan and no checklist. In a
+    /// clone, only the pointer in the state file tells of that.
+    fn checklist_that_took(&self, id: &TaskId) -> Option<Task> {
+        let path = (id.route == Route::Project).then(|| stored::moved_to(self, &id.name))??;
+        let tasks = [Route::Lean, Route::Modular].map(|it| self.locate(&TaskId::new(it, &id.name)));
+        tasks.into_iter().find(|task| task.handoff == path)
     }
 
     /// Whether a task with no files was lost, rather than left behind on another branch.

@@ -48,7 +48,7 @@ impl Case<'_> {
 
     fn no_checkpoint(&self) -> Option<Finding> {
         let damaged = matches!(self.situation.block.state, BlockState::Damaged(_));
-        if self.record.facts.baseline.is_some() || damaged {
+        if self.record.facts.baseline.is_some() || damaged || self.file_is_gone() {
             return None;
         }
         let message = if self.situation.notes.text.is_empty() {

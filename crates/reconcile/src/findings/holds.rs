@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use wtk_model::report::{self, ApprovalStatus, Recovery};
-use wtk_model::{Check, CheckId, CheckStatus, Code, Effect, Finding, Proof, words};
+use wtk_model::{Check, CheckId, CheckStatus, Code, Effect, Finding, words};
 
 use crate::Case;
+use crate::proving::has_command;
 
 /// The most ids that a repair names.
 const NAMED: usize = 30;
@@ -94,6 +95,10 @@ impl Case<'_> {
             let (code, verb) = match standing.status {
                 CheckStatus::Passed => continue,
                 CheckStatus::Open if effect == Effect::Info => continue,
+                CheckStatus::Open if !has_command(check) => (
+                    Code::CheckOpen,
+                    "has not been observed. Only a proof that is one whole code span is run",
+                ),
                 CheckStatus::Open => (Code::CheckOpen, "has not been proven"),
                 CheckStatus::Stale => (Code::CheckStale, "is stale"),
                 CheckStatus::Failed => (Code::CheckFailed, "failed"),
@@ -118,8 +123,7 @@ impl Case<'_> {
 
     /// The command that can make `check` pass.
     pub fn way_to_prove(&self, check: &Check) -> String {
-        let runs = check.proofs.iter().any(|proof| !matches!(proof, Proof::Prose(_)));
-        let observe = if runs && !self.awaits_observation(check) {
+        let observe = if has_command(check) && !self.awaits_observation(check) {
             ""
         } else {
             " --observed pass --note \"WHAT YOU SAW\""
