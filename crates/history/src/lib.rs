@@ -24,6 +24,7 @@ mod reply;
 mod request;
 mod response;
 mod scan;
+mod scope;
 mod select;
 mod sets;
 mod sieve;

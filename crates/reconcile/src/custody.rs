@@ -1,19 +1,16 @@
 //! One owner at a time: who may write, and the steps by which a task or its work changes hands.
 
 mod machine;
+mod report;
 mod request;
 mod shared;
 mod work;
 
-use wtk_model::report::{Ownership, OwnershipState, Recovery, TaskRef};
-use wtk_model::{
-    Caller, CheckStatus, Code, Custody, Detail, Digest, Effect, Finding, Record, Timestamp,
-    Verdict, words,
-};
+use wtk_model::{Caller, CheckStatus, Custody, Detail, Digest, Record, Timestamp, Verdict, words};
 
-use self::machine::{Moment, advance, is_fenced, token};
+use self::machine::{Moment, advance, is_fenced};
+pub use self::report::withhold_token;
 pub use self::request::Step;
-use self::shared::remote_flag;
 pub use self::shared::{take_local_step, take_shared_step};
 use crate::Objection::{Blocked, Conflict, Invalid};
 use crate::checkpoint::put;
@@ -88,16 +85,6 @@ pub fn record_step(case: &Case<'_>, step: &Step, custody: Custody) -> Result<Ame
     Ok(Amended { record, changes })
 }
 
-/// Points to `recover` wherever the token would show: a successor who has it must have recovered.
-pub fn withhold_token(recovery: &mut Recovery, task: &TaskRef) {
-    let Some(ownership) = &mut recovery.ownership else { return };
-    let recover = format!("wtk-handoff recover {} --as NEW-NAME", task.argument);
-    for finding in recovery.findings.iter_mut().filter(|it| it.code == Code::TransferOpen) {
-        finding.repair.clone_from(&recover);
-    }
-    ownership.resume = ownership.token.take().map(|_| recover);
-}
-
 impl Case<'_> {
     /// The conditions that a step has beyond ownership.
     fn allows(&self, step: &Step) -> Result<(), Refusal> {
@@ -161,58 +148,5 @@ impl Case<'_> {
     fn on_offer(&self) -> Digest {
         let code = Digest::of(self.fingerprint().map(|fingerprint| fingerprint.0.as_str()));
         Digest::combine([code].into_iter().chain(digests(&terms(&self.contract))))
-    }
-
-    pub(crate) fn ownership(&self) -> Option<Ownership> {
-        let custody = &self.record.facts.custody;
-        let token = token(custody);
-        let remote = remote_flag(custody);
-        let caller = self.situation.caller;
-        let may_accept = caller.name != custody.owner && !is_fenced(custody, caller);
-        let name = caller.name.as_deref().filter(|_| may_accept);
-        let name = words::shell_word(name.unwrap_or("YOUR-NAME"));
-        let accept =
-            |token| self.command("transfer accept", format!("--token {token}{remote} --as {name}"));
-        Some(Ownership {
-            owner: custody.owner.clone()?,
-            state: if token.is_some() { OwnershipState::Offered } else { OwnershipState::Held },
-            epoch: custody.epoch,
-            resume: token.as_ref().map(accept),
-            token,
-        })
-    }
-
-    pub(crate) fn custody_findings(&self) -> Vec<Finding> {
-        let custody = &self.record.facts.custody;
-        let Some(Ownership { owner, resume, .. }) = self.ownership() else { return Vec::new() };
-        let mut findings = Vec::new();
-        if is_fenced(custody, self.situation.caller) {
-            let message = format!(
-                "You handed this task over, and {owner} owns it. Stop, unless the user says that \
-                 {owner} is gone."
-            );
-            let remote = remote_flag(custody);
-            let flags = format!("--source \"WHERE THE USER SAID SO\"{remote} --as YOUR-NAME");
-            let take = self.command("transfer take", flags);
-            findings.push(Finding::new(Code::NotOwner, Effect::Blocked, message, take));
-        }
-        if let (Some(offer), Some(accept)) = (&custody.offer, resume) {
-            let Caller { name, session } = self.situation.caller;
-            let is_own_session = session.is_some() && *session == offer.session;
-            let then = if offer.content != self.on_offer() {
-                "The code or the contract here is not what was offered: get that first, or have \
-                 the owner abort and offer again."
-            } else if name.is_none() && is_own_session {
-                // After a compaction it may not remember, and the repair reads as its own to run.
-                "Nobody works on it until a successor accepts. If the offer is yours, wait or run \
-                 `transfer abort`."
-            } else {
-                "Nobody works on it until a successor accepts."
-            };
-            let reason = words::sentence(&words::clip(&offer.reason, 300));
-            let message = format!("{owner} offers the task to {}: {reason} {then}", offer.to);
-            findings.push(Finding::new(Code::TransferOpen, Effect::Blocked, message, accept));
-        }
-        findings
     }
 }
