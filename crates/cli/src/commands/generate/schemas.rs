@@ -14,7 +14,9 @@ use wtk_commands::prove::Proved;
 use wtk_commands::route::{Frozen, Shown};
 use wtk_commands::search::{Found, SetList};
 use wtk_commands::transfer::Transferred;
-use wtk_commands::{Approved, Checkpointed, Envelope, ErrorReport, Log, Status, Written};
+use wtk_commands::{
+    Approved, Checkpointed, Envelope, ErrorReport, Log, Status, Written, continuity,
+};
 use wtk_model::report::Recovery;
 
 use crate::commands::hosts::{Checkup, Installed};
@@ -24,6 +26,9 @@ pub(super) fn write(folder: &Path) -> io::Result<()> {
         ("approve", of::<Approved>()),
         ("audit", of::<Audit>()),
         ("checkpoint", of::<Checkpointed>()),
+        ("continuity-checkpoint", of::<continuity::Checkpointed>()),
+        ("continuity-init", of::<continuity::Initialized>()),
+        ("continuity-status", of::<continuity::Status>()),
         ("dispatch", of::<Dispatched>()),
         ("doctor", of::<Checkup>()),
         ("error", of::<ErrorReport>()),
