@@ -205,3 +205,15 @@ fn a_person_can_take_a_task_off_its_remote_and_its_live_work_goes_back_with_it()
     project.refuses(DISPATCH.replace("S2", "S1"), 6, "already-dispatched");
     assert_eq!(project.json(DISPATCH).exits(0).each("dispatches", "id"), ["W2", "W3"]);
 }
+
+#[test]
+fn worktrees_agree_through_their_own_repository() {
+    let project = Sandbox::checkpointed();
+    project.git(["remote", "add", "origin", project.dir().to_str().unwrap()]);
+    let token = project.offer("--remote origin");
+    let beside = project.commit("Offer the task").worktree("beside");
+
+    beside.ok(accept_there("second", &token));
+
+    project.refuses(accept_there("third", &token), 6, "no-offer");
+}
