@@ -158,3 +158,19 @@ fn ctrl_c_ends_the_whole_group_and_keeps_what_was_earned() {
     assert_child_is_gone(&project);
     assert!(!project.exists("made"));
 }
+
+#[test]
+fn a_check_id_used_twice_passes_only_if_the_proofs_of_both_do() {
+    let project = Sandbox::lean();
+    project.replace(CHECKS, "**C3**", "**C1**");
+
+    assert_eq!(project.json("prove --check C1").exits(3).status("C1"), "failed");
+}
+
+#[test]
+fn a_proof_that_is_only_a_comment_passes_nothing() {
+    let project = Sandbox::lean();
+    project.replace(CHECKS, "grep -q '^max_retries=2' src/retry.sh", "# to be written");
+
+    assert_eq!(project.json("prove --check C1").exits(3).status("C1"), "open");
+}

@@ -30,7 +30,7 @@ pub(crate) fn read(page: &Page, contract: &mut Contract) {
         drafts = others;
     }
     let proven: HashSet<_> = drafts.iter().filter(|d| !d.proofs.is_empty()).map(|d| d.id).collect();
-    let mut seen = HashMap::new();
+    let mut seen = HashMap::<&str, usize>::new();
     let mut remarks = Vec::new();
     let longest_run = runs.values().map(|command| command.len()).max().unwrap_or_default();
     let mut spelled_out = 0_usize;
@@ -52,11 +52,14 @@ pub(crate) fn read(page: &Page, contract: &mut Contract) {
             }
             contract.problems.push(problem(format!("{} has no proof", draft.id)));
         }
-        if let Some(first) = seen.get(draft.id) {
-            let text = format!("{} is used twice; only the one at line {first} counts", draft.id);
+        if let Some(first) = seen.get(draft.id).and_then(|&at| contract.checks.get_mut(at)) {
+            // Passing over the second one's proofs could hide a failure behind a pass.
+            let (id, line) = (draft.id, first.claim.source.line);
+            let text = format!("{id} is used twice; its proofs count for the one at line {line}");
             contract.problems.push(problem(text));
+            first.proofs.extend(check.proofs);
         } else {
-            seen.insert(draft.id, check.claim.source.line);
+            seen.insert(draft.id, contract.checks.len());
             contract.checks.push(check);
         }
     }

@@ -23,7 +23,9 @@ pub(super) fn read(page: &Page, text: &str, runs: &Runs) -> (Proof, Option<Statu
         status = status.filter(|_| is_mark);
         as_shared(if is_mark { unmarked } else { value }).or_else(|| as_shared(value))
     } else {
-        words::only_code(unmarked).map(|command| Proof::Command(command.to_owned()))
+        // A shell succeeds at a comment, such as `# to be written`, without doing anything.
+        let command = words::only_code(unmarked).filter(|it| !it.trim_start().starts_with('#'));
+        command.map(|command| Proof::Command(command.to_owned()))
     };
     let proof = proof.unwrap_or_else(|| Proof::Prose(words::one_line(unmarked)));
     (proof, status.or_else(|| remarks.lines().find_map(|line| remark(page, line))))

@@ -165,7 +165,7 @@ fn a_faulty_check_hides_no_other() {
     assert_eq!(texts(contract.checks.iter().map(|check| &check.claim)), ["a", "c"]);
     assert_eq!(
         texts(&contract.problems),
-        ["C1 is used twice; only the one at line 1 counts", "C2 has no proof"]
+        ["C1 is used twice; its proofs count for the one at line 1", "C2 has no proof"]
     );
     assert!(lean(&[(CHECKS, "- [ ] it works\n")]).unreadable.is_some());
     assert!(lean(&[(CHECKS, &format!("## Handoff\n\n{BLOCK}"))]).unreadable.is_none());
