@@ -4,6 +4,7 @@ mod disk;
 mod escapes;
 mod kills;
 mod layouts;
+mod names;
 mod races;
 mod saved;
 mod sizes;

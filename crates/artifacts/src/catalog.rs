@@ -1,20 +1,15 @@
 //! The tasks that a project has.
 
+mod discover;
+
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, FileType};
 use std::path::{Path, PathBuf};
 
 use wtk_model::{Notes, Route, Task, TaskId};
 
-use crate::files::if_there;
-use crate::layout::{
-    self, CHECKS, FEATURE_FILES, FEATURES, OLDER_STATE, SETTINGS, SIBLING_NOTES, SPECS, STATE,
-    TASKS, under,
-};
-use crate::page::File;
+use crate::layout::{self, CHECKS, FEATURES, SETTINGS, SIBLING_NOTES, SPECS, TASKS, under};
 use crate::prose::words;
-use crate::routes::modular;
-use crate::{Disk, Error, Settings, agentit};
+use crate::{Error, Misnamed, agentit, spelling};
 
 /// Whether `dir` has artifacts or settings of its own.
 pub fn is_project(dir: &Path) -> bool {
@@ -33,41 +28,11 @@ pub struct Catalog {
     adopted: BTreeMap<String, String>,
     /// Handoff files that are, or lie behind, symbolic links.
     linked: BTreeSet<String>,
+    /// What cannot be read under its name, by the name of the task that it belongs to.
+    misnamed: BTreeMap<String, Misnamed>,
 }
 
 impl Catalog {
-    /// Lists the tasks in `dir`.
-    ///
-    /// No file is read, unless a `.tasks` file has no checklist of its name: then the checklists
-    /// are asked whose it is.
-    pub fn discover(dir: &Path, settings: &Settings) -> Result<Self, Error> {
-        let exists = |path: &&str| dir.join(path).exists();
-        let state = [STATE, OLDER_STATE].into_iter().find(exists);
-        let mut catalog = Self {
-            dir: dir.to_owned(),
-            tasks: Vec::new(),
-            state_file: state.unwrap_or(STATE),
-            agentit_file: settings.state_file.as_deref().unwrap_or(agentit::STATE_FILE).to_owned(),
-            adopted: BTreeMap::new(),
-            linked: BTreeSet::new(),
-        };
-        let mut unchecked = catalog.add_lean()?;
-        unchecked.append(&mut catalog.add_modular()?);
-        for task in &catalog.tasks {
-            unchecked.remove(&task.id.name);
-        }
-        unchecked.extend(state.map(|_| "project".to_owned()));
-        let linked = catalog.is_linked(catalog.state_file);
-        for name in unchecked {
-            catalog.add(Route::Project, name, linked);
-        }
-        if settings.state_file.is_some() || exists(&agentit::STATE_FILE) {
-            catalog.add(Route::Agentit, "agentit".into(), catalog.is_linked(&catalog.agentit_file));
-        }
-        catalog.tasks.sort_by(|a, b| a.id.cmp(&b.id));
-        Ok(catalog)
-    }
-
     /// Every task, by name and then route.
     pub fn tasks(&self) -> &[Task] {
         &self.tasks
@@ -88,6 +53,15 @@ impl Catalog {
             Route::Private => format!(".wtk-handoff/tasks/{}.md", id.name),
         };
         Task { id: id.clone(), handoff }
+    }
+
+    /// Refuses a task that would be read without one of its files, because of that file's name.
+    pub fn require_spelling(&self, TaskId { route, name }: &TaskId) -> Result<(), Error> {
+        match (route, self.misnamed.get(name)) {
+            (Route::Private | Route::Agentit, _) | (Route::Modular, None) => Ok(()),
+            (_, Some(misnamed)) => Err(misnamed.clone().into()),
+            (_, None) => Ok(spelling::of_feature(&self.dir, name, *route == Route::Lean)?),
+        }
     }
 
     /// The task of an artifact or a feature folder. `path` is absolute or from the project's folder.
@@ -137,89 +111,5 @@ impl Catalog {
     /// The real, absolute paths of the handoff files that are, or lie behind, symbolic links.
     pub fn linked_files(&self) -> Vec<PathBuf> {
         self.linked.iter().filter_map(|path| self.dir.join(path).canonicalize().ok()).collect()
-    }
-
-    /// Adds the features that have a checklist, and names those that have none.
-    fn add_lean(&mut self) -> Result<BTreeSet<String>, Error> {
-        let mut unchecked = BTreeSet::new();
-        let all_linked = self.is_linked(FEATURES);
-        for (name, kind) in self.list(FEATURES)? {
-            let stat = |file| {
-                let path = layout::feature_file(&name, file);
-                if_there(self.dir.join(&path).symlink_metadata())
-                    .map_err(|e| Error::reading(&path, e))
-            };
-            match stat("checks.md") {
-                Ok(None) if FEATURE_FILES.iter().all(|file| matches!(stat(file), Ok(None))) => {}
-                Ok(None) => drop(unchecked.insert(name)),
-                // A folder that we may not enter hides no other task. Reading it says why.
-                checks => {
-                    let is_link = checks.ok().flatten().is_some_and(|checks| checks.is_symlink());
-                    self.add(Route::Lean, name, all_linked || kind.is_symlink() || is_link);
-                }
-            }
-        }
-        Ok(unchecked)
-    }
-
-    /// Adds the modular checklists, and names the `.tasks` files that belong to none.
-    fn add_modular(&mut self) -> Result<BTreeSet<String>, Error> {
-        let checklists = self.markdown_in(CHECKS)?;
-        let mut unchecked: BTreeSet<_> = self.markdown_in(TASKS)?.into_keys().collect();
-        unchecked.retain(|name| !checklists.contains_key(name));
-        let all_linked = !checklists.is_empty() && self.is_linked(CHECKS);
-        for (name, kind) in checklists {
-            // A checklist that cannot be read names no source. Reading its task says why.
-            if !unchecked.is_empty()
-                && let Ok(Some(file)) =
-                    File::load(&Disk::new(&self.dir), layout::checklist_file(&name))
-            {
-                for source in modular::sources(&file.page()) {
-                    let stem = under(TASKS, &source).and_then(|file| file.strip_suffix(".md"));
-                    if stem.is_some_and(|stem| unchecked.remove(stem)) {
-                        self.adopted.insert(source, name.clone());
-                    }
-                }
-            }
-            self.add(Route::Modular, name, all_linked || kind.is_symlink());
-        }
-        Ok(unchecked)
-    }
-
-    fn add(&mut self, route: Route, name: String, linked: bool) {
-        let task = self.locate(&TaskId::new(route, name));
-        self.linked.extend(linked.then(|| task.handoff.clone()));
-        self.tasks.push(task);
-    }
-
-    fn is_linked(&self, path: &str) -> bool {
-        let mut parts = Path::new(path).ancestors().filter(|part| !part.as_os_str().is_empty());
-        parts.any(|part| self.dir.join(part).is_symlink())
-    }
-
-    /// The stems of the Markdown files in `folder` that can be tasks.
-    fn markdown_in(&self, folder: &str) -> Result<BTreeMap<String, FileType>, Error> {
-        let stems = self.list(folder)?.into_iter().filter_map(|(name, kind)| {
-            let stem = name.strip_suffix(".md")?;
-            let is_other = stem.ends_with(".verified") || stem.eq_ignore_ascii_case("readme");
-            (!is_other && !kind.is_dir()).then(|| (stem.to_owned(), kind))
-        });
-        Ok(stems.collect())
-    }
-
-    /// The entries of `folder` that are not hidden and have names that a person can type.
-    fn list(&self, folder: &str) -> Result<Vec<(String, FileType)>, Error> {
-        let list = || {
-            let mut entries = Vec::new();
-            for entry in if_there(fs::read_dir(self.dir.join(folder)))?.into_iter().flatten() {
-                let entry = entry?;
-                let name = entry.file_name().into_string().ok();
-                if let Some(name) = name.filter(|name| !name.starts_with('.')) {
-                    entries.push((name, entry.file_type()?));
-                }
-            }
-            Ok(entries)
-        };
-        list().map_err(|source| Error::reading(folder, source))
     }
 }

@@ -6,6 +6,8 @@ use miette::{Diagnostic, NamedSource, SourceSpan};
 use wtk_markdown::UnknownEncoding;
 use wtk_model::limits::FILE_BYTES;
 
+use crate::Misnamed;
+
 /// A file that cannot be read. A fault within a readable file is one of the contract's problems.
 #[derive(Debug, thiserror::Error, Diagnostic)]
 pub enum Error {
@@ -41,6 +43,10 @@ pub enum Error {
         /// What it seems to be.
         encoding: UnknownEncoding,
     },
+    /// A file or folder has a name under which it is not read.
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    Misnamed(#[from] Misnamed),
     /// The settings are wrong.
     #[error(transparent)]
     #[diagnostic(transparent)]

@@ -39,7 +39,7 @@ pub(crate) fn verification_file(task: &Task) -> Option<String> {
 /// The file that `task` cannot do without, whether or not it exists.
 ///
 /// A feature with no checklist has no one such file, and this is its plan.
-pub fn main_contract(task: &Task) -> String {
+pub(crate) fn main_contract(task: &Task) -> String {
     if task.id.route == Route::Project && !task.id.is_project() {
         feature_file(&task.id.name, "plan.md")
     } else {

@@ -20,13 +20,14 @@ mod parts;
 mod prose;
 mod routes;
 mod settings;
+mod spelling;
 
 pub use catalog::{Catalog, is_project};
 pub use error::{BadSetting, Error};
 pub use files::{Disk, Files};
-pub use layout::main_contract;
 pub use own_text::own_text;
 pub use parts::decisions::decisions;
 pub use parts::handoff::{handoff_section, place_block};
 pub use routes::{Artifacts, is_verified, read};
 pub use settings::Settings;
+pub use spelling::Misnamed;

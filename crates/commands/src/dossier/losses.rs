@@ -11,6 +11,7 @@ use crate::survey::Survey;
 
 impl Dossier {
     pub(super) fn look_for_losses(&mut self, survey: &Survey<'_>) -> Result<()> {
+        survey.catalog.require_spelling(&self.task.id)?;
         let baseline = self.stored.record.facts.baseline.as_ref();
         let recorded = baseline.iter().flat_map(|baseline| &baseline.files);
         let mut gone: BTreeSet<String> =
