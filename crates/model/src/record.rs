@@ -172,9 +172,9 @@ pub struct GitBaseline {
 pub struct ReceiptCover {
     /// Which receipt it was.
     pub wording: Digest,
-    /// The terms that it approved.
+    /// The terms that it approved; none while it is pending.
     pub terms: BTreeSet<Digest>,
-    /// Where a person approved the contract again after it changed.
+    /// Where a person approved the contract, if the receipt itself does not say.
     #[serde(default, skip_serializing_if = "is_default")]
     pub renewed: Option<String>,
 }

@@ -12,6 +12,9 @@ use crate::{
     Approach, CheckId, CheckStatus, Dispatch, Finding, Route, Selection, Task, Timestamp, Verdict,
 };
 
+/// The id of the contract's own approval receipt.
+pub const RECEIPT: &str = "receipt";
+
 /// What a task is, what binds it, what moved, and whether its next action may start.
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct Recovery {

@@ -1,13 +1,13 @@
 //! Where approvals and blockers stand. Git proves code state, never approval.
 
-use wtk_model::report::{Approval, ApprovalStatus, Blocker};
-use wtk_model::{Answer, Cover, Detail, Digest, Item, words};
+use wtk_model::report::{Approval, ApprovalStatus, Blocker, RECEIPT};
+use wtk_model::{Answer, Cover, Detail, Digest, Item, ReceiptCover, words};
 
 use crate::Case;
 use crate::terms::{digests, terms};
 
-/// The id of the contract's own approval receipt.
-pub(crate) const RECEIPT: &str = "receipt";
+/// The scope of a receipt that states none.
+const WHOLE_CONTRACT: &str = "The contract as written";
 
 impl Case<'_> {
     /// The contract's receipt and the record's approvals.
@@ -50,27 +50,43 @@ impl Case<'_> {
     }
 
     fn receipt(&self) -> Option<Approval> {
-        let receipt = self.contract.receipt.as_ref()?;
+        let Some(receipt) = &self.contract.receipt else { return self.removed_receipt() };
         let cover = self.record.facts.receipt.as_ref().filter(|it| it.wording == receipt.wording);
+        let mut approval = self.standing_of_receipt(receipt.granted, cover);
+        approval.source.get_or_insert_with(|| receipt.decision.source.to_string());
+        Some(Approval { scope: receipt.scope.clone().unwrap_or(approval.scope), ..approval })
+    }
+
+    /// Taking the `Approval` section out of a contract answers nothing.
+    fn removed_receipt(&self) -> Option<Approval> {
+        // A file that is gone has its own finding.
+        let is_whole = self.situation.observed.missing.is_empty();
+        let cover = self.record.facts.receipt.as_ref().filter(|_| is_whole)?;
+        let mut approval = self.standing_of_receipt(!cover.terms.is_empty(), Some(cover));
+        if approval.status == ApprovalStatus::Pending {
+            approval.reason = Some("the contract's Approval section was removed unanswered".into());
+        }
+        (approval.status.is_open() || cover.renewed.is_some()).then_some(approval)
+    }
+
+    fn standing_of_receipt(&self, says_yes: bool, cover: Option<&ReceiptCover>) -> Approval {
         let renewed = cover.and_then(|cover| cover.renewed.clone());
-        let (status, reason) = if !receipt.granted && renewed.is_none() {
+        let (status, reason) = if !says_yes && renewed.is_none() {
             (ApprovalStatus::Pending, None)
         } else if cover.is_none_or(|it| it.terms.is_subset(&digests(&terms(&self.contract)))) {
             (ApprovalStatus::Granted, None)
         } else {
-            (
-                ApprovalStatus::Outdated,
-                Some("a term of the contract was removed or reworded".into()),
-            )
+            let reason = "a term of the contract was removed or reworded";
+            (ApprovalStatus::Outdated, Some(reason.into()))
         };
-        Some(Approval {
+        Approval {
             id: RECEIPT.into(),
-            scope: receipt.scope.clone().unwrap_or_else(|| "The contract as written".into()),
+            scope: WHOLE_CONTRACT.into(),
             status,
-            source: renewed.or_else(|| Some(receipt.decision.source.to_string())),
+            source: renewed,
             covers: self.contract.files.clone(),
             reason,
-        })
+        }
     }
 
     /// The record's blockers and the contract's blocking questions.

@@ -2,10 +2,10 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use wtk_model::report::RECEIPT;
 use wtk_model::{Answer, Cover, Detail, ItemKind, ReceiptCover, words};
 
 use crate::Objection::Invalid;
-use crate::approvals::RECEIPT;
 use crate::checkpoint::put;
 use crate::terms::{digests, terms};
 use crate::text::{Many, clean};
@@ -47,15 +47,20 @@ pub fn approve(
     };
     let id = match (request.id.as_deref(), &request.scope) {
         (Some(id), None) if id.eq_ignore_ascii_case(RECEIPT) => {
-            let receipt = case.contract.receipt.as_ref().ok_or_else(|| unknown(id))?;
+            let stated = case.contract.receipt.as_ref();
+            let removed = || record.facts.receipt.as_ref().map(|cover| cover.wording);
+            let wording =
+                stated.map(|it| it.wording).or_else(removed).ok_or_else(|| unknown(id))?;
             if request.deny {
-                let help = format!("change its decision at {}", receipt.decision.source);
+                let help = match stated {
+                    Some(receipt) => format!("change its decision at {}", receipt.decision.source),
+                    None => "put its Approval section back, with the decision".into(),
+                };
                 return Err(Invalid.because("usage", "the receipt belongs to the contract", help));
             }
-            let changes = vec![format!("The contract was approved again: {source}")];
+            let changes = vec![format!("The contract was approved: {source}")];
             let terms = digests(&terms(&case.contract));
-            record.facts.receipt =
-                Some(ReceiptCover { wording: receipt.wording, terms, renewed: Some(source) });
+            record.facts.receipt = Some(ReceiptCover { wording, terms, renewed: Some(source) });
             return Ok((Amended { record, changes }, RECEIPT.into()));
         }
         (Some(id), None) => {

@@ -157,6 +157,9 @@ impl Draft<'_> {
                 "settle that, or end the task all the same with --done --because \"WHY\"",
             ));
         }
+        // A reason that came with --drop, and that nothing else calls for, is that of the drop.
+        let because =
+            because.filter(|_| !owed.is_empty() || self.request.drop.ids().next().is_none());
         self.notices.extend(owed.iter().map(|owed| format!("Finished although {owed}.")));
         self.changes.push(because.iter().fold("Done".into(), |done, why| format!("{done}: {why}")));
         self.record.facts.done = Some(Completion { because });
@@ -169,13 +172,15 @@ impl Draft<'_> {
     fn owed_at_the_end(&self) -> Result<Vec<String>, Refusal> {
         let case = self.case();
         let approvals = case.approvals().into_iter().filter(|approval| approval.status.is_open());
-        let open = approvals.map(|it| it.id).chain(case.blockers().into_iter().map(|it| it.id));
+        let approvals = approvals.map(|it| format!("{} ({})", it.id, it.status));
+        let open = approvals.chain(case.blockers().into_iter().map(|it| it.id));
         let open = words::some_of(open, 20);
         if !open.is_empty() {
             return Err(Blocked.because(
                 "still-open",
                 format!("the task cannot be done while these are open: {open}"),
-                "record the user's answer with `approve`, or end them with --drop ID --because \"WHY\"",
+                "record the user's yes with `approve`, or end what no longer applies with --drop ID \
+                 --because \"WHY\"",
             ));
         }
         let unproven = case.checks().into_iter().filter(|it| it.status != CheckStatus::Passed);

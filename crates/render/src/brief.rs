@@ -3,20 +3,21 @@
 mod budget;
 mod rows;
 
-use std::collections::HashSet;
-
-use wtk_model::report::{Check, Recovery};
-use wtk_model::{CheckStatus, Finding, Verdict, words};
+use wtk_model::report::{RECEIPT, Recovery};
+use wtk_model::{Code, Finding, Verdict, words};
 
 pub use self::budget::LABEL_WIDTH;
 use self::budget::Page;
-pub use self::rows::why_chosen;
+pub use self::rows::{repairs, why_chosen};
 
 /// The budget when none is given.
 pub const BRIEF_BYTES: usize = 8_000;
 
 /// The least budget in which a brief can still give its verdict and say what it left out.
 pub const MIN_BRIEF_BYTES: usize = 200;
+
+/// The most causes of a verdict that its summary names.
+const CAUSES: usize = 6;
 
 /// The brief of `recovery`, in at most `budget` bytes; whole if there is no budget.
 pub fn brief(recovery: &Recovery, budget: Option<usize>) -> String {
@@ -39,22 +40,16 @@ pub fn brief(recovery: &Recovery, budget: Option<usize>) -> String {
 
 /// What the verdict means for the agent, in a sentence or two.
 pub fn summary(recovery: &Recovery) -> String {
-    let held_by: HashSet<_> = recovery.next.iter().flat_map(|next| &next.held_by).collect();
-    let mut causes: Vec<String> = Vec::new();
-    let decides = |finding: &&Finding| Verdict::from(finding.effect) == recovery.verdict;
-    for finding in recovery.findings.iter().filter(decides) {
-        let held = finding.subject.clone().filter(|id| held_by.contains(id));
-        let cause = held.unwrap_or_else(|| finding.code.to_string());
-        if causes.len() < 7 && !causes.contains(&cause) {
-            causes.push(cause);
-        }
-    }
-    let more = if causes.len() > 6 { " and more" } else { "" };
-    let causes = words::list(causes.iter().take(6)) + more;
+    let deciding =
+        || recovery.findings.iter().filter(|it| Verdict::from(it.effect) == recovery.verdict);
+    let has_only_ids = deciding().all(|finding| awaited(finding).is_some());
+    let causes = causes(deciding());
     match recovery.verdict {
         Verdict::Ready => "The next action may start.".into(),
-        Verdict::Stale => format!("Repair {causes} yourself, then go on."),
-        Verdict::Blocked => format!("The next action must wait for {causes}."),
+        Verdict::Stale if has_only_ids => format!("Repair {causes} yourself, then go on."),
+        Verdict::Stale => format!("Run the repair yourself, then go on ({causes})."),
+        Verdict::Blocked if has_only_ids => format!("The next action must wait for {causes}."),
+        Verdict::Blocked => format!("The next action must wait ({causes})."),
         Verdict::Done => {
             words::sentence(recovery.finished.as_deref().unwrap_or("It is finished"))
                 + " Resume nothing."
@@ -66,11 +61,23 @@ pub fn summary(recovery: &Recovery) -> String {
     }
 }
 
-/// The checks by status: `C1, C2 passed; C3 open`.
-pub fn tally(checks: &[Check]) -> String {
-    let group = |status: CheckStatus| {
-        let ids = words::list(checks.iter().filter(|it| it.status == status).map(|it| &it.id));
-        (!ids.is_empty()).then(|| format!("{ids} {status}"))
-    };
-    words::joined(CheckStatus::ALL.into_iter().filter_map(group), "; ")
+/// The check, approval or blocker that `finding` waits for.
+fn awaited(finding: &Finding) -> Option<&str> {
+    let id = finding.subject.as_deref().filter(|_| finding.code != Code::DecisionSuperseded)?;
+    Some(if id == RECEIPT { "the contract's approval" } else { id })
+}
+
+/// The first few ids and codes of `findings`, each once.
+fn causes<'a>(findings: impl Iterator<Item = &'a Finding>) -> String {
+    let mut causes: Vec<String> = Vec::new();
+    for cause in findings.map(|it| awaited(it).map_or_else(|| it.code.to_string(), Into::into)) {
+        if causes.contains(&cause) {
+            continue;
+        }
+        if causes.len() == CAUSES {
+            return words::list(causes) + " and more";
+        }
+        causes.push(cause);
+    }
+    words::list(causes)
 }

@@ -7,7 +7,8 @@
 
 pub mod block;
 mod brief;
+mod tally;
 mod terminal;
 
-pub use brief::{BRIEF_BYTES, LABEL_WIDTH, MIN_BRIEF_BYTES, brief, summary, tally, why_chosen};
+pub use brief::{BRIEF_BYTES, LABEL_WIDTH, MIN_BRIEF_BYTES, brief, repairs, summary, why_chosen};
 pub use terminal::{printable, printable_json};

@@ -113,3 +113,20 @@ fn deep_json_in_a_private_file_is_passed_over() {
 
     project.recover_in_order().has("/revision", 2);
 }
+
+#[test]
+fn thousands_of_questions_are_each_reported_and_can_be_set_aside() {
+    const QUESTIONS: usize = 10_000;
+    let project = Sandbox::lean();
+    let rows: Vec<_> = (0..QUESTIONS).map(|it| format!("| blocks | Queue {it}? |\n")).collect();
+    project.append(
+        PLAN,
+        &format!("\n## Unresolved\n\n| Kind | Question |\n| - | - |\n{}", rows.concat()),
+    );
+    let all_but_one: Vec<_> = (1..QUESTIONS).map(|number| format!("Q{number}")).collect();
+
+    let command = format!("checkpoint --next Go --independent-of {}", all_but_one.join(","));
+    capped(&project, &command).exits(0).says("must wait for Q10000.");
+
+    assert!(capped(&project, "recover").exits(4).says("-Q10000").stdout.len() <= 8_000);
+}

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::sandbox::{CHECKS, NEXT, STATE, Sandbox};
+use crate::sandbox::{CHECKS, NEXT, STATE, Sandbox, credential};
 
 const K1: &str = "- **Constraint K1:** Cap the retries\n";
 
@@ -246,7 +246,7 @@ fn a_block_of_a_newer_format_is_refused_and_never_rewritten() {
 #[test]
 fn a_credential_typed_into_the_block_is_not_carried_into_the_next_revision() {
     let project = Sandbox::checkpointed();
-    let token = ["ghp", "Zx8Qw3Er7Ty1Ui5Op9As2Df6Gh0Jk4Lz8Xc3V"].join("_");
+    let token = credential();
     project.replace(CHECKS, "cancellation case", &format!("cancellation case with {token}"));
 
     project.recover().never_says(&token).says("with [masked]");

@@ -2,7 +2,7 @@
 
 use regex::Regex;
 
-use crate::sandbox::{CANCELLATION, CHECKS, PLAN, SOURCE, Sandbox};
+use crate::sandbox::{CANCELLATION, CHECKS, NEXT, PLAN, SOURCE, Sandbox, credential};
 
 /// The brief, with one time in the place of every other.
 fn brief(project: &Sandbox) -> String {
@@ -76,6 +76,29 @@ fn when_what_binds_does_not_fit_the_first_line_says_so() {
 }
 
 #[test]
+fn each_kind_that_binds_gets_its_share_and_what_is_cut_is_named() {
+    let project = Sandbox::checkpointed();
+    let many = |flag: &'static str, count| {
+        (1..=count).map(move |number| format!("--{flag}=No {number} {}", "is long ".repeat(20)))
+    };
+    let blocker = ["checkpoint", "--blocker=Staging is down", "--until=Monday"].map(String::from);
+    let items = many("constraint", 200).chain(many("limit", 90)).chain(many("ask", 2));
+    project.ok(blocker.into_iter().chain(items).collect::<Vec<_>>());
+    project.ok("checkpoint --drop K150 --because Obsolete");
+
+    for budget in [8_000, 2_000] {
+        let brief = project.run(format!("recover --max-bytes {budget}")).says("INCOMPLETE");
+
+        let brief = brief.says(NEXT).says("K1 No 1").says("L1 No 1").says("A1 pending");
+        brief.says("B1 Staging is down").says("-K149, K151-K200; L").says("-L90");
+    }
+    for budget in (200..1_000).step_by(53) {
+        let brief = project.run(format!("recover --max-bytes {budget}")).says("BLOCKED");
+        assert!(brief.stdout.len() <= budget, "{brief}");
+    }
+}
+
+#[test]
 fn a_budget_too_small_for_a_verdict_is_refused() {
     Sandbox::checkpointed().run("recover --max-bytes 10").exits(2).says("200");
 }
@@ -83,7 +106,7 @@ fn a_budget_too_small_for_a_verdict_is_refused() {
 #[test]
 fn a_note_can_neither_steer_the_terminal_nor_leak_a_credential() {
     let project = Sandbox::checkpointed();
-    let token = ["ghp", "Zx8Qw3Er7Ty1Ui5Op9As2Df6Gh0Jk4Lz8Xc3V"].join("_");
+    let token = credential();
     project.append(CHECKS, &format!("\nUse {token} \u{1b}[2J to log in.\n"));
     project.replace(CHECKS, "grows exponentially", &format!("grows with {token}"));
 

@@ -175,3 +175,12 @@ fn a_new_feature_is_not_done_for_having_the_name_of_a_finished_one() {
     project.ok("checkpoint --next Build");
     project.recover().verdict("ready").has("/approvals", json!([]));
 }
+
+#[test]
+fn the_reason_for_a_drop_is_not_taken_for_the_reason_that_the_task_ended() {
+    let project = Sandbox::proven();
+    project.ok("approve --scope 'Rename the crate' --source chat --deny");
+    project.refuses("checkpoint --done", 4, "still-open").says("A1 (denied)");
+
+    project.ok("checkpoint --drop A1 --because Denied --done").says("It was marked done. ");
+}

@@ -119,6 +119,41 @@ fn a_receipt_that_is_not_filled_in_is_pending() {
 }
 
 #[test]
+fn removing_a_pending_receipt_answers_nothing() {
+    let project = Sandbox::lean();
+    let pending = RECEIPT.replace("approved", "pending");
+    project.append(PLAN, &pending).ok(["checkpoint", "--next", NEXT]);
+
+    project.replace(PLAN, &pending, "").ok("checkpoint").says("wait for the contract's approval");
+
+    let recovery = project.recover().verdict("blocked").has("/approvals/0/status", "pending");
+    project.refuses("checkpoint --done --because Over", 4, "still-open").says("receipt (pending)");
+    project.repair(&recovery.says("section was removed"), "approval-open").never_says("again");
+    project.recover().verdict("ready").has("/approvals/0/status", "granted");
+}
+
+#[test]
+fn a_pending_receipt_is_answered_in_its_file_and_may_then_go() {
+    let project = Sandbox::lean();
+    project.append(PLAN, &RECEIPT.replace("approved", "pending"));
+    project.ok(["checkpoint", "--next", NEXT]);
+
+    project.replace(PLAN, "pending", "approved").json("checkpoint").has("/verdict", "ready");
+
+    project.replace(PLAN, RECEIPT, "").recover().verdict("ready").has("/approvals", json!([]));
+}
+
+#[test]
+fn removing_an_outdated_receipt_approves_no_change() {
+    let project = Sandbox::lean();
+    project.append(PLAN, RECEIPT).ok(["checkpoint", "--next", NEXT]);
+
+    project.replace(PLAN, "at most twice", "for ever").replace(PLAN, RECEIPT, "").ok("checkpoint");
+
+    project.recover().verdict("blocked").has("/approvals/0/status", "outdated");
+}
+
+#[test]
 fn a_blocker_holds_until_it_is_dropped() {
     let project = Sandbox::checkpointed();
     project.ok("checkpoint --blocker 'Staging is down' --until 'it answers again'");
@@ -150,7 +185,7 @@ fn only_a_question_of_the_kind_that_blocks_is_a_blocker() {
 fn an_open_check_is_a_finding_only_when_the_next_action_waits_for_it() {
     for flag in ["--needs", "--after"] {
         let project = Sandbox::checkpointed();
-        project.ok(["checkpoint", "--next", "Merge", flag, "C1,C2"]);
+        project.ok(["checkpoint", "--next", "Merge", flag, "C1,C2"]).says("--check C1,C2");
 
         let recovery = project.recover().verdict("stale").finds(&["check-open", "check-open"]);
 

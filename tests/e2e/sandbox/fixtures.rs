@@ -91,6 +91,13 @@ impl Sandbox {
         sandbox
     }
 
+    /// Like [`Sandbox::checkpointed`], with every check passed.
+    pub(crate) fn proven() -> Self {
+        let sandbox = Self::checkpointed();
+        sandbox.append(SOURCE, CANCELLATION).ok("prove");
+        sandbox
+    }
+
     fn seeded(add: impl FnOnce(&Self) -> &Self) -> Self {
         let sandbox = Self::unborn();
         add(sandbox.add_code()).commit("Start the uploader");
@@ -128,6 +135,11 @@ impl Sandbox {
         let checklist = format!("# {name} checks\n\nSources:\n\n- {task}\n\n{CHECK_LIST}");
         self.write(format!(".checks/{name}.md"), checklist)
     }
+}
+
+/// A GitHub token. It is made up, and put together here so that no scanner takes this for a leak.
+pub(crate) fn credential() -> String {
+    ["ghp", "Zx8Qw3Er7Ty1Ui5Op9As2Df6Gh0Jk4Lz8Xc3V"].join("_")
 }
 
 /// `path` in the folder `shared` beside the checkout, which holds files that are not ours. Where

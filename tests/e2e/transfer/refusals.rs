@@ -1,7 +1,7 @@
 //! Steps that are refused. Each leaves the ownership, and every other byte, as it was.
 
 use super::{OFFER, accept};
-use crate::sandbox::{CHECKS, PLAN, SOURCE, Sandbox};
+use crate::sandbox::{CHECKS, PLAN, SOURCE, Sandbox, credential};
 
 #[test]
 fn a_wrong_old_or_reused_token_is_refused() {
@@ -68,7 +68,7 @@ fn an_offer_needs_a_checkpoint_known_slices_and_harmless_text() {
     Sandbox::lean().refuses(OFFER, 4, "no-checkpoint");
     let project = Sandbox::checkpointed();
     let offer = |reason| format!("--as first transfer offer --to implementer --reason {reason}");
-    let credential = format!("ghp_{}", "a1B2c3D4e5F6".repeat(3));
+    let credential = credential();
 
     project.refuses(format!("{OFFER} --slice S9 --incomplete"), 2, "unknown-slice").says("S1, S2");
     project.refuses(offer("' '"), 2, "empty-text");

@@ -30,9 +30,7 @@ impl Present for Written {
         page.label("Verdict").span(page::of_verdict(self.verdict), verdict);
         page.line(PLAIN, format_args!(". {}", wtk_render::summary(&self.recovery)));
         page.row("Because", listed(self.findings.iter().map(|it| it.message.clone())));
-        let mut repairs: Vec<_> = self.findings.iter().map(|it| it.repair.clone()).collect();
-        repairs.dedup();
-        page.row("Repair", listed(repairs.into_iter()));
+        page.row("Repair", listed(wtk_render::repairs(self.findings.iter()).into_iter()));
     }
 }
 

@@ -30,11 +30,10 @@ impl Draft<'_> {
 
         // A receipt is bound once. Binding it again here would let a checkpoint approve a change.
         let bound = self.record.facts.receipt.as_ref().map(|cover| cover.wording);
-        let new =
-            case.contract.receipt.as_ref().filter(|it| it.granted && Some(it.wording) != bound);
+        let new = case.contract.receipt.as_ref().filter(|it| Some(it.wording) != bound);
         let cover = new.map(|it| ReceiptCover {
             wording: it.wording,
-            terms: digests(&terms),
+            terms: if it.granted { digests(&terms) } else { BTreeSet::new() },
             renewed: None,
         });
 

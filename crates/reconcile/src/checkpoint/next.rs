@@ -1,6 +1,6 @@
 //! The next action, and the conditions that belong to it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use wtk_model::{CheckId, Conditions, Digest, words};
 
@@ -115,8 +115,9 @@ impl Draft<'_> {
         let approvals = case.approvals().into_iter().map(|approval| (approval.id, approval.scope));
         let blockers = case.blockers().into_iter().map(|blocker| (blocker.id, blocker.text));
         let known: Vec<(String, String)> = approvals.chain(blockers).collect();
+        let by_id: HashMap<_, _> = known.iter().map(|it| (it.0.to_ascii_lowercase(), it)).collect();
         let find = |id: &str| {
-            let found = known.iter().find(|(known, _)| known.eq_ignore_ascii_case(id));
+            let found = by_id.get(&id.to_ascii_lowercase());
             found.map(|(id, text)| (id.clone(), Digest::of_words(text))).ok_or_else(|| {
                 let ids = known.iter().map(|(id, _)| id);
                 case.unknown("unknown-id", "approval or blocker", id, ids)

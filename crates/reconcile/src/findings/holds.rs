@@ -63,7 +63,7 @@ impl Case<'_> {
             ),
             ApprovalStatus::Outdated => {
                 let reason = approval.reason.as_deref().unwrap_or_default();
-                let covers = approval.covers.iter().filter(|_| id != crate::approvals::RECEIPT);
+                let covers = approval.covers.iter().filter(|_| id != report::RECEIPT);
                 let covers = covers.map(|path| format!(" --covers {}", words::shell_word(path)));
                 (
                     format!("is outdated: {reason}. Ask the user again"),
@@ -122,7 +122,7 @@ impl Case<'_> {
     }
 
     /// The command that can make `check` pass.
-    pub fn way_to_prove(&self, check: &Check) -> String {
+    pub(crate) fn way_to_prove(&self, check: &Check) -> String {
         let observe = if has_command(check) && !self.awaits_observation(check) {
             ""
         } else {
@@ -132,7 +132,7 @@ impl Case<'_> {
     }
 
     /// Whether `check` has a proof in prose, and commands that have passed on this very content.
-    pub fn awaits_observation(&self, check: &Check) -> bool {
+    pub(crate) fn awaits_observation(&self, check: &Check) -> bool {
         let runs = self.record.facts.runs.iter();
         let mut here = runs.filter(|run| run.fingerprint() == self.fingerprint());
         here.find_map(|run| run.results.get(&check.id)).is_some_and(|evidence| {

@@ -6,6 +6,7 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use wtk_model::report::RECEIPT;
 use wtk_model::{
     Answer, CheckId, CheckStatus, Detail, Digest, HandEdits, Item, ItemId, ItemKind, Reading,
     Record, Revision, Selection,
@@ -239,7 +240,7 @@ fn typed_conditions(line: &str) -> Option<(&str, [Vec<&str>; 3])> {
         let mut names = ["needs ", "after ", "independent of "].into_iter().zip(&mut lists);
         let (ids, list) = names.find_map(|(name, list)| Some((part.strip_prefix(name)?, list)))?;
         for id in ids.split(',').map(str::trim) {
-            list.push(Some(id).filter(|id| is_id(id) || *id == "receipt")?);
+            list.push(Some(id).filter(|id| is_id(id) || *id == RECEIPT)?);
         }
     }
     Some((text, lists))

@@ -7,7 +7,7 @@ use wtk_model::{
 
 use super::line::Line;
 use super::seal::{END, Sealed};
-use crate::tally;
+use crate::tally::tally;
 
 /// The most uncommitted paths that a block lists for one state of the code.
 pub const LISTED_CHANGES: usize = 40;

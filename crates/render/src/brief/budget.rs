@@ -13,7 +13,9 @@ const SHORTEST_PIECE: usize = 40;
 /// How a row stands when the budget is short.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Rank {
-    /// It is never cut while anything else is shown.
+    /// It binds, and gets three shares when not all that binds fits.
+    Foremost,
+    /// It is never cut while a lower rank is shown.
     Binding,
     /// It gets three shares of what is left.
     Weighty,
@@ -25,6 +27,8 @@ pub(super) struct Row {
     label: &'static str,
     rank: Rank,
     entries: Vec<String>,
+    /// The id of each entry of a binding row, where it has one.
+    ids: Vec<Option<String>>,
 }
 
 impl Row {
@@ -34,11 +38,20 @@ impl Row {
         entries: impl IntoIterator<Item = String>,
     ) -> Self {
         let entries = entries.into_iter().map(|entry| one_line(&entry)).collect();
-        Self { label, rank, entries }
+        Self { label, rank, entries, ids: Vec::new() }
     }
 
-    /// Writes about `allowance` bytes of the row, and says whether that was all of it.
-    fn write(&self, out: &mut String, mut allowance: usize) -> bool {
+    /// A row of entries that bind, each with the id that names it if it is cut.
+    pub(super) fn binding(
+        label: &'static str,
+        entries: impl Iterator<Item = (Option<String>, String)>,
+    ) -> Self {
+        let (ids, entries): (_, Vec<_>) = entries.unzip();
+        Self { ids, ..Self::new(label, Rank::Binding, entries) }
+    }
+
+    /// Writes at most `allowance` bytes of the row, and gives the first entry that is not whole.
+    fn write(&self, out: &mut String, mut allowance: usize) -> Option<usize> {
         for (index, entry) in self.entries.iter().enumerate() {
             let room = allowance.saturating_sub(LABEL_WIDTH + 1);
             let whole = entry.len() <= room;
@@ -53,12 +66,40 @@ impl Row {
                 ]);
             }
             if !whole {
-                return false;
+                return Some(index);
             }
             allowance = room - entry.len();
         }
-        true
+        None
     }
+
+    /// Names the entries from `first` on: `K4-K60, K63`.
+    fn name_from(&self, first: usize) -> String {
+        let rest = self.ids.get(first..).unwrap_or_default();
+        let ids: Vec<&str> = rest.iter().flatten().map(String::as_str).collect();
+        let runs = ids.chunk_by(|id, next| follows(id, next)).map(|run| match run {
+            [first, _, .., last] => format!("{first}-{last}"),
+            few => words::list(few),
+        });
+        let unnamed = (ids.is_empty() || ids.len() < rest.len()).then(|| self.label.to_owned());
+        words::list(runs.chain(unnamed))
+    }
+}
+
+/// Whether `next` is the id after `id`, as `K10` is after `K9`.
+fn follows(id: &str, next: &str) -> bool {
+    let number = |id: &str| id.get(1..)?.parse::<u64>().ok();
+    id.get(..1) == next.get(..1) && number(id).is_some_and(|it| Some(it + 1) == number(next))
+}
+
+/// The page with the largest share that fits: short rows stay whole, and long ones are cut alike.
+fn fullest(budget: usize, with_share: impl Fn(usize) -> String) -> String {
+    let (mut fits, mut too_large) = (0, budget);
+    while too_large - fits > 1 {
+        let share = fits.midpoint(too_large);
+        if with_share(share).len() <= budget { fits = share } else { too_large = share }
+    }
+    with_share(fits)
 }
 
 fn one_line(text: &str) -> String {
@@ -79,20 +120,10 @@ impl Page {
     pub(super) fn fit(&self, budget: Option<usize>) -> String {
         let whole = self.with_share(usize::MAX);
         let Some(budget) = budget.filter(|budget| whole.len() > *budget) else { return whole };
-        let mut best = self.with_share(0);
-        if best.len() > budget {
+        if self.with_share(0).len() > budget {
             return self.overflowing(budget);
         }
-        // The largest share that fits: short rows stay whole, and long ones are cut alike.
-        let (mut fits, mut too_large) = (0, budget);
-        while too_large - fits > 1 {
-            let share = fits.midpoint(too_large);
-            match self.with_share(share) {
-                page if page.len() <= budget => (fits, best) = (share, page),
-                _ => too_large = share,
-            }
-        }
-        best
+        fullest(budget, |share| self.with_share(share))
     }
 
     fn with_share(&self, share: usize) -> String {
@@ -100,11 +131,11 @@ impl Page {
         let mut cut = Vec::new();
         for row in &self.rows {
             let allowance = match row.rank {
-                Rank::Binding => usize::MAX,
+                Rank::Foremost | Rank::Binding => usize::MAX,
                 Rank::Weighty => share.saturating_mul(3),
                 Rank::Detail => share,
             };
-            if !row.write(&mut out, allowance) {
+            if row.write(&mut out, allowance).is_some() {
                 cut.push(row.label);
             }
         }
@@ -122,16 +153,32 @@ impl Page {
                 "{verdict} INCOMPLETE: not all that binds fits here. First read `{command}`."
             )) + "\n"
         };
-        let mut out = warn(&self.verdict, &self.in_full);
-        if out.len() > budget {
+        let mut warning = warn(&self.verdict, &self.in_full);
+        if warning.len() > budget {
             let verdict = self.verdict.rsplit(' ').next().unwrap_or_default();
-            out = warn(verdict, "wtk-handoff recover --full");
+            warning = warn(verdict, "wtk-handoff recover --full");
         }
-        for row in self.rows.iter().filter(|row| row.rank == Rank::Binding) {
-            let room = budget.saturating_sub(out.len());
-            if !row.write(&mut out, room) {
-                break;
-            }
+        let room = budget.saturating_sub(warning.len());
+        warning + &fullest(room, |share| self.what_binds(share, room / 2))
+    }
+
+    /// A `share` of each binding row, and the ids of the rest in at most `for_ids` bytes.
+    fn what_binds(&self, share: usize, for_ids: usize) -> String {
+        let (mut out, mut cut) = (String::new(), Vec::new());
+        for row in &self.rows {
+            let allowance = match row.rank {
+                Rank::Foremost => share * 3,
+                Rank::Binding => share,
+                Rank::Weighty | Rank::Detail => continue,
+            };
+            cut.extend(row.write(&mut out, allowance).map(|first| row.name_from(first)));
+        }
+        if let Some(each) = for_ids.checked_div(cut.len()) {
+            // One kind with scattered ids must leave room to name the others.
+            let most = (each * 3 / 4).max(LABEL_WIDTH);
+            let ids = cut.iter().map(|ids| words::clip(ids, most));
+            let notice = format!("All or part of: {}.", words::joined(ids, "; "));
+            Row::new("Left out", Rank::Binding, [notice]).write(&mut out, for_ids);
         }
         out
     }

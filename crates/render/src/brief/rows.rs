@@ -1,11 +1,13 @@
 //! What each row of a brief says.
 
+use std::collections::HashSet;
+
 use wtk_model::report::{self, ApprovalStatus, ChosenBy, Cited, Recovery, TaskRef};
 use wtk_model::{CheckStatus, Code, Effect, Finding, Verdict, words};
 
-use super::budget::Rank::{Binding, Detail, Weighty};
+use super::budget::Rank::{Detail, Foremost, Weighty};
 use super::budget::Row;
-use super::tally;
+use crate::tally::tally;
 
 pub(super) fn of_no_task(recovery: &Recovery) -> Vec<Row> {
     let candidates = recovery.candidates.iter();
@@ -19,7 +21,7 @@ pub(super) fn of_no_task(recovery: &Recovery) -> Vec<Row> {
             "wtk-handoff checkpoint NAME --objective \"OBJECTIVE\" --next \"NEXT ACTION\"",
         )
     };
-    vec![Row::new("Candidates", Weighty, candidates), Row::new(label, Binding, [command.into()])]
+    vec![Row::new("Candidates", Weighty, candidates), Row::new(label, Foremost, [command.into()])]
 }
 
 pub(super) fn of_task(recovery: &Recovery, task: &TaskRef) -> Vec<Row> {
@@ -34,22 +36,25 @@ pub(super) fn of_task(recovery: &Recovery, task: &TaskRef) -> Vec<Row> {
     let pressing = || recovery.findings.iter().filter(|finding| finding.effect > Effect::Info);
     let (open, settled): (Vec<_>, Vec<_>) =
         recovery.approvals.iter().partition(|approval| approval.status.is_open());
-    let approval = |it: &report::Approval| approval(recovery, it);
+    let set_aside = set_aside(recovery);
+    let approval = |it: &report::Approval| approval(it, &set_aside);
+    let rule = |it: &report::Entry| (it.id.clone(), entry(it));
+    let blocker = |it: &report::Blocker| (Some(it.id.clone()), blocker(it, &set_aside));
     let (unrecorded, since): (Vec<_>, Vec<_>) = recovery
         .findings
         .iter()
         .filter(|it| is_news(it))
         .partition(|it| it.code == Code::UnrecordedTurns);
     vec![
-        Row::new("Next", Binding, recovery.next.iter().map(next)),
+        Row::new("Next", Foremost, recovery.next.iter().map(next)),
         Row::new("Why", Weighty, pressing().flat_map(explain)),
         Row::new("Repair", Weighty, repairs(pressing())),
         Row::new("Unrecorded", Weighty, unrecorded.into_iter().flat_map(explain)),
         objective,
-        Row::new("Constraints", Binding, recovery.constraints.iter().map(entry)),
-        Row::new("Limits", Binding, recovery.limits.iter().map(entry)),
-        Row::new("Approvals", Binding, open.into_iter().map(approval)),
-        Row::new("Blockers", Binding, recovery.blockers.iter().map(|it| blocker(recovery, it))),
+        Row::binding("Constraints", recovery.constraints.iter().map(rule)),
+        Row::binding("Limits", recovery.limits.iter().map(rule)),
+        Row::binding("Approvals", open.into_iter().map(|it| (Some(it.id.clone()), approval(it)))),
+        Row::binding("Blockers", recovery.blockers.iter().map(blocker)),
         Row::new("Answered", Weighty, settled.into_iter().map(approval)),
         Row::new("Settled", Weighty, recovery.decisions.iter().map(entry)),
         Row::new("Owner", Weighty, recovery.ownership.iter().map(owner)),
@@ -103,7 +108,7 @@ fn explain(finding: &Finding) -> Vec<String> {
 }
 
 /// Each repair once, and the proofs of several checks as one command.
-fn repairs<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<String> {
+pub fn repairs<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<String> {
     let mut repairs: Vec<String> = Vec::new();
     let mut proving: Option<usize> = None;
     for Finding { repair, subject, .. } in findings {
@@ -129,33 +134,36 @@ fn entry(entry: &report::Entry) -> String {
     }
 }
 
-fn holding(recovery: &Recovery, id: &String) -> &'static str {
-    match &recovery.next {
-        Some(next) if next.independent_of.contains(id) && !next.held_by.contains(id) => {
-            " It does not hold the next action."
-        }
-        _ => "",
-    }
+/// The approvals and blockers that the next action does not wait for.
+fn set_aside(recovery: &Recovery) -> HashSet<&String> {
+    let held_by: HashSet<_> = recovery.next.iter().flat_map(|next| &next.held_by).collect();
+    let independent = recovery.next.iter().flat_map(|next| &next.independent_of);
+    independent.filter(|id| !held_by.contains(id)).collect()
 }
 
-fn approval(recovery: &Recovery, approval: &report::Approval) -> String {
+fn holding(id: &String, set_aside: &HashSet<&String>) -> &'static str {
+    if set_aside.contains(id) { " It does not hold the next action." } else { "" }
+}
+
+fn approval(approval: &report::Approval, set_aside: &HashSet<&String>) -> String {
     let report::Approval { id, scope, status, source, reason, .. } = approval;
     let grounds =
         listed(source.iter().chain(reason)).map(|it| format!(" ({it})")).unwrap_or_default();
     let meaning = match status {
         ApprovalStatus::Granted => "",
         ApprovalStatus::Withdrawn => " It is not authorized.",
-        _ => holding(recovery, id),
+        _ => holding(id, set_aside),
     };
     words::sentence(&format!("{id} {status}: {scope}{grounds}")) + meaning
 }
 
-fn blocker(recovery: &Recovery, report::Blocker { id, text, until }: &report::Blocker) -> String {
+fn blocker(blocker: &report::Blocker, set_aside: &HashSet<&String>) -> String {
+    let report::Blocker { id, text, until } = blocker;
     format!(
         "{id} {} Until {}{}",
         words::sentence(text),
         words::sentence(until),
-        holding(recovery, id)
+        holding(id, set_aside)
     )
 }
 
@@ -166,15 +174,16 @@ fn owner(ownership: &report::Ownership) -> String {
 
 /// The tally, then each check that is left to do.
 fn checks(checks: &[report::Check]) -> Vec<String> {
-    let mut left: Vec<_> = checks.iter().filter(|it| it.status != CheckStatus::Passed).collect();
-    // A few checks that all have a line of their own need no tally.
-    let is_repeated = left.len() == checks.len() && checks.len() <= 3;
+    let (passed, mut left): (Vec<_>, Vec<_>) =
+        checks.iter().partition(|check| check.status == CheckStatus::Passed);
+    // A few checks that each have a line of their own need no place in the tally.
+    let tally = if left.len() <= 3 { tally(&passed) } else { tally(checks) };
     left.sort_by_key(|check| check.status);
     let left = left.into_iter().map(|report::Check { id, claim, status, reason, .. }| {
         let reason = reason.iter().map(|reason| format!(" ({reason})"));
         format!("{id} {status}{}: {}", words::list(reason), words::clip(claim, 160))
     });
-    (!is_repeated).then(|| tally(checks)).into_iter().chain(left).collect()
+    (!tally.is_empty()).then_some(tally).into_iter().chain(left).collect()
 }
 
 /// Whether a finding holds nothing and has no row of its own.

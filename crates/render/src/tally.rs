@@ -1,0 +1,16 @@
+//! Checks in one line. A block stores this wording.
+
+use std::borrow::Borrow;
+
+use wtk_model::report::Check;
+use wtk_model::{CheckStatus, words};
+
+/// The checks by status: `C1, C2 passed; C3 open`.
+pub(crate) fn tally(checks: &[impl Borrow<Check>]) -> String {
+    let group = |status: CheckStatus| {
+        let alike = checks.iter().map(Borrow::borrow).filter(|check| check.status == status);
+        let ids = words::list(alike.map(|check| &check.id));
+        (!ids.is_empty()).then(|| format!("{ids} {status}"))
+    };
+    words::joined(CheckStatus::ALL.into_iter().filter_map(group), "; ")
+}
