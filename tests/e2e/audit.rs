@@ -1,10 +1,6 @@
 //! `audit`: what stops a merge, and what stops a release.
 
-use crate::sandbox::{CANCELLATION, CHECKS, Output, SOURCE, STATE, Sandbox};
-
-fn token() -> String {
-    format!("ghp_{}", "Zy9xW8vU7tS6rQ5pN4mL3kJ2hG1fE0dCbA9z")
-}
+use crate::sandbox::{CHECKS, Output, SOURCE, STATE, Sandbox, credential};
 
 /// Audits, and asserts these findings, their exit code, and that nothing was written.
 #[track_caller]
@@ -13,12 +9,6 @@ fn audit(project: &Sandbox, flags: &str, codes: &[&str]) -> Output {
     let output = project.json(format!("audit {flags}")).finds(codes);
     before.assert_unchanged();
     output.exits(if codes.is_empty() { 0 } else { 3 }).has("/passed", codes.is_empty())
-}
-
-fn proven() -> Sandbox {
-    let project = Sandbox::checkpointed();
-    project.append(SOURCE, CANCELLATION).ok("prove");
-    project
 }
 
 #[test]
@@ -32,14 +22,14 @@ fn work_in_progress_passes_an_audit_and_not_a_release() {
 
 #[test]
 fn a_release_passes_in_a_shallow_clone_until_the_code_changes() {
-    let clone = proven().commit("Stop on cancel").clone_to("ci", "--depth 1");
+    let clone = Sandbox::proven().commit("Stop on cancel").clone_to("ci", "--depth 1");
     audit(&clone, "--release", &[]);
     audit(clone.append(SOURCE, "x\n"), "--release", &["check-stale"; 3]);
 }
 
 #[test]
 fn a_release_wants_nothing_open_or_owed_even_if_independent() {
-    let project = proven();
+    let project = Sandbox::proven();
     project.ok("checkpoint --blocker Keys --until Sent --enabled-mcp figma");
     project.ok("checkpoint --next Go --independent-of B1");
     audit(&project, "--release", &["blocker-open", "cleanup-owed"]);
@@ -89,15 +79,15 @@ fn a_hand_edit_that_loosens_the_block_is_found() {
 #[test]
 fn a_credential_in_a_handoff_is_placed_and_never_shown() {
     let project = Sandbox::checkpointed();
-    project.append(CHECKS, &format!("\nUse {}\n", token()));
+    project.append(CHECKS, &format!("\nUse {}\n", credential()));
     let line = project.read(CHECKS).lines().count();
-    let found = audit(&project, "", &["credential"]).never_says(&token());
+    let found = audit(&project, "", &["credential"]).never_says(&credential());
     found.explains("credential", &format!("{CHECKS}:{line} "));
-    project.run("audit").exits(3).says("GitHub token").never_says(&token());
+    project.run("audit").exits(3).says("GitHub token").never_says(&credential());
 
-    project.replace(CHECKS, "Add the cancellation case", &token());
-    project.append(STATE, &format!("\n## Handoff\n\nNext step: use {}\n", token()));
-    audit(&project, "", &["credential"; 3]).never_says(&token());
+    project.replace(CHECKS, "Add the cancellation case", &credential());
+    project.append(STATE, &format!("\n## Handoff\n\nNext step: use {}\n", credential()));
+    audit(&project, "", &["credential"; 3]).never_says(&credential());
 }
 
 #[test]

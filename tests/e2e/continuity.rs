@@ -45,11 +45,6 @@ fn filled() -> Sandbox {
     project
 }
 
-/// Made up, and put together here so that no scanner takes this file for a leak.
-fn token() -> String {
-    ["ghp", "_", "x7Kq2mN9pL4vR8sT1wY6zB3cD5fG0hJ2aE4u"].concat()
-}
-
 /// Asserts that `text` is JSON with sorted keys, two spaces of indent and a final newline.
 #[track_caller]
 fn in_agentits_format(text: &str) -> Value {

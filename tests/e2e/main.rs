@@ -15,10 +15,10 @@ mod hosts;
 mod mcp;
 mod private;
 mod prove;
+mod pruning;
 mod recover;
 mod revisions;
 mod route;
-#[allow(dead_code, unused_imports)]
 mod sandbox;
 mod search;
 mod status;

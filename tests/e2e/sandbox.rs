@@ -13,6 +13,7 @@ mod files;
 mod fixtures;
 mod git;
 mod output;
+mod restricted;
 
 use std::ffi::{OsStr, OsString};
 use std::io::Write;
@@ -26,6 +27,7 @@ use tempfile::TempDir;
 pub(crate) use self::files::only_inserts;
 pub(crate) use self::fixtures::*;
 pub(crate) use self::output::{Output, Running, texts};
+pub(crate) use self::restricted::Restricted;
 
 /// The binary under test.
 pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_wtk-handoff");

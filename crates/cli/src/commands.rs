@@ -50,7 +50,7 @@ pub(crate) enum Command {
 
 impl Command {
     pub(crate) fn run(self, context: &Context) -> Result<Exit> {
-        match self {
+        let outcome = match self {
             Self::Checkpoint(args) => checkpoint::run(*args, context),
             Self::Recover(args) => recover::run(&args, context),
             Self::Approve(args) => approve::run(args, context),
@@ -63,6 +63,7 @@ impl Command {
             Self::History(command) => command.run(context),
             Self::Hosts(command) => command.run(context),
             Self::Generate(args) => generate::run(&args),
-        }
+        };
+        outcome.map_err(|error| error.seen_from_folder(context.dir()))
     }
 }

@@ -53,11 +53,11 @@ pub fn audit(project: &Project, task: Option<&str>, rigour: Rigour) -> Result<Au
     };
 
     let (mut tasks, mut findings, mut leaks) = (Vec::new(), Vec::new(), Vec::new());
-    for Examined { task, faults, credentials } in examined {
+    for Examined { task, is_task, faults, credentials } in examined {
         let owned = |finding| Fault { task: Some(task.name.clone()), finding };
         findings.extend(faults.into_iter().map(without_credentials).map(owned));
         leaks.extend(credentials);
-        tasks.push(task);
+        tasks.extend(is_task.then_some(task));
     }
     // Several tasks can have their blocks in one file.
     let mut seen = HashSet::new();
@@ -69,6 +69,8 @@ pub fn audit(project: &Project, task: Option<&str>, rigour: Rigour) -> Result<Au
 
 struct Examined {
     task: TaskRef,
+    /// A state file that holds nothing but decisions is searched, and not counted.
+    is_task: bool,
     faults: Vec<Finding>,
     credentials: Vec<Finding>,
 }
@@ -91,5 +93,7 @@ fn examine(survey: &Survey<'_>, mut dossier: Dossier, rigour: Rigour) -> Result<
         faults.extend(case.release_faults(&recovery));
     }
     let credentials = leaks::credentials(survey, &dossier)?;
-    Ok(Examined { task: dossier.reference(), faults, credentials })
+    let is_task =
+        dossier.chosen_by.is_some() || !dossier.task.id.is_project() || dossier.has_handoff();
+    Ok(Examined { task: dossier.reference(), is_task, faults, credentials })
 }

@@ -70,11 +70,12 @@ impl Diagnosis {
 
 /// Looks at Git, every task's files and the private state. It writes nothing.
 pub fn examine(project: &Project) -> Vec<Diagnosis> {
-    let git = git(project).unwrap_or_else(|error| Diagnosis::failed("git", &error));
+    let failed = |name, error: Error| Diagnosis::failed(name, &error.seen_from(project));
+    let git = git(project).unwrap_or_else(|error| failed("git", error));
     let artifacts = if git.status == Health::Problem {
         vec![Diagnosis::note("artifacts", "not examined", "mend Git first")]
     } else {
-        artifacts(project).unwrap_or_else(|error| vec![Diagnosis::failed("artifacts", &error)])
+        artifacts(project).unwrap_or_else(|error| vec![failed("artifacts", error)])
     };
     [git].into_iter().chain(artifacts).chain(private_state::examine(project)).collect()
 }
@@ -93,7 +94,7 @@ fn artifacts(project: &Project) -> Result<Vec<Diagnosis>> {
         let dossier = Dossier::read(&survey, task, None);
         let recovery = match dossier.and_then(|mut it| Ok(it.examine(&survey)?.recovery())) {
             Ok(recovery) => recovery,
-            Err(error) => return vec![Diagnosis::failed("artifacts", &error)],
+            Err(error) => return vec![Diagnosis::failed("artifacts", &error.seen_from(project))],
         };
         // A state file that holds nothing but decisions needs no objective.
         let is_task = !task.id.is_project() || recovery.revision.is_some();

@@ -1,12 +1,16 @@
 //! The one error of every use case: what sort it is, and a diagnostic that says what to do.
 
 use std::fmt;
+use std::path::{Path, PathBuf};
 
 use miette::{Diagnostic, MietteDiagnostic};
 use schemars::JsonSchema;
 use serde::Serialize;
+use wtk_model::Caller;
 use wtk_model::report::TaskRef;
 use wtk_reconcile::{Objection, Refusal};
+
+use crate::Project;
 
 /// The result of a use case.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -34,7 +38,7 @@ impl Class {
 
     /// An error of this class that `diagnostic` explains.
     pub fn of(self, diagnostic: impl Diagnostic + Send + Sync + 'static) -> Error {
-        Error { class: self, diagnostic: Box::new(diagnostic), candidates: Vec::new() }
+        Error { class: self, diagnostic: Box::new(diagnostic), candidates: Vec::new(), path: None }
     }
 
     /// Blames the user's input, or else the machine.
@@ -49,6 +53,8 @@ pub struct Error {
     class: Class,
     diagnostic: Box<dyn Diagnostic + Send + Sync>,
     candidates: Vec<TaskRef>,
+    /// The file that the message names, as the system was asked for it.
+    path: Option<PathBuf>,
 }
 
 /// An error as programs receive it. Credentials in it are masked.
@@ -95,6 +101,31 @@ impl Error {
         ErrorReport { error, candidates: self.candidates.clone() }
     }
 
+    /// The error with its file named as results name it: from the folder of `project`.
+    #[must_use]
+    pub fn seen_from(self, project: &Project) -> Self {
+        let inside = self.path.as_ref().filter(|path| path.starts_with(project.root()));
+        let Some(path) = inside else { return self };
+        let shown = if path == project.dir() { ".".into() } else { project.shown(path) };
+        let Described { code, help, .. } = self.report().error;
+        let message = self.to_string().replacen(&path.display().to_string(), &shown, 1);
+        self.class.because(&code, message, help)
+    }
+
+    /// Like [`Error::seen_from`], for the project that a command in `start` works on.
+    #[must_use]
+    pub fn seen_from_folder(self, start: &Path) -> Self {
+        match self.path.as_ref().map(|_| Project::open(start, Caller::default())) {
+            Some(Ok(project)) => self.seen_from(&project),
+            _ => self,
+        }
+    }
+
+    /// Notes the file that the message names, for [`Error::seen_from`].
+    pub(crate) fn naming(self, path: Option<PathBuf>) -> Self {
+        Self { path, ..self }
+    }
+
     pub(crate) fn among(self, candidates: Vec<TaskRef>) -> Self {
         Self { candidates, ..self }
     }
@@ -127,13 +158,25 @@ impl From<wtk_store::Error> for Error {
             Busy(_) => Class::Conflict,
             Escapes(_) | TooLarge(_) | NotAFile(_) | Newer { .. } => Class::Invalid,
         };
-        class.of(error)
+        let path = error.path().to_owned();
+        class.of(error).naming(Some(path))
     }
 }
 
 impl From<wtk_git::Error> for Error {
     fn from(error: wtk_git::Error) -> Self {
-        Class::blaming(error.is_bad_input()).of(error)
+        let path = match &error {
+            wtk_git::Error::Io { path, .. } => Some(path.clone()),
+            _ => None,
+        };
+        Class::blaming(error.is_bad_input()).of(error).naming(path)
+    }
+}
+
+impl From<wtk_proof::Error> for Error {
+    fn from(error: wtk_proof::Error) -> Self {
+        let path = error.path().map(Path::to_owned);
+        Class::Failed.of(error).naming(path)
     }
 }
 

@@ -10,6 +10,9 @@ use wtk_model::{Route, TaskId};
 
 use crate::Project;
 
+/// The private folder that has the notes.
+const SESSIONS: &str = "sessions";
+
 /// Something that may be noted about a session.
 #[derive(Clone, Copy)]
 pub(crate) enum Note {
@@ -58,7 +61,12 @@ impl Project {
 
     /// Whether it could be written.
     pub(crate) fn note(&self, note: Note, value: &impl Serialize) -> bool {
-        self.document(note).is_some_and(|name| self.store.jot(name, value).is_ok())
+        let Some(name) = self.document(note) else { return false };
+        // Only a new note makes the folder grow, so only that pays for a look at the old ones.
+        if !self.has_note(note) {
+            self.store.prune(SESSIONS);
+        }
+        self.store.jot(name, value).is_ok()
     }
 
     /// Removes the note. Of several processes that try at once, one is told `true`.
@@ -75,6 +83,6 @@ impl Project {
             Note::Asked => ".asked",
             Note::Bookmark => ".bookmark",
         };
-        Some(format!("sessions/{}{kind}.json", self.caller.session?))
+        Some(format!("{SESSIONS}/{}{kind}.json", self.caller.session?))
     }
 }

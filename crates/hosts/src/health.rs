@@ -34,7 +34,9 @@ fn examine_host(root: &Path, host: Host) -> Option<Diagnosis> {
         Ok(Installation::HooksDisabled { switch }) => {
             Diagnosis::problem(name, format!("hooks are off: {switch}"), "remove that setting")
         }
-        Err(error) => Diagnosis::failed(name, &error.into()),
+        Err(error) => {
+            Diagnosis::failed(name, &wtk_commands::Error::from(error).seen_from_folder(root))
+        }
     })
 }
 

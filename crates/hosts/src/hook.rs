@@ -141,8 +141,9 @@ impl Visit<'_> {
 
     fn brief(&self, occasion: Occasion) -> Option<String> {
         (self.meanwhile)(self.event.reply(&wording::failure("it did not finish")));
-        self.try_brief(occasion)
-            .unwrap_or_else(|error| Some(wording::failure(&error.report().error.message)))
+        self.try_brief(occasion).unwrap_or_else(|error| {
+            Some(wording::failure(&error.seen_from(self.project).report().error.message))
+        })
     }
 
     fn try_brief(&self, occasion: Occasion) -> Result<Option<String>> {

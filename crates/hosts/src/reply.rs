@@ -27,7 +27,7 @@ impl Host {
     /// The most UTF-8 bytes that reach the model whole, if the host has a cap.
     ///
     /// Claude counts characters and Cursor UTF-16 units; neither count exceeds the bytes.
-    pub fn max_context_bytes(self) -> Option<usize> {
+    fn max_context_bytes(self) -> Option<usize> {
         match self {
             Self::Claude | Self::Codex => Some(10_000),
             // Cursor joins the text of all hooks and drops it all above 10,000: leave others room.
@@ -40,7 +40,7 @@ impl Host {
 impl Event {
     /// Whether a reply to this event can put text before the main agent. If not, relay the text
     /// at a later event that can.
-    pub fn accepts_context(&self) -> bool {
+    pub(crate) fn accepts_context(&self) -> bool {
         match self.kind {
             _ if self.from_subagent => false,
             EventKind::SessionStart(start) => (self.host, start) != (Host::Gemini, Start::Cleared),

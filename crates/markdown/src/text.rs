@@ -65,11 +65,6 @@ impl Text {
         &self.content
     }
 
-    /// Whether the file's encoding can hold any character.
-    pub fn is_unicode(&self) -> bool {
-        self.encoding != Encoding::Windows1252
-    }
-
     /// Stores `text` as this file was stored.
     ///
     /// A character that the encoding lacks becomes a reference such as `&#8594;`.

@@ -32,7 +32,6 @@ fn each_encoding_comes_back_byte_for_byte() {
     }
     let every_byte: Vec<u8> = (0x80..=0xff).flat_map(|byte| [byte, b' ']).collect();
     let text = Text::decode(&every_byte).unwrap();
-    assert!(!text.is_unicode());
     assert_eq!(text.encode(text.as_str()), every_byte);
 }
 

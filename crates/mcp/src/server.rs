@@ -88,6 +88,7 @@ impl Server {
         let (caller, meta) = (self.caller.clone(), &context.meta.0.0);
         let call = Call::new(&self.dir, caller, &self.last, meta, &is_cancelled);
         let result = tool.run(call, request.arguments.unwrap_or_default());
+        let result = result.map_err(|error| error.seen_from_folder(&self.dir));
         Ok(result.map_or_else(|error| refusal(&error), CallToolResult::structured))
     }
 }

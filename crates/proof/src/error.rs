@@ -1,12 +1,13 @@
 //! What can go wrong around a command.
 
-use std::{io, path::PathBuf};
+use std::io;
+use std::path::{Path, PathBuf};
 
 /// A failure of the system, never of the input: whatever a command does is a [`Run`](crate::Run).
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 pub enum Error {
     /// The log could not be made or written.
-    #[error("cannot write the log {}", path.display())]
+    #[error("cannot write the log {}: {source}", path.display())]
     #[diagnostic(code("proof-log"), help("check the folder's permissions and the free space"))]
     Log {
         /// The log's path.
@@ -15,7 +16,7 @@ pub enum Error {
         source: io::Error,
     },
     /// The shell did not start.
-    #[error("cannot start /bin/sh in {}", dir.display())]
+    #[error("cannot start /bin/sh in {}: {source}", dir.display())]
     #[diagnostic(code("proof-start"), help("check that the folder exists and can be entered"))]
     Start {
         /// The working directory.
@@ -24,11 +25,21 @@ pub enum Error {
         source: io::Error,
     },
     /// Reading the output or waiting for the command failed.
-    #[error("lost track of the running command")]
+    #[error("lost track of the running command: {0}")]
     #[diagnostic(code("proof-watch"), help("the command was ended; run it again"))]
     Watch(#[source] io::Error),
     /// A signal handler could not be installed.
-    #[error("cannot listen for Ctrl-C")]
+    #[error("cannot listen for Ctrl-C: {0}")]
     #[diagnostic(code("proof-signals"), help("run it where a program may handle signals"))]
     Signals(#[source] io::Error),
+}
+
+impl Error {
+    /// The file or folder that the message names.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Log { path, .. } | Self::Start { dir: path, .. } => Some(path),
+            Self::Watch(_) | Self::Signals(_) => None,
+        }
+    }
 }

@@ -49,6 +49,19 @@ impl Error {
     pub fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::Io { action, path: path.to_owned(), cause }
     }
+
+    /// The file or folder that the message names.
+    pub fn path(&self) -> &Path {
+        use Error::{Busy, Escapes, Io, Newer, NotAFile, ReadOnly, TooLarge};
+        let (Io { path, .. }
+        | Newer { path, .. }
+        | ReadOnly(path)
+        | Busy(path)
+        | Escapes(path)
+        | TooLarge(path)
+        | NotAFile(path)) = self;
+        path
+    }
 }
 
 /// Turns "there is no such file" from an error into an answer.

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::time::Duration;
 
 /// Marks that a write has reached `step`.
-pub fn point(step: &str) -> io::Result<()> {
+pub(crate) fn point(step: &str) -> io::Result<()> {
     if !cfg!(debug_assertions) {
         return Ok(());
     }

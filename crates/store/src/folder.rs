@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::Write as _;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,10 @@ use crate::{Access, Error, confine, read_limited, write_atomically, write_unsync
 
 /// The version of every JSON document and journal line that the store writes.
 pub(crate) const VERSION: u64 = 1;
+
+const DAY: Duration = Duration::from_hours(24);
+/// How long a file that is of use only for a while outlives its last write.
+const SHELF_LIFE: Duration = DAY.saturating_mul(30);
 
 /// A stored value beside its format version.
 #[derive(Serialize, Deserialize)]
@@ -49,6 +54,11 @@ pub(crate) fn from_json<T: DeserializeOwned>(json: &[u8], path: &Path) -> Result
 fn read(path: &Path) -> Result<Option<Vec<u8>>, Error> {
     regular(path)?;
     if_present(fs::read(path)).map_err(Error::io("read", path))
+}
+
+fn is_older(path: &Path, age: Duration) -> bool {
+    let written = path.symlink_metadata().and_then(|found| found.modified());
+    written.is_ok_and(|at| at.elapsed().is_ok_and(|since| since >= age))
 }
 
 /// A checkout's private state. Making one touches nothing; the first write creates the folder.
@@ -132,8 +142,9 @@ impl Store {
 
     /// Like [`Store::save`] with no sync, for a document whose loss costs only some detail.
     pub fn jot(&self, name: impl AsRef<Path>, value: &impl Serialize) -> Result<(), Error> {
-        let json = to_json(value);
-        if read(&self.path(&name))?.is_some_and(|stored| stored == json) {
+        let (path, json) = (self.path(&name), to_json(value));
+        // Writing it again now and then keeps it from being pruned.
+        if read(&path)?.is_some_and(|stored| stored == json) && !is_older(&path, DAY) {
             return Ok(());
         }
         self.load::<serde::de::IgnoredAny>(&name)?;
@@ -144,6 +155,20 @@ impl Store {
     pub fn remove(&self, name: impl AsRef<Path>) -> Result<bool, Error> {
         let path = self.own(name.as_ref())?;
         Ok(if_present(fs::remove_file(&path)).map_err(Error::io("remove", &path))?.is_some())
+    }
+
+    /// Removes the files in the private folder `name` that were last written 30 days ago or more.
+    /// What cannot be removed costs only space.
+    pub fn prune(&self, name: impl AsRef<Path>) {
+        let Ok(folder) = self.own(name.as_ref()) else { return };
+        // A link may lead to another of our folders, such as that of the journals.
+        if self.path(name).is_symlink() {
+            return;
+        }
+        let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        for file in files.filter(|file| is_older(file, SHELF_LIFE)) {
+            let _ = fs::remove_file(file);
+        }
     }
 
     /// The names, less `suffix`, of the files in the private folder `name` that end with it.

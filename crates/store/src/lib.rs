@@ -7,7 +7,7 @@
 //! Must not know: Markdown, Git, or what a revision says.
 
 mod error;
-pub mod fault;
+mod fault;
 mod file;
 mod folder;
 mod journal;

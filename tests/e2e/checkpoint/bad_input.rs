@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 
-use crate::sandbox::{CHECKS, Sandbox};
+use crate::sandbox::{CHECKS, Sandbox, credential};
 
 #[test]
 fn a_wrong_request_is_refused_by_its_cause() {
@@ -51,7 +51,7 @@ fn a_drop_needs_a_reason() {
 #[test]
 fn a_credential_in_any_text_is_refused_and_never_echoed() {
     let project = Sandbox::checkpointed();
-    let token = ["ghp", "Zx8Qw3Er7Ty1Ui5Op9As2Df6Gh0Jk4Lz8Xc3V"].join("_");
+    let token = credential();
     for call in [
         "checkpoint --next",
         "checkpoint --next Go --phase",

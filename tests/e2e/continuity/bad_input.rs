@@ -2,8 +2,8 @@
 
 use std::os::unix::fs::symlink;
 
-use super::{CHECKPOINTS, SETTINGS, STATE, filled, token};
-use crate::sandbox::{Output, Sandbox};
+use super::{CHECKPOINTS, SETTINGS, STATE, filled};
+use crate::sandbox::{Output, Sandbox, credential};
 
 const ALL: [&str; 4] = ["status", "init Goal", "init Goal --apply", "checkpoint"];
 
@@ -29,11 +29,11 @@ fn an_unknown_word_or_one_too_many_is_a_usage_error() {
 fn a_credential_or_an_overlong_text_is_refused_and_never_echoed() {
     let project = Sandbox::new();
     for args in ["init", "init Use", "checkpoint", "checkpoint label"] {
-        let output = refused(&project, &format!("{args} {}", token()), "ERROR: the ");
-        output.says("looks like").never_says(&token());
+        let output = refused(&project, &format!("{args} {}", credential()), "ERROR: the ");
+        output.says("looks like").never_says(&credential());
         refused(&project, &format!("{args} {}", "x".repeat(4_001)), "ERROR: the ").says("4,000");
     }
-    project.refuses(format!("continuity init {}", token()), 2, "credential");
+    project.refuses(format!("continuity init {}", credential()), 2, "credential");
     assert!(!project.exists(".agentit"));
 }
 

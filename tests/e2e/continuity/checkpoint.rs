@@ -6,8 +6,8 @@ use std::fs;
 use regex::Regex;
 use serde_json::{Value, json};
 
-use super::{CHECKPOINTS, STATE, filled, in_agentits_format, token};
-use crate::sandbox::{Running, Sandbox, texts};
+use super::{CHECKPOINTS, STATE, filled, in_agentits_format};
+use crate::sandbox::{Running, Sandbox, credential, texts};
 
 /// The name and the content of the file that a checkpoint with `args` writes.
 #[track_caller]
@@ -114,12 +114,12 @@ fn repeats_of_one_label_sort_by_time() {
 #[test]
 fn a_credential_in_the_state_is_masked_in_the_copy_and_in_the_preview() {
     let project = filled();
-    project.replace(STATE, "Open a pull request", &format!("Log in with {}", token()));
+    project.replace(STATE, "Open a pull request", &format!("Log in with {}", credential()));
 
     let copy = save(&project, "").1["state"].to_string();
 
-    assert!(copy.contains("Log in with") && !copy.contains(&token()), "{copy}");
-    project.continuity("").says("Log in with").never_says(&token());
+    assert!(copy.contains("Log in with") && !copy.contains(&credential()), "{copy}");
+    project.continuity("").says("Log in with").never_says(&credential());
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use regex::Regex;
 
 use super::{GOAL, STATE, filled, fresh};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Restricted, Sandbox};
 
 #[test]
 fn a_fresh_state_has_agentits_layout_and_modes() {
@@ -134,4 +134,33 @@ fn the_folder_is_taken_as_given_with_no_search_upward() {
         from.continuity(&format!("status {flags}")).has("/path", below.absolute(STATE));
     }
     project.assert_nothing_to_stage();
+}
+
+#[test]
+fn a_read_only_state_is_not_replaced() {
+    for modes in [format!("a-w {STATE}"), "-R a-w .".to_owned()] {
+        let project = filled();
+        let old = project.bytes(STATE);
+        let Some(user) = Restricted::new(&project, &modes) else { return };
+
+        let refusal = user.run("continuity init Other --apply").exits(2);
+
+        refusal.has("/error/code", "read-only").says(STATE);
+        assert_eq!(project.bytes(STATE), old);
+        assert!(!project.exists(".agentit/replaced") && !project.exists(".wtk-handoff"));
+    }
+}
+
+#[test]
+fn a_goal_may_start_with_todo_unless_that_asks_for_the_goal() {
+    for goal in ["TODO lists sync offline", "TODO: remove the legacy endpoint"] {
+        let project = Sandbox::new();
+        project.ok(["continuity", "init", goal]);
+        project.recover().verdict("stale").has("/objective/text", goal);
+    }
+    for prompt in ["TODO", "TODO: describe the goal", "TODO - goal goes here", "TODO: <goal>"] {
+        let project = Sandbox::new();
+        project.ok(["continuity", "init", prompt]);
+        project.recover().verdict("blocked").explains("contract-missing", "objective");
+    }
 }

@@ -1,50 +1,7 @@
 //! A disk that is full, folders that may not be read or written, and damage to our own files.
 
-use std::os::unix::fs::MetadataExt as _;
-use std::os::unix::process::CommandExt as _;
-
 use super::{BEFORE_THE_RENAME, JOURNAL, faults_can_be_injected};
-use crate::sandbox::{BINARY, CHECKS, NEXT, Output, Running, SOURCE, Sandbox};
-
-/// The user and group `nobody`.
-const NOBODY: u32 = 65_534;
-
-/// A sandbox whose modes bind. They never bind root, so root runs the binary as [`NOBODY`].
-struct Restricted {
-    project: Sandbox,
-    user: Option<u32>,
-}
-
-impl Restricted {
-    /// `project` after `chmod MODES`. If it cannot be had, this prints that the test skips.
-    fn new(project: &Sandbox, modes: &str) -> Option<Self> {
-        let user = (project.dir().metadata().unwrap().uid() == 0).then_some(NOBODY);
-        let restricted = Self { project: project.clone(), user };
-        // The build folder may be closed to that user.
-        project.with_env("BINARY", BINARY).sh(r#"cp "$BINARY" ../wtk-handoff"#).exits(0);
-        if user.is_some() && project.sh(&format!("chown -R {NOBODY}:{NOBODY} ..")).exit != 0 {
-            eprintln!("skipped: root cannot act as another user here");
-            return None;
-        }
-        project.sh(&format!("chmod {modes}")).exits(0);
-        Some(restricted)
-    }
-
-    fn run(&self, args: &str) -> Output {
-        let mut command = self.project.command("../wtk-handoff", format!("--json {args}"));
-        if let Some(user) = self.user {
-            command.uid(user).gid(user);
-        }
-        Running::start(&mut command).wait()
-    }
-}
-
-impl Drop for Restricted {
-    /// The scratch folder could not be removed otherwise.
-    fn drop(&mut self) {
-        self.project.sh("chmod -R u+rwX .");
-    }
-}
+use crate::sandbox::{CHECKS, NEXT, Output, Restricted, SOURCE, Sandbox};
 
 /// Runs the binary where no file can grow past `blocks` of 512 bytes, whoever the user is.
 fn with_room(project: &Sandbox, blocks: usize, args: &str) -> Output {
@@ -146,8 +103,9 @@ fn a_read_only_checkout_is_recovered_and_a_write_to_it_fails_by_name() {
         let old = project.bytes(CHECKS);
         let Some(user) = Restricted::new(&project, modes) else { return };
 
-        user.run("checkpoint --next Other").exits(1).says(cause);
+        let failure = user.run("checkpoint --next Other").exits(1).says(cause);
 
+        failure.never_says(project.scratch().to_str().unwrap());
         user.run("recover").verdict("ready").finds(&[]).has("/next/text", NEXT);
         assert_eq!(project.bytes(CHECKS), old);
         project.assert_no_stray_file();
@@ -190,4 +148,21 @@ fn a_link_or_a_pipe_in_the_private_folder_is_refused() {
 
     project.remove(JOURNAL).sh(&format!("mkfifo {JOURNAL}")).exits(0);
     project.run("recover retry-policy").exits(2).says("not a regular file");
+}
+
+#[test]
+fn an_error_names_its_file_from_the_project() {
+    let root = Sandbox::new();
+    let project = root.inside("apps/web");
+    project.add_lean("retry-policy").add_code().ok("checkpoint --next Go");
+    let below = project.inside("src");
+
+    project.sh(&format!("chmod a-w {CHECKS}")).exits(0);
+    let message = format!("{CHECKS} is read-only");
+    below.json("checkpoint --next Other").exits(1).has("/error/message", &*message);
+    below.run("checkpoint --next Other").says(&format!("error: {message}"));
+
+    project.sh(&format!("chmod u+w {CHECKS}")).exits(0);
+    root.write(".wtk-handoff/logs", "");
+    below.run("prove").exits(1).says(" ../../.wtk-handoff/logs/");
 }

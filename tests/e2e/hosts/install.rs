@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{HOSTS, assert_holds, told};
-use crate::sandbox::{NEXT, Sandbox};
+use crate::sandbox::{NEXT, Sandbox, credential};
 
 const SETTINGS: [&str; 4] =
     [".claude/settings.json", ".codex/hooks.json", ".cursor/hooks.json", ".gemini/settings.json"];
@@ -55,7 +55,7 @@ fn the_installed_command_brings_the_brief() {
 #[test]
 fn a_dry_run_shows_the_diff_without_credentials_and_writes_nothing() {
     let project = Sandbox::new();
-    let token = format!("ghp_{}", "Zq8Lm3Vx7Rt2".repeat(3));
+    let token = credential();
     project.write(SETTINGS[0], json!({ "env": { "TOKEN": token } }).to_string());
     let before = project.snapshot();
     let shown = project.ok("install claude --dry-run").never_says(&token);

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{HOSTS, Session, assert_holds};
-use crate::sandbox::{NEXT, Sandbox};
+use crate::sandbox::{NEXT, Sandbox, credential};
 
 const ID: &str = "0f6a3c52-7d41-4b8e-9a20-5c1e8d7b3f64";
 
@@ -94,7 +94,7 @@ fn what_the_user_wrote_after_the_checkpoint_can_be_read_again() {
 fn a_token_that_the_user_pasted_stays_out_of_the_brief() {
     let project = Sandbox::checkpointed();
     let session = project.session("claude", ID);
-    let token = format!("ghp_{}", "Zq8Lm3Vx7Rt2".repeat(3));
+    let token = credential();
     session.user_writes("2999-01-01T00:00:00Z", &format!("Push with {token}"));
     let told = session.compact();
     assert!(told.contains("Push with") && !told.contains(&token), "{told}");

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, credential};
 
 #[test]
 fn a_tool_gives_the_commands_json_and_reading_writes_nothing() {
@@ -33,7 +33,7 @@ fn a_verdict_is_a_result_and_a_refusal_is_an_error() {
         json!({"next": "No", "if_revision": 0}),
         "revision-conflict",
     );
-    let token = format!("ghp_{}", "q8Zr3LmX7vT1cB5nK9wD2yH6jF4sG0aPeUoI");
+    let token = credential();
     assert!(
         !server
             .refused("handoff_checkpoint", json!({"next": token}), "credential")

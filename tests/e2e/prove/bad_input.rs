@@ -4,14 +4,10 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::sandbox::{CHECKS, SOURCE, Sandbox};
+use crate::sandbox::{CHECKS, SOURCE, Sandbox, credential};
 
 /// Starts a child that would outlive its shell, and says which process that is.
 const HANGS: &str = "sleep 600 & echo $! > ../pid.new; mv ../pid.new ../pid; wait";
-
-fn token() -> String {
-    format!("ghp_{}", "aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xYz1A2")
-}
 
 fn wait_until(what: &str, is_so: impl Fn() -> bool) {
     let mut tries = (0..3000).map(|_| std::thread::sleep(Duration::from_millis(20)));
@@ -33,8 +29,8 @@ fn a_wrong_request_runs_and_writes_nothing() {
     project.refuses("prove --slice S9", 2, "unknown-slice");
     project.refuses("prove retry-polcy", 2, "unknown-task");
     project.refuses("prove --check C2 --observed pass --note ' '", 2, "empty-text");
-    let leak = format!("prove --check C2 --observed pass --note {}", token());
-    project.refuses(leak, 2, "credential").never_says(&token());
+    let leak = format!("prove --check C2 --observed pass --note {}", credential());
+    project.refuses(leak, 2, "credential").never_says(&credential());
     for flags in ["--timeout 0", "--timeout nan", "--observed pass --note x", "--note x"] {
         project.refuses(format!("prove {flags}"), 2, "usage");
     }
@@ -93,10 +89,10 @@ fn a_flood_of_output_leaves_a_bounded_log() {
 #[test]
 fn a_token_that_a_test_prints_is_masked_everywhere() {
     let project = Sandbox::with_proofs(&["cat ../token; false"]);
-    project.write("../token", token());
-    project.run("prove").says("[masked]").never_says(&token());
-    project.json("prove").never_says(&token());
-    project.sh(&format!("grep -rq {} .", token())).exits(1);
+    project.write("../token", credential());
+    project.run("prove").says("[masked]").never_says(&credential());
+    project.json("prove").never_says(&credential());
+    project.sh(&format!("grep -rq {} .", credential())).exits(1);
 }
 
 #[test]

@@ -8,13 +8,6 @@ const PASSED: [&str; 3] = ["passed"; 3];
 const STALE: [&str; 3] = ["stale"; 3];
 
 /// Every check is passed, on work that is not yet committed.
-fn proven() -> Sandbox {
-    let project = Sandbox::checkpointed();
-    project.append(SOURCE, CANCELLATION);
-    project.json("prove").exits(0).stands(&PASSED).ran(3);
-    project
-}
-
 #[track_caller]
 fn assert_nothing_to_do(project: &Sandbox) {
     let before = project.snapshot();
@@ -39,7 +32,7 @@ fn only_what_is_not_passed_runs_again() {
 
 #[test]
 fn a_commit_an_amend_and_a_rebase_keep_a_result() {
-    let project = proven();
+    let project = Sandbox::proven();
     assert_nothing_to_do(project.commit("Stop on cancel"));
     project.git("commit --quiet --amend --message Reworded");
     assert_nothing_to_do(&project);
@@ -52,14 +45,14 @@ fn a_commit_an_amend_and_a_rebase_keep_a_result() {
 
 #[test]
 fn planning_files_are_not_code() {
-    let project = proven();
+    let project = Sandbox::proven();
     project.append(PLAN, "\nA thought.\n").append(STATE, "\nAnother.\n");
     assert_nothing_to_do(project.write("web/.specs/notes.md", "More.\n"));
 }
 
 #[test]
 fn a_fresh_clone_agrees_whatever_its_line_endings() {
-    let project = proven();
+    let project = Sandbox::proven();
     project.commit("Stop on cancel");
     for (name, flags) in [("shallow", "--depth 1"), ("crlf", "--config core.autocrlf=true")] {
         let clone = project.clone_to(name, flags);
@@ -70,7 +63,7 @@ fn a_fresh_clone_agrees_whatever_its_line_endings() {
 
 #[test]
 fn any_change_to_code_is_named_and_undoing_it_needs_no_run() {
-    let project = proven();
+    let project = Sandbox::proven();
     project.commit("Stop on cancel");
     project.git("config status.showUntrackedFiles no");
     for (change, paths) in [
@@ -95,7 +88,7 @@ fn any_change_to_code_is_named_and_undoing_it_needs_no_run() {
 
 #[test]
 fn an_earlier_pass_outlives_a_failure_on_other_content() {
-    let project = proven();
+    let project = Sandbox::proven();
     project.replace(SOURCE, "max_retries=2", "max_retries=9");
     project.json("prove").exits(3).stands(&["failed", "passed", "passed"]);
     assert_nothing_to_do(project.replace(SOURCE, "max_retries=9", "max_retries=2"));
@@ -103,7 +96,7 @@ fn an_earlier_pass_outlives_a_failure_on_other_content() {
 
 #[test]
 fn rewording_a_claim_or_its_proof_makes_that_check_stale() {
-    let project = proven();
+    let project = Sandbox::proven();
     project.replace(CHECKS, "after the second", "after the third");
     project.replace(CHECKS, "^backoff=exponential", "^backoff");
     project.recover().stands(&["stale", "stale", "passed"]).explains("check-stale", "wording");

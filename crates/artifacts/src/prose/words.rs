@@ -80,9 +80,20 @@ pub(crate) fn is_placeholder(text: &str) -> bool {
         let inner = text.strip_prefix(open).and_then(|text| text.strip_suffix(close));
         inner.is_some_and(|inner: &str| !inner.contains(close))
     };
-    of(text).next().is_none_or(|first| matches!(first, "TODO" | "TBD"))
+    of(text).next().is_none_or(|first| first == "TBD" || (first == "TODO" && is_prompt(text)))
         || is(text, &["todo", "tbd", "unset", "placeholder"])
         || [('<', '>'), ('[', ']'), ('(', ')'), ('{', '}')].iter().any(|&(o, c)| wrapped(o, c))
+}
+
+/// Whether a `TODO` asks the writer for the text, as `TODO: describe it` does and `TODO lists sync`
+/// does not.
+fn is_prompt(todo: &str) -> bool {
+    const ASKS: Names = &["describe", "explain", "fill", "state", "summari*", "what", "tbd"];
+    let rest =
+        todo.split_once("TODO").unwrap_or_default().1.trim_start_matches([':', '-', '—', ' ']);
+    rest.starts_with(['<', '['])
+        || of(rest).next().is_none_or(|first| is(first, ASKS))
+        || of(rest).last().is_some_and(|last| is(last, &["here", "me", "this", "later"]))
 }
 
 /// Whether `text` opens by saying that there is none, as in `None. All resolved`.

@@ -94,12 +94,15 @@ fn create_state(folder: &Folder, path: &Path, text: &str) -> Result<bool> {
 /// Sets the state aside, writes `text` in its place, and says where the old one is.
 fn replace(folder: &Folder, path: &Path, text: &str, now: Timestamp) -> Result<PathBuf> {
     let project = folder.project()?;
+    // Taking the lock creates the private folder, and a refusal must leave nothing behind.
+    let open = || UserFile::open(project.dir(), path, Access::Private);
+    open()?;
     let lock = project.lock()?;
     // A state that cannot be read has no owner that we know of, and replacing it is the way out.
     if let Ok(dossier) = Survey::lazily(&project).and_then(|survey| survey.select(Some(TASK))) {
         require_open(&dossier.stored.record.facts.custody, &project.caller)?;
     }
-    let file = UserFile::open(project.dir(), path, Access::Private)?;
+    let file = open()?;
     let backup = folder.add(REPLACED, (now, "STATE", "md"), file.bytes().unwrap_or_default())?;
     set_mode(path, 0o600)?;
     match lock.replace(&file, text.as_bytes())? {

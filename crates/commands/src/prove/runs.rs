@@ -9,8 +9,11 @@ use wtk_proof::{Ending, Interrupt, Job, Judgement};
 use wtk_reconcile::{Plan, Ran};
 
 use super::masked;
+use crate::Result;
 use crate::survey::Survey;
-use crate::{Class, Error, Result};
+
+/// The private folder that has the output of each command's latest run.
+const LOGS: &str = "logs";
 
 /// The command that is running now.
 #[derive(Clone, Copy, Debug)]
@@ -66,9 +69,10 @@ impl Runs {
         let dir = project.base_of(&task.id);
         let interrupt = Interrupt::install()?;
         let mut content = survey.checkout()?.map(|checkout| checkout.content.clone());
+        project.store.prune(LOGS);
         for (index, step) in plan.steps.iter().enumerate() {
             let name = Digest::of([&project.prefix, &task.id.to_string(), &step.command]);
-            let log = project.store.prepare(format!("logs/{name}.log"))?;
+            let log = project.store.prepare(format!("{LOGS}/{name}.log"))?;
             let job = Job { command: &step.command, dir, timeout, log, expect: &step.expect };
             let (command, total) = (masked(&step.command), plan.steps.len());
             let run = wtk_proof::run(&job, &interrupt, |elapsed| {
@@ -135,10 +139,4 @@ fn result(judgement: &Judgement) -> (Outcome, String) {
         wtk_proof::Outcome::ProvedNothing => Outcome::NoTest,
     };
     (outcome, judgement.reason.clone())
-}
-
-impl From<wtk_proof::Error> for Error {
-    fn from(error: wtk_proof::Error) -> Self {
-        Class::Failed.of(error)
-    }
 }

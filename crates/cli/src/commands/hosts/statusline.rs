@@ -74,7 +74,8 @@ fn line(input: &[u8], context: &Context) -> Result<Line> {
     if let Some(percent) = event.as_ref().and_then(|event| event.context_percent) {
         hook::report_context_use(&project, percent);
     }
-    let recovery = hook::briefing(&project, None)?.map(|it| it.recovery).unwrap_or_default();
+    let briefing = hook::briefing(&project, None).map_err(|error| error.seen_from(&project))?;
+    let recovery = briefing.map(|it| it.recovery).unwrap_or_default();
     let task = recovery.task.map(|task| task.name);
     Ok(Line { task, phase: recovery.phase, verdict: recovery.verdict, error: None })
 }
