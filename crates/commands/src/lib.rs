@@ -22,6 +22,7 @@ mod dossier;
 mod error;
 mod input;
 mod log;
+mod parallel;
 mod private;
 mod project;
 mod recover;

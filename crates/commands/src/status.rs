@@ -7,7 +7,7 @@ use wtk_model::{CheckStatus, Verdict};
 
 use crate::dossier::Dossier;
 use crate::survey::Survey;
-use crate::{Project, Result};
+use crate::{Project, Result, parallel};
 
 /// How every task of a project stands.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -49,40 +49,41 @@ pub struct Tally {
     pub open: usize,
 }
 
-/// Recovers every task, asking Git once. One that cannot be read hides no other.
+/// Recovers every task from one `git status`. One that cannot be read hides no other.
 pub fn status(project: &Project) -> Result<Status> {
     let survey = Survey::start(project)?;
-    let tasks = survey.each_task(|task| {
-        let dossier = Dossier::read(&survey, task, None);
-        // Beside features, a state file that holds nothing but decisions is no task.
-        let is_beside_others = task.id.is_project() && survey.tasks.len() > 1;
-        if is_beside_others && dossier.as_ref().is_ok_and(|it| !it.has_handoff()) {
-            return None;
-        }
+    // All files are read first, while Git is still at work.
+    let mut read = survey.each_task(|task| (task, Dossier::read(&survey, task, None)));
+    // Beside features, a state file that holds nothing but decisions is no task.
+    if read.len() > 1 {
+        read.retain(|(task, dossier)| {
+            !task.id.is_project() || dossier.as_ref().map_or(true, Dossier::has_handoff)
+        });
+    }
+    // A failure of Git is the command's, not any one task's.
+    survey.checkout()?;
+    let tasks = parallel::map(read, |(task, dossier)| {
         let recovered = dossier.and_then(|mut it| Ok(it.examine(&survey)?.recovery()));
+        TaskStatus::new(TaskRef::new(task, survey.argument(&task.id), None), recovered)
+    });
+    Ok(Status { tasks })
+}
+
+impl TaskStatus {
+    fn new(task: TaskRef, recovered: Result<Recovery>) -> Self {
         let error = recovered.as_ref().err().map(|error| error.report().error.message);
         let blocked = |_| Recovery { verdict: Verdict::Blocked, ..Recovery::default() };
         let Recovery { verdict, revision, phase, next, checks, .. } =
             recovered.unwrap_or_else(blocked);
         let count = |status| checks.iter().filter(|check| check.status == status).count();
-        Some(TaskStatus {
-            task: TaskRef::new(task, survey.argument(&task.id), None),
-            verdict,
-            revision,
-            phase,
-            next: next.map(|next| next.text),
-            checks: Tally {
-                total: checks.len(),
-                passed: count(CheckStatus::Passed),
-                failed: count(CheckStatus::Failed),
-                stale: count(CheckStatus::Stale),
-                unsupported: count(CheckStatus::Unsupported),
-                open: count(CheckStatus::Open),
-            },
-            error,
-        })
-    });
-    // A failure of Git is the command's, not any one task's.
-    survey.checkout()?;
-    Ok(Status { tasks: tasks.into_iter().flatten().collect() })
+        let checks = Tally {
+            total: checks.len(),
+            passed: count(CheckStatus::Passed),
+            failed: count(CheckStatus::Failed),
+            stale: count(CheckStatus::Stale),
+            unsupported: count(CheckStatus::Unsupported),
+            open: count(CheckStatus::Open),
+        };
+        Self { task, verdict, revision, phase, next: next.map(|next| next.text), checks, error }
+    }
 }

@@ -122,6 +122,8 @@ impl Objects {
 /// Opens the object database alone. A whole `git2::Repository` would read every config file, and
 /// refuse a repository for the form of its refs.
 fn open_odb(common_dir: &Path) -> Option<git2::Odb<'static>> {
+    // Git does not hash what it reads either, and zlib's checksum already catches damage.
+    git2::opts::strict_hash_verification(false);
     let odb = git2::Odb::new().ok()?;
     odb.add_disk_alternate(common_dir.join("objects").to_str()?).ok()?;
     Some(odb)

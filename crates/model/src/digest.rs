@@ -24,7 +24,12 @@ impl Digest {
 
     /// Digests the words of a text, so that a formatter's wrapping and spacing change nothing.
     pub fn of_words(text: &str) -> Self {
-        Self::of([text.split_whitespace().collect::<Vec<_>>().join(" ")])
+        let mut line = String::with_capacity(text.len());
+        for word in text.split_whitespace() {
+            line.extend((!line.is_empty()).then_some(' '));
+            line.push_str(word);
+        }
+        Self::of([line])
     }
 
     /// Digests several digests, in order.

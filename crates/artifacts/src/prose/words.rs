@@ -44,6 +44,7 @@ pub(crate) fn has(text: &str, names: Names) -> bool {
 /// Which of `names` a title has, whatever its number, its emoji and the remark after it.
 pub(crate) fn rank(title: &str, names: Names) -> Option<usize> {
     let title = title.trim_start_matches(|c: char| !c.is_alphabetic());
+    candidates(title, names).next()?;
     let title = &title[..title.find(['(', ':', '—', '–', '·']).unwrap_or(title.len())];
     let dash = title.as_bytes().windows(2).position(|pair| pair == b" -");
     let title =
@@ -56,10 +57,13 @@ pub(crate) fn is_named(title: &str, names: Names) -> bool {
 }
 
 fn position(text: &str, names: Names) -> Option<usize> {
-    // Nearly every name is ruled out by its first byte.
-    let first = text.bytes().next()?.to_ascii_lowercase();
-    let starts_alike = |name: &str| name.as_bytes().first() == Some(&first);
-    names.iter().position(|name| starts_alike(name) && spells(text, name))
+    candidates(text, names).find(|&at| spells(text, names[at]))
+}
+
+/// The places of the names that start as `text` does. That rules out nearly all.
+fn candidates(text: &str, names: Names) -> impl Iterator<Item = usize> + use<> {
+    let first = text.bytes().next().map(|byte| byte.to_ascii_lowercase());
+    (0..names.len()).filter(move |&at| first.is_some() && names[at].bytes().next() == first)
 }
 
 fn spells(text: &str, name: &str) -> bool {

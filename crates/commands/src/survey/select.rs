@@ -1,16 +1,13 @@
 //! From what a user typed, or left out, to one task.
 
-use rayon::prelude::*;
 use wtk_model::report::{ChosenBy, TaskRef};
 use wtk_model::{Route, Task, TaskId, words};
 use wtk_reconcile::{Candidate, Choice, Clues, choose};
 
 use super::Survey;
 use crate::dossier::Dossier;
-use crate::{Class, Error, Result};
+use crate::{Class, Error, Result, parallel};
 
-/// With fewer tasks than this, starting threads costs more than it saves.
-const TASKS_FOR_THREADS: usize = 16;
 /// How alike two names must be, from 0 to 1, for one to be offered in place of the other.
 const NEAR: f64 = 0.75;
 
@@ -54,12 +51,11 @@ impl Survey<'_> {
     }
 
     /// Calls `work` for every task, and keeps their order.
-    pub(crate) fn each_task<T: Send>(&self, work: impl Fn(&Task) -> T + Send + Sync) -> Vec<T> {
-        if self.tasks.len() < TASKS_FOR_THREADS {
-            self.tasks.iter().map(work).collect()
-        } else {
-            self.tasks.par_iter().map(work).collect()
-        }
+    pub(crate) fn each_task<'s, T: Send>(
+        &'s self,
+        work: impl Fn(&'s Task) -> T + Send + Sync,
+    ) -> Vec<T> {
+        parallel::map(self.tasks.iter().collect(), work)
     }
 
     /// The listed tasks that `typed` fits, as a name, as `route:name` or as a path.
