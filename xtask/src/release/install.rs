@@ -23,10 +23,12 @@ pub(super) fn from_path(workspace: &Workspace) -> Result<()> {
 pub(super) fn from_git(workspace: &Workspace) -> Result<()> {
     let mut url = OsString::from("file://");
     url.push(&workspace.root);
-    with_cargo(workspace, &["--git".as_ref(), &url, PRODUCT.as_ref()])
+    // In the checkout's target folder, Cargo would take the checkout's build for the commit's.
+    let target = tempfile::tempdir()?;
+    let apart = Workspace { root: workspace.root.clone(), target: target.path().to_owned() };
+    with_cargo(&apart, &["--git".as_ref(), &url, PRODUCT.as_ref()])
 }
 
-/// Builds in the workspace's own target folder, so that dependencies are built once.
 fn with_cargo(workspace: &Workspace, source: &[&OsStr]) -> Result<()> {
     let folder = tempfile::tempdir()?;
     workspace.cargo("install --locked --root").arg(folder.path()).args(source).run()?;

@@ -148,6 +148,7 @@ fn the_path_install_takes_the_files_and_the_git_install_takes_the_commit() -> Re
     sample.project.commit("Break the build")?;
     assert_fails(run(&sample, Step::InstallPath, ""), "could not compile");
     sample.project.git("checkout HEAD~ -- src/main.rs")?.read()?;
+    assert_fails(run(&sample, Step::InstallPath, ""), "the installed binary does not work");
     assert_fails(run(&sample, Step::InstallGit, ""), "could not compile");
     Ok(())
 }
