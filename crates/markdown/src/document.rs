@@ -80,7 +80,7 @@ impl<'a> Document<'a> {
     /// Reads `source`. Any text is a document.
     pub fn parse(source: &'a str) -> Self {
         let mut set_apart = marks::ours(source);
-        let flat = flatten(&source::prepare(source, set_apart.iter().cloned()));
+        let flat = flatten(source::prepare(source, set_apart.iter().cloned()));
         set_apart.extend(flat.fences.iter().cloned().chain(source::front_matter(source)));
         set_apart.sort_by_key(|range| range.start);
         let line_starts = lines(source, 0).map(|line| line.start).collect();

@@ -37,11 +37,15 @@ pub(crate) struct Flat {
 }
 
 /// Flattens a prepared text.
-pub(crate) fn flatten(source: &str) -> Flat {
-    let flat = Flat { plain: String::with_capacity(source.len()), ..Flat::default() };
+pub(crate) fn flatten(mut prepared: String) -> Flat {
+    let end = prepared.len();
+    // The parser reads some last lines, such as `- [x]`, otherwise if they have no ending.
+    prepared.extend((!prepared.ends_with('\n')).then_some('\n'));
+    let source = &prepared[..end];
+    let flat = Flat { plain: String::with_capacity(end), ..Flat::default() };
     let mut builder = Builder { source, flat, lists: Vec::new(), quotes: 0, state: State::Between };
-    for (event, range) in crate::source::events(source) {
-        builder.take(event, range);
+    for (event, range) in crate::source::events(&prepared) {
+        builder.take(event, range.start.min(end)..range.end.min(end));
     }
     builder.flat
 }

@@ -66,6 +66,19 @@ fn sections_and_lines_are_the_same_under_any_line_ending() {
 }
 
 #[test]
+fn a_last_line_reads_the_same_without_its_ending() {
+    let read = |source: &str| {
+        let document = Document::parse(source);
+        let kinds: Vec<_> = document.nodes().map(|node| (node.kind, node.offset)).collect();
+        (kinds, texts(source))
+    };
+    for source in ["- [x]", "1. [ ]", "a\n\n-", "#", "a\n=", "a|b\n-|-", "|a|b|\n|-|-|\n|c", "a\\"]
+    {
+        assert_eq!(read(source), read(&format!("{source}\n")), "{source:?}");
+    }
+}
+
+#[test]
 fn plain_text_is_what_a_reader_sees() {
     assert_eq!(
         texts("**a** \\* [b](u) `` c `` `d\r\n  e`<!-- x --> V<T>\n\n|h|i|\n|-|-|\n|`a\\|b`||\n"),
