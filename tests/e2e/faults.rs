@@ -56,7 +56,7 @@ impl Sandbox {
 /// Whether the binary obeys [`Sandbox::with_fault`]. If not, this prints that the test skips.
 fn faults_can_be_injected() -> bool {
     if !cfg!(debug_assertions) {
-        eprintln!("skipped: a release build injects no faults");
+        wtk_skip::because("a release build injects no faults");
     }
     cfg!(debug_assertions)
 }

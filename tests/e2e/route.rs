@@ -7,7 +7,7 @@ use std::os::unix::fs::{PermissionsExt as _, symlink};
 use serde_json::{Value, json};
 
 use crate::sandbox::texts;
-use crate::sandbox::{NEXT, Sandbox, shared};
+use crate::sandbox::{NEXT, Sandbox};
 
 const SETTINGS: &str = ".wtk.toml";
 const SNAPSHOT: &str = ".specs/features/retry-policy/workflow.json";
@@ -46,7 +46,7 @@ impl Sandbox {
 
 #[test]
 fn every_case_gives_the_bytes_of_wtks_resolver_or_its_error() {
-    let Some(cases) = shared("formats/route-cases") else { return };
+    let Some(cases) = wtk_skip::unless_shared("formats/route-cases") else { return };
     let cases = fs::read_dir(cases).unwrap().map(|entry| entry.unwrap().path());
     let cases: Vec<_> = cases.filter(|path| path.is_dir()).collect();
     assert!(!cases.is_empty());

@@ -1,6 +1,6 @@
 //! Every credential here is fake, and put together at run time so that no scanner trips on it.
 
-use std::{borrow::Cow, fs, path::Path};
+use std::{borrow::Cow, fs};
 
 use proptest::{prelude::*, test_runner::RngSeed};
 use wtk_secrets::{Masker, find, mask};
@@ -123,10 +123,7 @@ fn a_stream_gives_out_whole_lines_and_most_of_an_endless_one() {
 
 #[test]
 fn real_planning_files_raise_no_alarm() {
-    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus");
-    if !corpus.is_dir() {
-        return eprintln!("skipped: no corpus beside the checkout");
-    }
+    let Some(corpus) = wtk_skip::unless_shared("corpus") else { return };
     for entry in walkdir::WalkDir::new(corpus).into_iter().flatten() {
         if let Ok(text) = fs::read_to_string(entry.path()) {
             assert_eq!(find(&text), None, "{}", entry.path().display());

@@ -12,7 +12,7 @@ use crate::sandbox::{CANCELLATION, CHECKS, FEATURE, SOURCE, Sandbox};
 fn repository(options: &str, setup: &str) -> Option<Sandbox> {
     let project = Sandbox::without_git();
     if project.sh(&format!("git init -q -b main --template= {options}")).exit != 0 {
-        eprintln!("skipped: this Git lacks {options}");
+        wtk_skip::because(&format!("this Git lacks {options}"));
         return None;
     }
     project.add_code().add_lean(FEATURE).write("far/away.txt", "x\n").commit("Start");

@@ -26,7 +26,7 @@ fn a_name_in_another_letter_case_is_refused_with_the_right_one() {
         let project = start();
         fs::rename(project.path(right), project.path(right).with_file_name(name)).unwrap();
         if project.exists(right) {
-            return eprintln!("skipped: this disk ignores letter case");
+            return wtk_skip::because("this disk ignores letter case");
         }
 
         for command in ["recover", "checkpoint retry-policy --next Go"] {
@@ -41,7 +41,7 @@ fn a_misnamed_feature_is_listed_and_hides_no_other() {
     let project = Sandbox::checkpointed();
     let folder = project.path(".specs/features").join(OsStr::from_bytes(b"caf\xe9"));
     if fs::create_dir(&folder).is_err() {
-        return eprintln!("skipped: this disk takes only UTF-8 names");
+        return wtk_skip::because("this disk takes only UTF-8 names");
     }
     project.write(folder.join("checks.md"), project.read(CHECKS));
 

@@ -94,7 +94,7 @@ fn each_shell_gets_completions_of_the_commands_and_their_flags() {
     }
     project.refuses("completions csh", 2, "usage");
     if project.sh("command -v bash").exit != 0 {
-        return eprintln!("skipped: there is no bash");
+        return wtk_skip::because("there is no bash");
     }
     let script = r#"bash -c 'eval "$(wtk-handoff completions bash)"
         COMP_WORDS=(wtk-handoff install cl) COMP_CWORD=2

@@ -5,11 +5,11 @@ use std::fs;
 use serde_json::Value;
 
 use super::told;
-use crate::sandbox::{NEXT, Sandbox, shared};
+use crate::sandbox::{NEXT, Sandbox};
 
 #[test]
 fn every_sample_payload_gets_the_reply_that_its_event_calls_for() {
-    let Some(samples) = shared("formats/host-payloads") else { return };
+    let Some(samples) = wtk_skip::unless_shared("formats/host-payloads") else { return };
     let (project, taskless) = (Sandbox::checkpointed(), Sandbox::new());
     let mut count = 0;
     for file in fs::read_dir(samples).unwrap().map(|entry| entry.unwrap().path()) {

@@ -7,7 +7,7 @@ impl Sandbox {
     fn if_it_has(self, probe: &str) -> Option<Self> {
         let has = self.sh(probe).exit == 0;
         if !has {
-            eprintln!("skipped: `{probe}` does not work here");
+            wtk_skip::because(&format!("`{probe}` does not work here"));
         }
         has.then_some(self)
     }

@@ -3,8 +3,6 @@
 //! Every feature has three checks on [`SOURCE`]. C1 and C2 (slice S1) pass as it stands; C3 (slice
 //! S2) fails until [`CANCELLATION`] is added to it.
 
-use std::path::{Path, PathBuf};
-
 use super::Sandbox;
 
 /// The one source file.
@@ -140,14 +138,4 @@ impl Sandbox {
 /// A GitHub token. It is made up, and put together here so that no scanner takes this for a leak.
 pub(crate) fn credential() -> String {
     ["ghp", "Zx8Qw3Er7Ty1Ui5Op9As2Df6Gh0Jk4Lz8Xc3V"].join("_")
-}
-
-/// `path` in the folder `shared` beside the checkout, which holds files that are not ours. Where
-/// there is none, this prints that the test skips.
-pub(crate) fn shared(path: &str) -> Option<PathBuf> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(path);
-    if !path.exists() {
-        eprintln!("skipped: there is no {}", path.display());
-    }
-    path.canonicalize().ok()
 }

@@ -22,7 +22,7 @@ impl Restricted {
         // The build folder may be closed to that user.
         project.with_env("BINARY", BINARY).sh(r#"cp "$BINARY" ../wtk-handoff"#).exits(0);
         if user.is_some() && project.sh(&format!("chown -R {NOBODY}:{NOBODY} ..")).exit != 0 {
-            eprintln!("skipped: root cannot act as another user here");
+            wtk_skip::because("root cannot act as another user here");
             return None;
         }
         project.sh(&format!("chmod {modes}")).exits(0);

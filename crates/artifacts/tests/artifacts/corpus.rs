@@ -1,6 +1,5 @@
 //! Real projects' files, which are kept beside the checkout because they are not ours.
 
-use std::path::Path;
 use std::{fs, io};
 
 use wtk_artifacts::{Catalog, Disk, Files, Settings, place_block};
@@ -18,11 +17,8 @@ impl Files for Edited<'_> {
 
 #[test]
 fn every_labelled_file_is_read_as_labelled() {
-    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus");
-
-    let Ok(table) = fs::read_to_string(corpus.join("EXPECTED.tsv")) else {
-        return eprintln!("skipped: no corpus at {}", corpus.display());
-    };
+    let Some(corpus) = wtk_skip::unless_shared("corpus") else { return };
+    let table = fs::read_to_string(corpus.join("EXPECTED.tsv")).unwrap();
     assert!(table.lines().count() > 1);
     for row in table.lines().skip(1) {
         let cells: Vec<_> = row.split('\t').collect();

@@ -47,7 +47,7 @@ fn a_place_survives_a_move_and_differs_in_each_copy() {
     if sandbox.beside("moved").metadata().unwrap().created().is_ok() {
         assert_eq!(id("moved"), first);
     } else {
-        eprintln!("skipped: this file system keeps no birth times");
+        wtk_skip::because("this file system keeps no birth times");
     }
 }
 

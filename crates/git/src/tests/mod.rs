@@ -53,7 +53,7 @@ impl Sandbox {
         let sandbox = Self { dir: TempDir::new().unwrap() };
         fs::create_dir(sandbox.root()).unwrap();
         if sandbox.sh(&format!("git init -q -b main --template= {options} || echo no")) == "no" {
-            eprintln!("skipped: this Git lacks {options}");
+            wtk_skip::because(&format!("this Git lacks {options}"));
             return None;
         }
         sandbox.sh(script);

@@ -1,7 +1,6 @@
 //! WorkSets across restarts, servers and changing logs.
 
 use std::fs;
-use std::path::Path;
 
 use serde_json::json;
 use wtk_history::{History, Last, Loss, Sets};
@@ -11,12 +10,7 @@ use crate::world::{AGENTS, World, append, code, jsonl, request, write};
 
 #[test]
 fn the_current_thread_is_found_kept_and_cited_after_a_restart() {
-    let scenario =
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/scenarios/retry-policy");
-    if !scenario.is_dir() {
-        eprintln!("skipped: there are no sample logs at {}", scenario.display());
-        return;
-    }
+    let Some(scenario) = wtk_skip::unless_shared("scenarios/retry-policy") else { return };
     let world = World::new();
     for entry in walkdir::WalkDir::new(&scenario).into_iter().flatten() {
         if let Ok(text) = fs::read_to_string(entry.path()) {

@@ -14,14 +14,9 @@ fn event(host: Host, payload: &Value) -> Event {
 
 #[test]
 fn every_sample_payload_is_understood_and_answered() {
-    let mut folders = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().skip(3);
-    let Some(samples) =
-        folders.find_map(|folder| fs::read_dir(folder.join("shared/formats/host-payloads")).ok())
-    else {
-        eprintln!("skipped: there is no ../shared/formats/host-payloads");
-        return;
-    };
-    let samples: Vec<_> = samples.map(|entry| entry.unwrap().path()).collect();
+    let Some(samples) = wtk_skip::unless_shared("formats/host-payloads") else { return };
+    let samples: Vec<_> =
+        fs::read_dir(samples).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(!samples.is_empty());
     for path in samples {
         let name = path.file_stem().unwrap().to_str().unwrap();

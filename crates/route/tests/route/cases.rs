@@ -7,13 +7,8 @@ use crate::project::{HEAD, Project, SNAPSHOT};
 
 #[test]
 fn every_case_gives_the_resolvers_bytes_or_its_error() {
-    let mut folders = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().skip(3);
-    let Some(cases) =
-        folders.find_map(|folder| fs::read_dir(folder.join("shared/formats/route-cases")).ok())
-    else {
-        eprintln!("skipped: there is no ../shared/formats/route-cases");
-        return;
-    };
+    let Some(cases) = wtk_skip::unless_shared("formats/route-cases") else { return };
+    let cases = fs::read_dir(cases).unwrap();
     let cases: Vec<_> =
         cases.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).collect();
     assert!(!cases.is_empty());
