@@ -93,7 +93,6 @@ fn examine(survey: &Survey<'_>, mut dossier: Dossier, rigour: Rigour) -> Result<
         faults.extend(case.release_faults(&recovery));
     }
     let credentials = leaks::credentials(survey, &dossier)?;
-    let is_task =
-        dossier.chosen_by.is_some() || !dossier.task.id.is_project() || dossier.has_handoff();
+    let is_task = dossier.chosen_by.is_some() || dossier.is_task();
     Ok(Examined { task: dossier.reference(), is_task, faults, credentials })
 }

@@ -91,6 +91,11 @@ impl Dossier {
         has_notes || self.stored.block.state != BlockState::Absent
     }
 
+    /// Whether this stands for work, as a state file that holds nothing but decisions does not.
+    pub(crate) fn is_task(&self) -> bool {
+        !self.task.id.is_project() || self.has_handoff()
+    }
+
     fn situation<'a>(&'a self, survey: &'a Survey<'_>, now: Option<&'a Checkout>) -> Situation<'a> {
         Situation {
             task: &self.task,

@@ -115,7 +115,7 @@ impl Survey<'_> {
     fn unfinished(&self) -> Result<Option<Chosen>> {
         Ok(Some(self.choose(None)?).filter(|chosen| match chosen {
             // A state file that holds nothing but decisions is no work in progress.
-            Chosen::One(dossier) => !dossier.task.id.is_project() || dossier.has_handoff(),
+            Chosen::One(dossier) => dossier.is_task(),
             Chosen::Among(candidates) => !candidates.is_empty(),
         }))
     }

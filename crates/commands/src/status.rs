@@ -56,9 +56,7 @@ pub fn status(project: &Project) -> Result<Status> {
     let mut read = survey.each_task(|task| (task, Dossier::read(&survey, task, None)));
     // Beside features, a state file that holds nothing but decisions is no task.
     if read.len() > 1 {
-        read.retain(|(task, dossier)| {
-            !task.id.is_project() || dossier.as_ref().map_or(true, Dossier::has_handoff)
-        });
+        read.retain(|(_, dossier)| dossier.as_ref().map_or(true, Dossier::is_task));
     }
     // A failure of Git is the command's, not any one task's.
     survey.checkout()?;
