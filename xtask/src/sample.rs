@@ -1,8 +1,6 @@
 //! A tiny, sound copy of this repository's layout, for tests to break.
 
 use std::fmt::Debug;
-use std::fs;
-use std::os::unix::fs::PermissionsExt as _;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -97,7 +95,7 @@ impl Sample {
     pub(crate) fn binary(&self, script: &str) -> Result<PathBuf> {
         let path = self.folder.path().join("binary");
         files::write(&path, format!("#!/bin/sh\n{script}\n"))?;
-        fs::set_permissions(&path, fs::Permissions::from_mode(0o755))?;
+        wtk_platform::permissions::set_mode(&path, 0o755)?;
         Ok(path)
     }
 

@@ -4,12 +4,14 @@
 
 use std::fs::{self, File};
 use std::io::{self};
-use std::os::unix::fs::{FileExt as _, MetadataExt as _};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use tempfile::TempDir;
 use wtk_model::Digest;
+use wtk_platform::file::{
+    changed_nanoseconds, changed_seconds, inode, modified_seconds, read_exact_at,
+};
 
 use crate::Repository;
 use crate::process::split_once;
@@ -126,8 +128,14 @@ impl IndexCopy {
 fn identity(index: &File) -> io::Result<Digest> {
     let file = index.metadata()?;
     let mut checksum = [0; 32];
-    index.read_exact_at(&mut checksum, file.len().saturating_sub(32))?;
-    let stat = (file.ino(), file.len(), file.ctime(), file.ctime_nsec(), file.modified()?);
+    read_exact_at(index, &mut checksum, file.len().saturating_sub(32))?;
+    let stat = (
+        inode(&file),
+        file.len(),
+        changed_seconds(&file),
+        changed_nanoseconds(&file),
+        file.modified()?,
+    );
     Ok(Digest::of([format!("{stat:?}").as_bytes(), &checksum]))
 }
 
@@ -165,9 +173,10 @@ impl Sample {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs().cast_signed();
         let is_touched = |path, times: [i64; 2]| {
             repo.file(path).symlink_metadata().is_ok_and(|file| {
-                let is_doubted = times != [file.ctime(), file.mtime()] || times[1] >= self.written;
+                let (changed, modified) = (changed_seconds(&file), modified_seconds(&file));
+                let is_doubted = times != [changed, modified] || times[1] >= self.written;
                 // No index can vouch for a file of the second in which it is written, or later.
-                is_doubted && file.mtime() < now
+                is_doubted && modified < now
             })
         };
         let paths = self.files.iter().filter(|(path, times)| is_touched(path, *times));

@@ -5,8 +5,9 @@
 
 use std::fs::File;
 use std::io::{self, BufRead as _, BufReader, Read as _};
-use std::os::unix::fs::MetadataExt as _;
 use std::path::Path;
+
+use wtk_platform::file::modified_seconds;
 
 use crate::cache::Sample;
 use crate::id::{Entry, Id, Mode};
@@ -126,7 +127,8 @@ impl Scan {
             return Err(unknown());
         };
 
-        let mut scan = Self { sample: Sample::new(count, metadata.mtime()), ..Self::default() };
+        let mut scan =
+            Self { sample: Sample::new(count, modified_seconds(&metadata)), ..Self::default() };
         let mut fixed = vec![0; 40 + format.id_bytes()];
         let mut path = Vec::new();
         for position in 0..count {

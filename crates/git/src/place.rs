@@ -1,11 +1,12 @@
 //! Tells one checkout from another.
 
 use std::env;
-use std::os::unix::fs::MetadataExt as _;
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
 use wtk_model::{Digest, Place};
+use wtk_platform::file::inode;
+use wtk_platform::path;
 
 use crate::Repository;
 
@@ -23,14 +24,20 @@ impl Repository {
 
 /// A move keeps a folder's inode and birth time. A copy or a clone gets new ones.
 fn identity(git_dir: &Path) -> Digest {
-    let born = git_dir.metadata().ok().and_then(|folder| {
-        let time = folder.created().ok()?.duration_since(UNIX_EPOCH).ok()?;
-        (!time.is_zero()).then(|| format!("{} {}", folder.ino(), time.as_nanos()))
-    });
-    match born {
+    match birth(git_dir) {
         Some(born) => Digest::of([born]),
-        None => Digest::of([git_dir.as_os_str().as_encoded_bytes()]),
+        None => Digest::of([path::to_bytes(git_dir)]),
     }
+}
+
+/// The folder's inode and birth time, where the file system keeps one.
+fn birth(folder: &Path) -> Option<String> {
+    let metadata = folder.metadata().ok()?;
+    let time = metadata.created().ok()?.duration_since(UNIX_EPOCH).ok()?;
+    if time.is_zero() {
+        return None;
+    }
+    Some(format!("{} {}", inode(&metadata), time.as_nanos()))
 }
 
 fn last_part(path: &Path) -> Option<String> {

@@ -6,6 +6,8 @@ use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::thread;
 
+use wtk_platform::path;
+
 use crate::{Error, Result};
 
 /// Variables that aim Git elsewhere or change how it reads arguments. Git's hooks set several.
@@ -95,7 +97,7 @@ impl Git {
 
     /// Limits the command to these paths, which are no patterns.
     pub(crate) fn paths(self, paths: impl IntoIterator<Item: AsRef<[u8]>>) -> Self {
-        let literal = |path: &[u8]| os_path(&[b":(literal)", path].concat()).to_owned();
+        let literal = |path: &[u8]| path::from_bytes(&[b":(literal)", path].concat()).to_owned();
         self.arg("--").args(paths.into_iter().map(|path| literal(path.as_ref())))
     }
 
@@ -193,10 +195,6 @@ pub(crate) fn records(output: &[u8], terminator: u8) -> impl Iterator<Item = &[u
 
 pub(crate) fn split_once(bytes: &[u8], separator: u8) -> Option<(&[u8], &[u8])> {
     memchr::memchr(separator, bytes).map(|at| (&bytes[..at], &bytes[at + 1..]))
-}
-
-pub(crate) fn os_path(bytes: &[u8]) -> &Path {
-    Path::new(<OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes))
 }
 
 /// Quotes a path in the way that Git reads from a line of text.

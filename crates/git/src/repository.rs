@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::{env, fmt, fs};
 
+use wtk_platform::path;
+
 use crate::cache::Cache;
 use crate::fingerprint::Survey;
 use crate::objects::Objects;
-use crate::process::{Git, os_path};
+use crate::process::Git;
 use crate::{Error, Result};
 
 /// One checkout of a Git repository. Nothing is read until it is asked for.
@@ -134,7 +136,7 @@ impl Repository {
 
     /// Where a path from the root is on disk.
     pub(crate) fn file(&self, path: &[u8]) -> PathBuf {
-        self.root.join(os_path(path))
+        self.root.join(path::from_bytes(path))
     }
 }
 
@@ -152,5 +154,5 @@ fn has_head(git_dir: &Path) -> bool {
 fn follow(file: &Path, prefix: &str) -> Option<PathBuf> {
     let text = fs::read(file).ok()?;
     let target = text.strip_prefix(prefix.as_bytes())?.trim_ascii_end();
-    file.parent()?.join(os_path(target)).canonicalize().ok()
+    file.parent()?.join(path::from_bytes(target)).canonicalize().ok()
 }

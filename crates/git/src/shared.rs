@@ -11,9 +11,10 @@ use std::{env, thread};
 
 use tempfile::TempDir;
 use wtk_model::ObjectId;
+use wtk_platform::path;
 
 use crate::id::{Format, Id};
-use crate::process::{Git, os_path, quoted, records, split_once};
+use crate::process::{Git, quoted, records, split_once};
 use crate::{Error, Repository, Result};
 
 const AUTHOR: &str = "wtk-handoff <wtk-handoff@invalid>";
@@ -124,7 +125,7 @@ impl<'a> Link<'a> {
         let objects = TempDir::with_prefix("wtk-handoff-").map_err(Error::io(&env::temp_dir()))?;
         let settings = ["url", "pushurl"].map(|key| {
             let key = format!("remote.{STAND_IN}.{key}=");
-            os_path(&[key.as_bytes(), url.trim_ascii_end()].concat()).into()
+            path::from_bytes(&[key.as_bytes(), url.trim_ascii_end()].concat()).into()
         });
         Ok(Self { shared, settings, objects })
     }
@@ -197,9 +198,9 @@ impl<'a> Link<'a> {
     /// Lets a command read the repository's objects, and write only to our folder.
     fn apart(&self, git: Git) -> Git {
         let theirs = self.shared.repo.common_dir.join("objects");
-        let theirs = quoted(theirs.as_os_str().as_encoded_bytes());
+        let theirs = quoted(path::to_bytes(&theirs));
         git.env("GIT_OBJECT_DIRECTORY", self.objects.path())
-            .env("GIT_ALTERNATE_OBJECT_DIRECTORIES", os_path(&theirs))
+            .env("GIT_ALTERNATE_OBJECT_DIRECTORIES", path::from_bytes(&theirs))
     }
 }
 

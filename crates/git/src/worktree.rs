@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Read as _};
-use std::os::unix::fs::MetadataExt as _;
 use std::path::Path;
 
 use memchr::memchr_iter;
+use wtk_platform::path;
+use wtk_platform::permissions::is_executable_by_owner;
 
 use crate::attributes::Attributes;
 use crate::convert::{self, RawFile, Traits};
@@ -82,7 +83,7 @@ impl<'a> Reader<'a> {
         } else if metadata.is_symlink() {
             unless_gone(fs::read_link(&file), &file)?.map(|target| Entry {
                 mode: Mode::SYMLINK,
-                id: format.hash("blob", target.as_os_str().as_encoded_bytes()),
+                id: format.hash("blob", path::to_bytes(&target)),
             })
         } else if let Some(nested) = Repository::rooted_at(&file)? {
             let (content, _) = nested.observe()?.content(&nested, &self.planning.inside(path))?;
@@ -105,7 +106,7 @@ impl<'a> Reader<'a> {
 
     /// The mode of a regular file. Where the file system cannot be trusted, the index's stands.
     fn mode(&mut self, file: &Metadata, indexed: Option<Entry>) -> Result<Mode> {
-        let on_disk = if file.mode() & 0o100 == 0 { Mode::FILE } else { Mode::EXECUTABLE };
+        let on_disk = if is_executable_by_owner(file) { Mode::EXECUTABLE } else { Mode::FILE };
         let indexed = indexed.map(|entry| entry.mode);
         if indexed == Some(Mode::SYMLINK) && !self.is_on("core.symlinks")? {
             return Ok(Mode::SYMLINK);

@@ -1,6 +1,8 @@
 //! How a command came to its end.
 
-use std::{fmt, os::unix::process::ExitStatusExt, process::ExitStatus, time::Duration};
+use std::{fmt, process::ExitStatus, time::Duration};
+
+use wtk_platform::process::ending_signal;
 
 /// How a command ended. It displays as a short phrase: "exit code 2".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +26,7 @@ impl Ending {
         match status.code() {
             Some(127) => Self::NotFound,
             Some(code) => Self::Exited(code),
-            None => Self::Signalled(status.signal().unwrap_or_default()),
+            None => Self::Signalled(ending_signal(status).unwrap_or_default()),
         }
     }
 }

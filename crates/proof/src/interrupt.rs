@@ -5,7 +5,7 @@ use std::sync::{
     atomic::{AtomicUsize, Ordering},
 };
 
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use wtk_platform::process::STOP_SIGNALS;
 
 use crate::Error;
 
@@ -18,7 +18,7 @@ impl Interrupt {
     /// longer end it, so the caller can save its results, and must then exit.
     pub fn install() -> Result<Self, Error> {
         let interrupt = Self::default();
-        for signal in [SIGINT, SIGQUIT, SIGTERM, SIGHUP] {
+        for signal in STOP_SIGNALS {
             let number = signal.unsigned_abs() as usize;
             signal_hook::flag::register_usize(signal, Arc::clone(&interrupt.0), number)
                 .map_err(Error::Signals)?;

@@ -42,7 +42,7 @@ pub use error::Error;
 pub use interrupt::Interrupt;
 pub use judge::{Judgement, Outcome};
 
-use crate::{output::Output, process::Group, script::Script};
+use crate::{output::Output, process::Shell, script::Script};
 
 /// A command to run, and what to look for in its output.
 #[derive(Clone, Debug)]
@@ -87,8 +87,8 @@ pub fn run(
     let started = Instant::now();
     let ending = match interrupt.signal() {
         Some(_) => Ending::Interrupted,
-        None => match Group::start(&script.text, job.dir) {
-            Ok(group) => group.watch(&mut output, job.timeout, interrupt, on_tick)?,
+        None => match Shell::start(&script.text, job.dir) {
+            Ok(shell) => shell.watch(&mut output, job.timeout, interrupt, on_tick)?,
             Err(error) => match error.kind() {
                 ErrorKind::InvalidInput | ErrorKind::ArgumentListTooLong => Ending::Unusable,
                 _ => return Err(Error::Start { dir: job.dir.to_owned(), source: error }),

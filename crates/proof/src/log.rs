@@ -2,13 +2,13 @@
 
 use std::{
     collections::VecDeque,
-    fs::{DirBuilder, File},
+    fs::File,
     io::{self, Write},
-    os::unix::fs::DirBuilderExt,
     path::{Path, PathBuf},
 };
 
 use tempfile::NamedTempFile;
+use wtk_platform::permissions::Access;
 
 use crate::Error;
 
@@ -61,7 +61,7 @@ impl Log {
 /// Opening `path` would follow a link, and keep the mode of an older file.
 fn replace_privately(path: &Path) -> io::Result<File> {
     let dir = path.parent().unwrap_or(path);
-    DirBuilder::new().recursive(true).mode(0o700).create(dir)?;
+    Access::Private.create_folder(dir)?;
     Ok(NamedTempFile::new_in(dir)?.persist(path)?)
 }
 

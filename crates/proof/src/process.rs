@@ -8,12 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use process_wrap::std::{ChildWrapper, CommandWrap, ProcessSession};
-use rustix::{
-    event::{PollFd, PollFlags, Timespec, poll},
-    io::Errno,
-    process::{Pid, Signal, kill_process_group, test_kill_process_group},
-};
+use wtk_platform::process::{ProcessGroup, wait_until_readable};
 
 use crate::{Ending, Error, Interrupt, output::Output};
 
@@ -28,29 +23,23 @@ const CHUNK: usize = 64 * 1024;
 /// The most that a pipe holds.
 const PIPE_CAPACITY: usize = 1024 * 1024;
 
-/// The shell and all that it starts. Dropping it kills them, so no error path leaves one behind.
-pub(crate) struct Group {
-    shell: Box<dyn ChildWrapper>,
-    /// `None` once the group is known to be gone, when its number may pass to another.
-    id: Option<Pid>,
+/// A shell that is running, with all that it starts.
+pub(crate) struct Shell {
+    group: ProcessGroup,
     /// `None` once every writer has closed it.
     pipe: Option<PipeReader>,
     buffer: Vec<u8>,
     nap: Duration,
 }
 
-impl Group {
+impl Shell {
     pub(crate) fn start(script: &str, dir: &Path) -> io::Result<Self> {
         let (pipe, writer) = io::pipe()?;
         let mut command = Command::new("/bin/sh");
         command.args(["-c", "--", script]).current_dir(dir);
         command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
-        // In a mere group, a password prompt would open `/dev/tty` and be stopped for ever.
-        // A new session has no terminal, so the prompt fails at once.
-        let shell = CommandWrap::from(command).wrap(ProcessSession).spawn()?.into_inner();
         Ok(Self {
-            id: Pid::from_raw(shell.id().cast_signed()),
-            shell,
+            group: ProcessGroup::spawn(command)?,
             pipe: Some(pipe),
             buffer: vec![0; CHUNK],
             nap: Duration::from_micros(100),
@@ -69,8 +58,8 @@ impl Group {
         let mut next_tick = TICK;
         let ending = loop {
             self.pump(output, POLL)?;
-            if let Some(status) = self.shell.try_wait().map_err(Error::Watch)? {
-                self.pump_while(output, LINGER, |group| group.pipe.is_some())?;
+            if let Some(status) = self.group.try_wait().map_err(Error::Watch)? {
+                self.pump_while(output, LINGER, |shell| shell.pipe.is_some())?;
                 break Ending::of(status);
             }
             let elapsed = started.elapsed();
@@ -86,9 +75,9 @@ impl Group {
             }
         };
 
-        self.signal(Signal::TERM);
-        self.pump_while(output, GRACE, Self::is_alive)?;
-        self.kill();
+        self.group.terminate();
+        self.pump_while(output, GRACE, |shell| shell.group.is_alive())?;
+        self.group.kill();
         // A daemon that left the group may write for ever, so take only what can be waiting.
         let mut taken = 0;
         while taken < PIPE_CAPACITY {
@@ -108,11 +97,8 @@ impl Group {
             self.nap = (self.nap * 2).min(POLL);
             return Ok(0);
         };
-        let patience = Timespec::try_from(patience).unwrap_or_default();
-        match poll(&mut [PollFd::new(pipe, PollFlags::IN)], Some(&patience)) {
-            Ok(0) | Err(Errno::INTR) => return Ok(0),
-            Ok(_) => {}
-            Err(errno) => return Err(Error::Watch(errno.into())),
+        if !wait_until_readable(pipe, patience).map_err(Error::Watch)? {
+            return Ok(0);
         }
         let bytes = pipe.read(&mut self.buffer).map_err(Error::Watch)?;
         if bytes == 0 {
@@ -133,33 +119,5 @@ impl Group {
             self.pump(output, POLL)?;
         }
         Ok(())
-    }
-
-    fn is_alive(&mut self) -> bool {
-        // Until it is reaped, a dead shell counts as a member.
-        if matches!(self.shell.try_wait(), Ok(Some(_))) {
-            self.id = self.id.filter(|&id| test_kill_process_group(id).is_ok());
-        }
-        self.id.is_some()
-    }
-
-    fn signal(&self, signal: Signal) {
-        if let Some(id) = self.id {
-            // It fails when no member is left that we may signal, and then there is no more to do.
-            let _ = kill_process_group(id, signal);
-        }
-    }
-
-    fn kill(&mut self) {
-        // A shell that became another user's program refuses the signal and is not waited for.
-        if self.id.take().is_some_and(|id| kill_process_group(id, Signal::KILL).is_ok()) {
-            let _ = self.shell.wait();
-        }
-    }
-}
-
-impl Drop for Group {
-    fn drop(&mut self) {
-        self.kill();
     }
 }

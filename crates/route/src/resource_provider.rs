@@ -1,7 +1,8 @@
 //! The project's own program that leases ports and databases to parallel workers. It is never run here.
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
+
+use wtk_platform::permissions::is_executable;
 
 pub(crate) const RULE: &str =
     "the relative path of an executable file in the project, with no `..` and no symbolic link";
@@ -33,7 +34,7 @@ impl ResourceProvider {
             if metadata.is_symlink() {
                 return Err("goes through a symbolic link");
             }
-            executable = metadata.is_file() && metadata.permissions().mode() & 0o111 != 0;
+            executable = metadata.is_file() && is_executable(&metadata);
         }
         if executable { Ok(()) } else { Err("is not an executable file") }
     }

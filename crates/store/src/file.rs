@@ -1,12 +1,12 @@
 //! Files that belong to the user: reading them within limits, and replacing them whole.
 
-use std::fs::{self, DirBuilder, File, Metadata, Permissions};
+use std::fs::{self, File, Metadata};
 use std::io::{self, Write as _};
-use std::os::unix::fs::{DirBuilderExt as _, MetadataExt as _, PermissionsExt as _, fchown};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use wtk_model::limits::FILE_BYTES;
+use wtk_platform::permissions::{Access, copy_owner};
 
 use crate::error::if_present;
 use crate::{Error, fault};
@@ -15,35 +15,6 @@ use crate::{Error, fault};
 const STAGED: &str = ".wtk-handoff-staged";
 /// How long an editor may take between emptying a file and filling it.
 const LONGEST_SAVE: Duration = Duration::from_secs(1);
-
-/// Who may read a file or folder that we create. One that exists keeps its mode.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Access {
-    /// Whoever the umask allows.
-    Shared,
-    /// The owner alone.
-    Private,
-}
-
-impl Access {
-    pub(crate) fn file_mode(self) -> u32 {
-        self.folder_mode() & 0o666
-    }
-
-    fn folder_mode(self) -> u32 {
-        match self {
-            Self::Shared => 0o777,
-            Self::Private => 0o700,
-        }
-    }
-
-    /// Creates the folder that `file` is to be in, and returns it.
-    pub(crate) fn make_folder_of(self, file: &Path) -> io::Result<&Path> {
-        let folder = file.parent().ok_or(io::ErrorKind::InvalidInput)?;
-        DirBuilder::new().recursive(true).mode(self.folder_mode()).create(folder)?;
-        Ok(folder)
-    }
-}
 
 /// A file as it was read for a change, or the place where one is to be created.
 #[derive(Debug)]
@@ -136,9 +107,9 @@ fn write_beside(
 ) -> Result<(), Error> {
     let old = writable(path)?;
     let write = || {
-        let folder = access.make_folder_of(path)?;
+        let folder = make_folder_of(path, access)?;
         let mut builder = tempfile::Builder::new();
-        builder.prefix(STAGED).permissions(Permissions::from_mode(access.file_mode()));
+        builder.prefix(STAGED).permissions(access.file_permissions());
         // A writer that has the folder to itself always takes the same name, and so clears away
         // what a killed one left there.
         let alone = File::open(folder).ok().filter(|folder| folder.try_lock().is_ok());
@@ -155,6 +126,13 @@ fn write_beside(
     write().map_err(Error::io("write", path))
 }
 
+/// Creates the folder that `file` is to be in, and returns it.
+pub(crate) fn make_folder_of(file: &Path, access: Access) -> io::Result<&Path> {
+    let folder = file.parent().ok_or(io::ErrorKind::InvalidInput)?;
+    access.create_folder(folder)?;
+    Ok(folder)
+}
+
 /// The metadata of the file to be replaced. A rename would succeed on a read-only one.
 pub(crate) fn writable(path: &Path) -> Result<Option<Metadata>, Error> {
     match regular(path)? {
@@ -166,7 +144,7 @@ pub(crate) fn writable(path: &Path) -> Result<Option<Metadata>, Error> {
 /// Writes the file that is to stand in for `old`, with its mode and, where allowed, its owner.
 pub(crate) fn fill(staged: &mut File, bytes: &[u8], old: Option<&Metadata>) -> io::Result<()> {
     if let Some(old) = old {
-        let _ = fchown(&*staged, Some(old.uid()), Some(old.gid()));
+        let _ = copy_owner(old, staged);
         staged.set_permissions(old.permissions())?;
     }
     staged.write_all(bytes)

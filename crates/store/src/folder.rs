@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::if_present;
-use crate::file::regular;
+use crate::file::{make_folder_of, regular};
 use crate::{Access, Error, confine, read_limited, write_atomically, write_unsynced};
 
 /// The version of every JSON document and journal line that the store writes.
@@ -91,7 +91,7 @@ impl Store {
     pub fn prepare(&self, name: impl AsRef<Path>) -> Result<PathBuf, Error> {
         let path = self.own(name.as_ref())?;
         Self::hide(&self.folder)?;
-        Access::Private.make_folder_of(&path).map_err(Error::io("create", &path))?;
+        make_folder_of(&path, Access::Private).map_err(Error::io("create", &path))?;
         Ok(path)
     }
 
@@ -116,7 +116,7 @@ impl Store {
             return Ok(());
         }
         let rule = if rules.is_empty() || rules.ends_with(b"\n") { "*\n" } else { "\n*\n" };
-        Access::Private.make_folder_of(&ignore).map_err(Error::io("create", folder))?;
+        make_folder_of(&ignore, Access::Private).map_err(Error::io("create", folder))?;
         let file = File::options().append(true).create(true).open(&ignore);
         let written = file.and_then(|mut file| file.write_all(rule.as_bytes()));
         if written.is_err() && old.is_none() {

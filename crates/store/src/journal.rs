@@ -3,13 +3,13 @@
 //! Each line is one JSON object. An `intent` holds a whole revision, and a later `done` says that
 //! it reached the user's file. A line that a crash cut short is passed over.
 
-use std::fs::{File, OpenOptions};
+use std::fs::File;
 use std::io::{self, Write as _};
-use std::os::unix::fs::{FileExt as _, OpenOptionsExt as _};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use wtk_model::{Digest, Route, TaskId, Timestamp};
+use wtk_platform::file::read_exact_at;
 
 use crate::error::if_present;
 use crate::file::regular;
@@ -157,8 +157,8 @@ impl Journal {
 
     pub(crate) fn appender(&self, store: &Store) -> Result<Appender, Error> {
         let path = store.prepare(&self.name)?;
-        let mut options = OpenOptions::new();
-        options.read(true).append(true).create(true).mode(Access::Private.file_mode());
+        let mut options = Access::Private.open_options();
+        options.read(true).append(true).create(true);
         let file = options.open(&path).map_err(Error::io("write", &path))?;
         Ok(Appender { file, path })
     }
@@ -175,7 +175,7 @@ impl Appender {
         let mut append = || -> io::Result<()> {
             let mut last = [b'\n'];
             if let Some(offset) = self.file.metadata()?.len().checked_sub(1) {
-                self.file.read_exact_at(&mut last, offset)?;
+                read_exact_at(&self.file, &mut last, offset)?;
             }
             // A line that was cut short must not swallow this one.
             let mut line = if last == [b'\n'] { Vec::new() } else { vec![b'\n'] };

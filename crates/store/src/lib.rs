@@ -15,7 +15,8 @@ mod lock;
 mod tail;
 
 pub use error::Error;
-pub use file::{Access, UserFile, confine, read_limited, write_atomically, write_unsynced};
+pub use file::{UserFile, confine, read_limited, write_atomically, write_unsynced};
 pub use folder::Store;
 pub use journal::{Entry, Journal};
 pub use lock::{Lock, Saved};
+pub use wtk_platform::permissions::Access;

@@ -1,15 +1,15 @@
 //! The checkout's one lock, and the writes that need it.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
+use std::fs::{self, File, TryLockError};
 use std::io;
-use std::os::unix::fs::{MetadataExt as _, OpenOptionsExt as _};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use wtk_model::{Digest, Timestamp};
+use wtk_platform::file::inode;
 
 use crate::error::if_present;
-use crate::file::{fill, writable};
+use crate::file::{fill, make_folder_of, writable};
 use crate::journal::Event;
 use crate::{Access, Entry, Error, Journal, Store, UserFile, fault, write_atomically};
 
@@ -38,8 +38,8 @@ impl Store {
         // Saving renames a new file over the user's, so a lock on that file would stay with the
         // old one and let a second writer in.
         let path = self.prepare("lock")?;
-        let mut options = OpenOptions::new();
-        options.append(true).create(true).mode(Access::Private.file_mode());
+        let mut options = Access::Private.open_options();
+        options.append(true).create(true);
         let file = options.open(&path).map_err(Error::io("create", &path))?;
         let deadline = Instant::now() + patience;
         loop {
@@ -130,8 +130,8 @@ impl Lock<'_> {
         let path = self.store.path("staged");
         let stage = || {
             if_present(fs::remove_file(&path))?;
-            let mut options = OpenOptions::new();
-            options.write(true).create_new(true).mode(file.access.file_mode());
+            let mut options = file.access.open_options();
+            options.write(true).create_new(true);
             let mut staged = Staged { file: options.open(&path)?, path: path.clone() };
             fill(&mut staged.file, bytes, old.as_ref())?;
             Ok(staged)
@@ -153,13 +153,13 @@ impl Staged {
 
     /// `git clean -x` takes the lock away with the folder, so the path may be another writer's now.
     fn is_in_place(&self) -> bool {
-        let inode = |found: io::Result<fs::Metadata>| found.ok().map(|it| it.ino());
-        inode(self.path.metadata()) == inode(self.file.metadata())
+        self.path.metadata().ok().as_ref().map(inode)
+            == self.file.metadata().ok().as_ref().map(inode)
     }
 
     fn install(self, target: &UserFile, bytes: &[u8]) -> Result<Saved, Error> {
         let failed = || Error::io("write", &target.path);
-        let folder = target.access.make_folder_of(&target.path).map_err(failed())?;
+        let folder = make_folder_of(&target.path, target.access).map_err(failed())?;
         // Editors take no lock.
         if target.has_moved()? {
             return Ok(Saved::Overtaken);
@@ -225,7 +225,7 @@ mod tests {
         assert_eq!(saved, Saved::Overtaken);
         assert_eq!(fs::read(&path).unwrap(), b"saved in an editor");
 
-        let file = OpenOptions::new().append(true).open(store.path("journal/lean/a.jsonl"));
+        let file = File::options().append(true).open(store.path("journal/lean/a.jsonl"));
         file.unwrap().write_all(br#"{"v":1,"intent":{"id":"#).unwrap();
         assert_eq!(lock.commit(&journal(), entry(3), &open(), b"3").unwrap(), Saved::Written);
 

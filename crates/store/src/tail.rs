@@ -2,7 +2,8 @@
 
 use std::fs::File;
 use std::io;
-use std::os::unix::fs::FileExt as _;
+
+use wtk_platform::file::read_exact_at;
 
 const FIRST_READ: usize = 8 << 10;
 
@@ -25,7 +26,7 @@ impl<'a> LinesBackward<'a> {
         let size = usize::try_from(self.start).map_or(wanted, |left| left.min(wanted));
         self.start -= size as u64;
         let mut bytes = vec![0; size];
-        self.file.read_exact_at(&mut bytes, self.start)?;
+        read_exact_at(self.file, &mut bytes, self.start)?;
         bytes.append(&mut self.pending);
         self.pending = bytes;
         Ok(())

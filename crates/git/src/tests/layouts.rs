@@ -96,7 +96,7 @@ fn a_partial_clone_fetches_nothing() {
 #[test]
 #[cfg_attr(target_os = "macos", ignore = "APFS refuses names that are not UTF-8")]
 fn names_need_not_be_utf8() {
-    use crate::process::os_path;
+    use wtk_platform::path;
 
     let sandbox =
         Sandbox::new(r#"git config core.autocrlf true; put "$(printf 'd\377/f\376')" 'x\r\n'"#);
@@ -105,7 +105,7 @@ fn names_need_not_be_utf8() {
     assert_eq!(content.changes[0].path, RepoPath::new(b"d\xff/f\xfe"));
 
     sandbox.sh("save");
-    let moved = sandbox.dir.path().join(os_path(b"r\xff: \n"));
+    let moved = sandbox.dir.path().join(path::from_bytes(b"r\xff: \n"));
     std::fs::rename(sandbox.root(), &moved).unwrap();
     assert_eq!(observe(&open(&moved)).content.fingerprint, content.fingerprint);
 }
