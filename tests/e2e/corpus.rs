@@ -6,7 +6,7 @@ use crate::sandbox::{Sandbox, only_inserts};
 
 #[test]
 fn every_real_file_is_read_checkpointed_and_recovered() {
-    let Some(corpus) = wtk_skip::unless_shared("corpus") else { return };
+    let Some(corpus) = wtk_skip::unless_sample("corpus") else { return };
     let table = fs::read_to_string(corpus.join("EXPECTED.tsv")).unwrap();
     let rows: Vec<Vec<_>> = table.lines().skip(1).map(|row| row.split('\t').collect()).collect();
     assert!(!rows.is_empty());

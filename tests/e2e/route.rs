@@ -3,6 +3,7 @@
 use std::fmt::Write as _;
 use std::fs;
 use std::os::unix::fs::{PermissionsExt as _, symlink};
+use std::path::Path;
 
 use serde_json::{Value, json};
 
@@ -46,7 +47,7 @@ impl Sandbox {
 
 #[test]
 fn every_case_gives_the_bytes_of_wtks_resolver_or_its_error() {
-    let Some(cases) = wtk_skip::unless_shared("formats/route-cases") else { return };
+    let Some(cases) = wtk_skip::unless_sample("formats/route-cases") else { return };
     let cases = fs::read_dir(cases).unwrap().map(|entry| entry.unwrap().path());
     let cases: Vec<_> = cases.filter(|path| path.is_dir()).collect();
     assert!(!cases.is_empty());
@@ -57,23 +58,48 @@ fn every_case_gives_the_bytes_of_wtks_resolver_or_its_error() {
             fs::set_permissions(project.path("tools/lease"), fs::Permissions::from_mode(0o755))
                 .unwrap();
         }
-        let before = project.commit("Start").snapshot();
-
-        let frozen = project.json(format!("route freeze {}", project.read(case.join("args"))));
-
-        let Ok(expected) = fs::read_to_string(case.join("expected.json")) else {
-            let reason = project.read(case.join("expected-error"));
-            frozen.exits(2).says(reason.split(' ').next().unwrap());
-            before.assert_unchanged();
-            continue;
-        };
-        let expected = expected.replace("@HEAD@", &project.head());
-        let mut printed = frozen.exits(0).json().as_object().unwrap().clone();
-        assert_eq!(project.read(".specs/features/export/workflow.json"), expected, "{case:?}");
-        assert!(printed.remove("remediation").unwrap()["stall_attempts"].is_u64());
-        printed.retain(|key, _| key != "schema" && key != "changes");
-        assert_eq!(Value::from(printed), expected.parse::<Value>().unwrap(), "{case:?}");
+        assert_freezes_as_expected(&project, &case);
     }
+}
+
+#[test]
+fn every_fixture_gives_its_bytes_or_its_error() {
+    let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/routes");
+    let cases: Vec<_> = fs::read_dir(cases).unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(!cases.is_empty());
+    for case in cases {
+        let project = Sandbox::unborn();
+        let settings = project.read(case.join("settings.toml"));
+        project.add_route_settings().replace(
+            SETTINGS,
+            "[deep_review]\ncadence = \"slice\"\n",
+            &settings,
+        );
+        if let Ok(checks) = fs::read_to_string(case.join("checks.md")) {
+            project.write(".specs/features/export/checks.md", checks);
+        }
+        assert_freezes_as_expected(&project, &case);
+    }
+}
+
+/// Freezes with the case's `args`. The first word of an `expected-error` is the file or flag at fault.
+fn assert_freezes_as_expected(project: &Sandbox, case: &Path) {
+    let before = project.commit("Start").snapshot();
+
+    let frozen = project.json(format!("route freeze {}", project.read(case.join("args"))));
+
+    let Ok(expected) = fs::read_to_string(case.join("expected.json")) else {
+        let reason = project.read(case.join("expected-error"));
+        frozen.exits(2).says(reason.split(' ').next().unwrap());
+        before.assert_unchanged();
+        return;
+    };
+    let expected = expected.replace("@HEAD@", &project.head());
+    let mut printed = frozen.exits(0).json().as_object().unwrap().clone();
+    assert_eq!(project.read(".specs/features/export/workflow.json"), expected, "{case:?}");
+    assert!(printed.remove("remediation").unwrap()["stall_attempts"].is_u64());
+    printed.retain(|key, _| key != "schema" && key != "changes");
+    assert_eq!(Value::from(printed), expected.parse::<Value>().unwrap(), "{case:?}");
 }
 
 #[test]

@@ -123,7 +123,7 @@ fn a_stream_gives_out_whole_lines_and_most_of_an_endless_one() {
 
 #[test]
 fn real_planning_files_raise_no_alarm() {
-    let Some(corpus) = wtk_skip::unless_shared("corpus") else { return };
+    let Some(corpus) = wtk_skip::unless_sample("corpus") else { return };
     for entry in walkdir::WalkDir::new(corpus).into_iter().flatten() {
         if let Ok(text) = fs::read_to_string(entry.path()) {
             assert_eq!(find(&text), None, "{}", entry.path().display());

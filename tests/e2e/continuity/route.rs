@@ -155,7 +155,7 @@ fn a_team_document_is_never_created_or_replaced() {
 
 #[test]
 fn real_states_give_what_an_agent_needs_to_resume() {
-    let Some(corpus) = wtk_skip::unless_shared("corpus") else { return };
+    let Some(corpus) = wtk_skip::unless_sample("corpus") else { return };
     let table = fs::read_to_string(corpus.join("EXPECTED.tsv")).unwrap();
     let rows = table.lines().map(|row| row.split('\t').collect::<Vec<_>>());
     let folders: Vec<&str> = rows.filter(|row| row[2] == "agentit").map(|row| row[0]).collect();

@@ -1,6 +1,7 @@
-//! The sample payloads of all four hosts, where they are at hand.
+//! Whole payloads of every host: the project's fixtures, and outside samples where they are at hand.
 
 use std::fs;
+use std::path::Path;
 
 use serde_json::Value;
 
@@ -8,8 +9,18 @@ use super::told;
 use crate::sandbox::{NEXT, Sandbox};
 
 #[test]
+fn every_fixture_gets_the_reply_that_its_event_calls_for() {
+    assert_replies(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/host-events"));
+}
+
+#[test]
 fn every_sample_payload_gets_the_reply_that_its_event_calls_for() {
-    let Some(samples) = wtk_skip::unless_shared("formats/host-payloads") else { return };
+    let Some(samples) = wtk_skip::unless_sample("formats/host-payloads") else { return };
+    assert_replies(&samples);
+}
+
+/// Each file in `samples` is named `HOST-EVENT.json`.
+fn assert_replies(samples: &Path) {
     let (project, taskless) = (Sandbox::checkpointed(), Sandbox::new());
     let mut count = 0;
     for file in fs::read_dir(samples).unwrap().map(|entry| entry.unwrap().path()) {

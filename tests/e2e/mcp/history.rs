@@ -59,7 +59,7 @@ fn the_current_thread_is_found_saved_and_cited_after_a_kill() {
 
 #[test]
 fn the_shared_scenario_passes_in_both_formats() {
-    let Some(scenario) = wtk_skip::unless_shared("scenarios/retry-policy") else { return };
+    let Some(scenario) = wtk_skip::unless_sample("scenarios/retry-policy") else { return };
     let project = Sandbox::new();
     let logs = project.beside("logs");
     for file in walkdir::WalkDir::new(&scenario).into_iter().map(Result::unwrap) {

@@ -17,7 +17,7 @@ impl Files for Edited<'_> {
 
 #[test]
 fn every_labelled_file_is_read_as_labelled() {
-    let Some(corpus) = wtk_skip::unless_shared("corpus") else { return };
+    let Some(corpus) = wtk_skip::unless_sample("corpus") else { return };
     let table = fs::read_to_string(corpus.join("EXPECTED.tsv")).unwrap();
     assert!(table.lines().count() > 1);
     for row in table.lines().skip(1) {

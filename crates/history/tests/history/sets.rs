@@ -10,7 +10,7 @@ use crate::world::{AGENTS, World, append, code, jsonl, request, write};
 
 #[test]
 fn the_current_thread_is_found_kept_and_cited_after_a_restart() {
-    let Some(scenario) = wtk_skip::unless_shared("scenarios/retry-policy") else { return };
+    let Some(scenario) = wtk_skip::unless_sample("scenarios/retry-policy") else { return };
     let world = World::new();
     for entry in walkdir::WalkDir::new(&scenario).into_iter().flatten() {
         if let Ok(text) = fs::read_to_string(entry.path()) {

@@ -13,8 +13,49 @@ fn event(host: Host, payload: &Value) -> Event {
 }
 
 #[test]
+fn every_fixture_is_understood_and_answered() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures/host-events");
+    let after =
+        |tool: &str| AfterTool { tool: tool.into(), input: json!({"command": "make lint"}) };
+    let cases = [
+        ("claude-session-start-compact", SessionStart(Start::Compacted), None, true),
+        ("claude-pre-compact", BeforeCompaction, None, false),
+        ("claude-post-tool-use", after("Bash"), None, true),
+        ("claude-subagent-session-start", SessionStart(Start::Compacted), None, false),
+        ("claude-statusline", StatusLine, Some(41.0), false),
+        ("codex-session-start-resume", SessionStart(Start::Resumed), None, true),
+        ("codex-pre-compact", BeforeCompaction, None, false),
+        ("codex-stop", Other, None, false),
+        ("cursor-session-start", SessionStart(Start::New), None, true),
+        ("cursor-pre-compact", BeforeCompaction, Some(62.5), false),
+        ("cursor-post-tool-use", after("Shell"), None, true),
+        ("gemini-session-start", SessionStart(Start::New), None, true),
+        ("gemini-cleared", SessionStart(Start::Cleared), None, false),
+        ("gemini-pre-compress-auto", CompactionConsidered, None, false),
+        ("gemini-pre-compress-manual", BeforeCompaction, None, false),
+        ("gemini-before-agent", Prompt, None, true),
+        ("gemini-after-tool", after("run_shell_command"), None, true),
+    ];
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), cases.len(), "a fixture has no row");
+
+    for (name, kind, percent, reaches_the_agent) in cases {
+        let (host, _) = name.split_once('-').unwrap();
+        let stdin = fs::read(folder.join(format!("{name}.json"))).unwrap();
+
+        let event = Event::parse(host.parse().unwrap(), &stdin).unwrap();
+
+        assert_eq!((event.host.name(), &event.kind), (host, &kind), "{name}");
+        assert_eq!(event.folders, [Path::new("@CWD@")], "{name}");
+        assert_eq!(event.session, Some(format!("{host}-chat")), "{name}");
+        assert_eq!(event.from_subagent, name.contains("subagent"), "{name}");
+        assert_eq!(event.context_percent, percent, "{name}");
+        assert_eq!(event.reply("BRIEF").contains("BRIEF"), reaches_the_agent, "{name}");
+    }
+}
+
+#[test]
 fn every_sample_payload_is_understood_and_answered() {
-    let Some(samples) = wtk_skip::unless_shared("formats/host-payloads") else { return };
+    let Some(samples) = wtk_skip::unless_sample("formats/host-payloads") else { return };
     let samples: Vec<_> =
         fs::read_dir(samples).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(!samples.is_empty());

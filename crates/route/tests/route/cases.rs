@@ -7,7 +7,7 @@ use crate::project::{HEAD, Project, SNAPSHOT};
 
 #[test]
 fn every_case_gives_the_resolvers_bytes_or_its_error() {
-    let Some(cases) = wtk_skip::unless_shared("formats/route-cases") else { return };
+    let Some(cases) = wtk_skip::unless_sample("formats/route-cases") else { return };
     let cases = fs::read_dir(cases).unwrap();
     let cases: Vec<_> =
         cases.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).collect();
