@@ -8,18 +8,6 @@ use wtk_model::{Caller, Digest};
 use crate::args::Global;
 use crate::output::Output;
 
-/// The variables in which hosts name the agent's session to the commands that it runs.
-///
-/// A host inherits those of the one that started it. Codex comes first, because its sandbox has no
-/// network by default, so it is the likelier to be the inner one.
-const SESSION_VARIABLES: [&str; 5] = [
-    "WTK_HANDOFF_SESSION",
-    "CODEX_THREAD_ID",
-    "CODEX_SESSION_ID",
-    "CLAUDE_CODE_SESSION_ID",
-    "CURSOR_CONVERSATION_ID",
-];
-
 pub(crate) struct Context {
     dir: Option<PathBuf>,
     name: Option<String>,
@@ -42,15 +30,11 @@ impl Context {
     }
 
     pub(crate) fn caller(&self) -> Caller {
-        Caller { name: self.name.clone(), session: session().map(|id| Digest::of([id])) }
+        let session = wtk_hosts::caller_session().map(|id| Digest::of([id]));
+        Caller { name: self.name.clone(), session }
     }
 
     pub(crate) fn project(&self) -> Result<Project> {
         Project::open(self.dir(), self.caller())
     }
-}
-
-/// The host's id for the agent session that this process runs in.
-pub(crate) fn session() -> Option<String> {
-    SESSION_VARIABLES.iter().find_map(|name| std::env::var(name).ok().filter(|id| !id.is_empty()))
 }

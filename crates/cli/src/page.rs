@@ -3,6 +3,7 @@
 use std::fmt::{Display, Write as _};
 
 use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr as _;
 use wtk_model::Verdict;
 use wtk_render::{LABEL_WIDTH, printable};
 
@@ -74,12 +75,13 @@ impl Page {
 
     /// Rows of cells in columns that are as wide as they need to be. The last is not padded.
     pub(crate) fn table<const N: usize>(&mut self, rows: &[[(Style, String); N]]) {
-        let width = |at: usize| rows.iter().map(|row| row[at].1.chars().count()).max();
+        let width = |at: usize| rows.iter().map(|row| row[at].1.width()).max();
         let widths: [usize; N] = std::array::from_fn(|at| width(at).unwrap_or(0).min(40));
         for row in rows {
             let Some(((style, last), others)) = row.split_last() else { continue };
             for ((style, cell), width) in others.iter().zip(widths) {
-                self.span(*style, format_args!("{cell:width$}  "));
+                let padding = " ".repeat(width.saturating_sub(cell.width()));
+                self.span(*style, format_args!("{cell}{padding}  "));
             }
             self.line(*style, last);
         }

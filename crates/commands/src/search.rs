@@ -1,7 +1,7 @@
 //! `search`, `filter`, `show`, `zoom` and `sets`: each is a method of the project's [`History`].
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use jiff::ZonedDateTime;
 use wtk_artifacts::is_project;
@@ -14,6 +14,7 @@ use crate::{Class, Error, Project, Result};
 
 impl Project {
     /// The project's past as it stands now, with no bound on a result and no report of progress.
+    /// Which sessions are running is for the caller to add.
     pub fn history<'a>(&'a self, last: &'a Last) -> Result<History<'a>> {
         let worktrees = self.repository()?.map(|repo| repo.worktrees()).unwrap_or_default();
         let others = worktrees.into_iter().filter(|root| root != self.root());
@@ -24,7 +25,7 @@ impl Project {
             project: &self.prefix,
             last,
             now: ZonedDateTime::now(),
-            current_sessions: running_sessions(),
+            current_sessions: Vec::new(),
             budget: None,
             progress: &|_| {},
             is_cancelled: &|| false,
@@ -44,14 +45,6 @@ impl Project {
 pub fn roots() -> Roots {
     let root = |name, default| variable(name).or_else(|| Some(env::home_dir()?.join(default)));
     Roots { codex: root("CODEX_HOME", ".codex"), claude: root("CLAUDE_CONFIG_DIR", ".claude") }
-}
-
-/// The sessions that this process runs in. One agent may have started another.
-fn running_sessions() -> Vec<String> {
-    let ids = ["CODEX_THREAD_ID", "CLAUDE_CODE_SESSION_ID", "CLAUDE_SESSION_ID"].map(variable);
-    let log = variable("CLAUDE_TRANSCRIPT_PATH");
-    let named_by_log = log.as_deref().and_then(Path::file_stem).map(PathBuf::from);
-    ids.into_iter().chain([named_by_log]).flatten().map(|id| id.display().to_string()).collect()
 }
 
 fn variable(name: &str) -> Option<PathBuf> {

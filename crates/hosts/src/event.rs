@@ -1,13 +1,14 @@
 //! What a host writes to a hook's stdin, read into one form for all hosts.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
-use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 use wtk_model::{Caller, Digest};
 
-use crate::Host;
+use crate::host::Host;
+use crate::host::adapter::Moment;
 
 /// One call from a host.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,8 +38,7 @@ pub enum EventKind {
     SessionStart(Start),
     /// The context is about to be compacted.
     BeforeCompaction,
-    /// Gemini is about to decide whether to compact, as it does before every model request.
-    /// This is no evidence of a compaction.
+    /// The host is about to decide whether to compact. This is no evidence of a compaction.
     CompactionConsidered,
     /// The user sent a message.
     Prompt,
@@ -49,7 +49,7 @@ pub enum EventKind {
         /// The tool's arguments; null if they cannot be read.
         input: Value,
     },
-    /// Claude is drawing its status line.
+    /// The host is drawing its status line.
     StatusLine,
     /// A stop, or any other event that calls for nothing.
     Other,
@@ -68,80 +68,48 @@ pub enum Start {
     Compacted,
 }
 
-/// The fields that matter. Each is left untyped, so that one of a surprising type spoils no other.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Payload<'a> {
-    hook_event_name: Value,
-    source: Value,
-    trigger: Value,
-    session_id: Value,
-    conversation_id: Value,
-    cwd: Value,
-    workspace_roots: Value,
-    transcript_path: Value,
-    agent_id: Value,
-    parent_tool_call_id: Value,
-    cursor_version: Value,
-    context_usage_percent: Value,
-    context_window: Value,
-    tool_name: Value,
-    #[serde(borrow)]
-    tool_input: Option<&'a RawValue>,
-}
-
 impl Event {
     /// Reads the stdin of a hook that was installed for `host`; `None` if it is no JSON object.
     pub fn parse(host: Host, stdin: &[u8]) -> Option<Self> {
         let stdin = String::from_utf8_lossy(stdin);
         let json = stdin.trim_start_matches(|c: char| c == '\u{feff}' || c.is_whitespace());
-        // Serde would also fill a struct from a list.
-        let payload: Payload = json.starts_with('{').then(|| serde_json::from_str(json).ok())??;
+        let payload = Payload(serde_json::from_str(json).ok()?);
 
-        let host = if text(&payload.cursor_version).is_some() { Host::Cursor } else { host };
-        let roots = payload.workspace_roots.as_array().into_iter().flatten();
-        let mut folders: Vec<_> = std::iter::once(&payload.cwd)
-            .chain(roots)
-            .filter_map(text)
-            .map(PathBuf::from)
-            .collect();
-        folders.dedup();
-        let percent = payload
-            .context_usage_percent
-            .as_f64()
-            .or(payload.context_window["used_percentage"].as_f64());
+        let host = sender(host, |field| payload.text(field).is_some());
+        let name = payload.text("hook_event_name");
         Some(Self {
             host,
-            kind: payload.kind(),
-            session: text(&payload.conversation_id)
-                .or(text(&payload.session_id))
-                .map(str::to_owned),
-            folders,
-            transcript: text(&payload.transcript_path).map(PathBuf::from),
-            from_subagent: text(&payload.agent_id).or(text(&payload.parent_tool_call_id)).is_some(),
-            context_percent: percent
-                .filter(|percent| *percent >= 0.0)
-                .map(|percent| percent.min(100.0)),
-            name: text(&payload.hook_event_name).unwrap_or_default().to_owned(),
+            kind: payload.kind(host, name.as_deref()),
+            session: payload.text("conversation_id").or(payload.text("session_id")),
+            folders: payload.folders(),
+            transcript: payload.text("transcript_path").map(PathBuf::from),
+            from_subagent: payload
+                .text("agent_id")
+                .or(payload.text("parent_tool_call_id"))
+                .is_some(),
+            context_percent: payload.context_percent(),
+            name: name.unwrap_or_default(),
         })
     }
-}
 
-impl Event {
     /// Stands in for `stdin` that cannot be parsed. A lost brief costs more than a needless one, so
     /// it is taken for a new session unless what is left of it speaks of something else.
     pub(crate) fn assumed(host: Host, stdin: &[u8]) -> Self {
-        let has = |word: &str| memchr::memmem::find(stdin, word.as_bytes()).is_some();
-        let host = if has(r#""cursor_version""#) { Host::Cursor } else { host };
-        let name = if host == Host::Cursor { "sessionStart" } else { "SessionStart" };
-        let is_start = has(&format!(r#""{name}""#)) || !has(r#""hook_event_name""#);
+        let quotes =
+            |word: &str| memchr::memmem::find(stdin, format!("\"{word}\"").as_bytes()).is_some();
+        let host = sender(host, quotes);
+        let mut names = host.adapter().events.names.iter();
+        let start = names.find(|(_, moment)| *moment == Moment::SessionStart);
+        let name = start.map_or("", |(name, _)| name);
+
+        let is_start = quotes(name) || !quotes("hook_event_name");
         Self {
             host,
             kind: if is_start { EventKind::SessionStart(Start::New) } else { EventKind::Other },
             session: None,
             folders: Vec::new(),
             transcript: None,
-            from_subagent: has(r#""agent_id""#),
+            from_subagent: quotes("agent_id"),
             context_percent: None,
             name: name.to_owned(),
         }
@@ -154,30 +122,75 @@ impl Event {
     }
 }
 
+/// The host whose own field the payload has, or else the one that the hook was installed for.
+fn sender(installed_for: Host, has_field: impl Fn(&str) -> bool) -> Host {
+    let is_sender = |host: &Host| host.adapter().events.own_field.is_some_and(&has_field);
+    Host::ALL.into_iter().find(is_sender).unwrap_or(installed_for)
+}
+
+/// Hosts borrow each other's names, so one that `host` does not list means what it does elsewhere.
+fn moment_of(host: Host, name: &str) -> Option<Moment> {
+    let hosts = [host].into_iter().chain(Host::ALL);
+    let mut names = hosts.flat_map(|host| host.adapter().events.names);
+    names.find(|(known, _)| *known == name).map(|(_, moment)| *moment)
+}
+
+/// An event's fields. Each is parsed when asked for, so that a surprising one spoils no other.
+struct Payload<'a>(HashMap<String, &'a RawValue>);
+
 impl Payload<'_> {
-    fn kind(&self) -> EventKind {
-        match text(&self.hook_event_name) {
-            Some("SessionStart" | "sessionStart") => {
-                EventKind::SessionStart(match text(&self.source) {
-                    Some("resume" | "fork") => Start::Resumed,
-                    Some("compact") => Start::Compacted,
-                    Some("clear") => Start::Cleared,
-                    _ => Start::New,
-                })
+    /// Null if the field is missing or cannot be read.
+    fn value(&self, field: &str) -> Value {
+        self.0.get(field).and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default()
+    }
+
+    fn text(&self, field: &str) -> Option<String> {
+        text(&self.value(field)).map(str::to_owned)
+    }
+
+    fn kind(&self, host: Host, name: Option<&str>) -> EventKind {
+        let Some(name) = name else {
+            let is_status_line = self.value("context_window").is_object();
+            return if is_status_line { EventKind::StatusLine } else { EventKind::Other };
+        };
+        match moment_of(host, name) {
+            Some(Moment::SessionStart) => EventKind::SessionStart(self.start()),
+            Some(Moment::BeforeCompactionCheck) if self.value("trigger") != "manual" => {
+                EventKind::CompactionConsidered
             }
-            Some("PreCompress") if self.trigger != "manual" => EventKind::CompactionConsidered,
-            Some("PreCompact" | "preCompact" | "PreCompress") => EventKind::BeforeCompaction,
-            Some("UserPromptSubmit" | "BeforeAgent") => EventKind::Prompt,
-            Some("PostToolUse" | "postToolUse" | "AfterTool") => EventKind::AfterTool {
-                tool: text(&self.tool_name).unwrap_or_default().to_owned(),
-                input: self
-                    .tool_input
-                    .and_then(|raw| serde_json::from_str(raw.get()).ok())
-                    .unwrap_or_default(),
+            Some(Moment::BeforeCompaction | Moment::BeforeCompactionCheck) => {
+                EventKind::BeforeCompaction
+            }
+            Some(Moment::Prompt) => EventKind::Prompt,
+            Some(Moment::AfterTool) => EventKind::AfterTool {
+                tool: self.text("tool_name").unwrap_or_default(),
+                input: self.value("tool_input"),
             },
-            None if self.context_window.is_object() => EventKind::StatusLine,
-            _ => EventKind::Other,
+            None => EventKind::Other,
         }
+    }
+
+    fn start(&self) -> Start {
+        match self.value("source").as_str() {
+            Some("resume" | "fork") => Start::Resumed,
+            Some("compact") => Start::Compacted,
+            Some("clear") => Start::Cleared,
+            _ => Start::New,
+        }
+    }
+
+    fn folders(&self) -> Vec<PathBuf> {
+        let (cwd, roots) = (self.value("cwd"), self.value("workspace_roots"));
+        let named = [&cwd].into_iter().chain(roots.as_array().into_iter().flatten());
+        let mut folders: Vec<_> = named.filter_map(text).map(PathBuf::from).collect();
+        folders.dedup();
+        folders
+    }
+
+    fn context_percent(&self) -> Option<f64> {
+        let in_window = self.value("context_window")["used_percentage"].as_f64();
+        let percent = self.value("context_usage_percent").as_f64().or(in_window)?;
+        if percent < 0.0 { None } else { Some(percent.min(100.0)) }
     }
 }
 

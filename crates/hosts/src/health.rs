@@ -1,14 +1,14 @@
 //! Whether the hosts of a project can reach us.
 
 use std::env;
-use std::os::unix::fs::PermissionsExt as _;
 use std::path::Path;
 
 use wtk_commands::doctor::Diagnosis;
 use wtk_model::words;
 
-use crate::install::NAME;
-use crate::{Host, Installation, installation};
+use crate::host::Host;
+use crate::install::{Installation, installation};
+use crate::program::NAME;
 
 /// A diagnosis of each host that is installed in the project at `root`, wholly or in part.
 pub fn examine(root: &Path) -> Vec<Diagnosis> {
@@ -42,15 +42,10 @@ fn examine_host(root: &Path, host: Host) -> Option<Diagnosis> {
 
 /// Whether a host finds this program. Shared settings give its name alone.
 pub fn examine_path() -> Diagnosis {
-    let is_program = |file: &Path| {
-        file.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
-    };
-    let path = env::var_os("PATH").unwrap_or_default();
-    let found = env::split_paths(&path).map(|dir| dir.join(NAME)).find(|file| is_program(file));
     let own = env::current_exe().and_then(|own| own.canonicalize()).ok();
     let folder = own.as_deref().and_then(Path::parent);
     let folder = folder.map_or_else(|| "its folder".into(), Path::to_string_lossy);
-    match found {
+    match which::which(NAME).ok() {
         None => {
             let message = format!("{NAME} is not on PATH, so no host can run it");
             Diagnosis::problem("path", message, format!("add {folder} to PATH"))

@@ -1,17 +1,17 @@
 //! Which use case each event calls for.
 
 mod checkpoint_call;
-mod gemini_log;
 mod wording;
 
 use std::path::PathBuf;
 
-use wtk_commands::hook::{self, Occasion, Provider, Transcript};
+use wtk_commands::hook::{self, Occasion, Transcript};
 use wtk_commands::{Project, Result};
 use wtk_model::Caller;
 
+use crate::event::{Event, EventKind, Start};
+use crate::host::Host;
 use crate::install::has_hook;
-use crate::{Event, EventKind, Host, Start};
 
 /// One run of `wtk-handoff hook`.
 #[derive(Debug)]
@@ -35,7 +35,7 @@ impl Hook {
             Event::parse(self.host, stdin).unwrap_or_else(|| Event::assumed(self.host, stdin));
         meanwhile(event.reply(""));
         let folders = self.folders(&event);
-        // Cursor runs Claude's hooks beside its own.
+        // A host that runs another's hooks beside its own must get one answer.
         let is_echo = event.host != self.host
             && folders.iter().any(|folder| has_hook(folder, event.host, &event.name));
         let calls_for_nothing =
@@ -50,10 +50,12 @@ impl Hook {
                 Ok(project) if seen.iter().any(|dir| dir == project.dir()) => None,
                 Ok(project) => {
                     seen.push(project.dir().to_owned());
-                    Visit { event: &event, project: &project, meanwhile }.text()
+                    ProjectEvent { event: &event, project: &project, meanwhile }.text()
                 }
-                Err(error) => matches!(event.kind, EventKind::SessionStart(_))
-                    .then(|| wording::failure(&error.report().error.message)),
+                Err(error) if matches!(event.kind, EventKind::SessionStart(_)) => {
+                    Some(wording::failure(&error.report().error.message))
+                }
+                Err(_) => None,
             }
         });
         event.reply(&text.unwrap_or_default())
@@ -69,13 +71,13 @@ impl Hook {
 }
 
 /// One event in one project that may have tasks.
-struct Visit<'a> {
+struct ProjectEvent<'a> {
     event: &'a Event,
     project: &'a Project,
     meanwhile: &'a dyn Fn(String),
 }
 
-impl Visit<'_> {
+impl ProjectEvent<'_> {
     /// Takes note of the event, and gives what the agent is to be told.
     fn text(&self) -> Option<String> {
         let Self { event, project, .. } = *self;
@@ -117,7 +119,7 @@ impl Visit<'_> {
     }
 
     fn compaction(&self) {
-        if !self.event.host.restarts_after_compaction() {
+        if !self.event.host.adapter().events.restarts_after_compaction {
             hook::owe_brief(self.project, Occasion::Compacted);
         }
         // Nobody is listening at this event. If the task cannot be read, the brief will say so.
@@ -148,25 +150,25 @@ impl Visit<'_> {
 
     fn try_brief(&self, occasion: Occasion) -> Result<Option<String>> {
         let Event { host, transcript, session, .. } = self.event;
-        let provider = match host {
-            Host::Claude => Some(Provider::Claude),
-            Host::Codex => Some(Provider::Codex),
-            Host::Cursor | Host::Gemini => None,
+        let transcript = match host.adapter().logs {
+            Some(provider) if occasion != Occasion::New => Some(Transcript {
+                provider,
+                path: transcript.as_deref(),
+                session: session.as_deref(),
+            }),
+            _ => None,
         };
-        let transcript = provider.filter(|_| occasion != Occasion::New).map(|provider| {
-            Transcript { provider, path: transcript.as_deref(), session: session.as_deref() }
-        });
         let briefing = hook::briefing(self.project, transcript)?;
         Ok(briefing.map(|briefing| wording::brief(&briefing, occasion)))
     }
 
-    /// Gemini compacts with no event to say so, but the summary goes in its log.
     fn log_shows_new_compaction(&self) -> bool {
-        let (Host::Gemini, Some(log)) = (self.event.host, &self.event.transcript) else {
+        let Event { host, transcript, .. } = self.event;
+        let (Some(find), Some(log)) = (host.adapter().events.find_compaction, transcript) else {
             return false;
         };
         let from = hook::bookmark(self.project);
-        let Ok(to) = gemini_log::read_on(log, from) else { return false };
+        let Ok(to) = find(log, from) else { return false };
         to != from && hook::move_bookmark(self.project, from, to) && to.summary != from.summary
     }
 }

@@ -1,10 +1,21 @@
-//! The agent hosts that are supported.
+//! The table of hosts. All that sets one apart is in its [`Adapter`], so no other code names it.
 
-use std::fmt;
-use std::str::FromStr;
+pub(crate) mod adapter;
+mod claude;
+mod codex;
+mod cursor;
+mod gemini;
+pub(crate) mod setup;
+
+use strum::{Display, EnumCount, EnumString, IntoStaticStr, VariantArray};
+
+use self::adapter::Adapter;
 
 /// A program that runs a coding agent and calls hooks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Display, EnumCount, EnumString, IntoStaticStr, VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
 pub enum Host {
     /// Claude Code.
     Claude,
@@ -18,38 +29,19 @@ pub enum Host {
 
 impl Host {
     /// Every host.
-    pub const ALL: [Self; 4] = [Self::Claude, Self::Codex, Self::Cursor, Self::Gemini];
+    pub const ALL: [Self; Self::COUNT] = *Self::VARIANTS.as_array().expect("COUNT counts them");
 
     /// The host's name on the command line.
     pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    pub(crate) fn adapter(self) -> &'static Adapter {
         match self {
-            Self::Claude => "claude",
-            Self::Codex => "codex",
-            Self::Cursor => "cursor",
-            Self::Gemini => "gemini",
+            Self::Claude => &claude::ADAPTER,
+            Self::Codex => &codex::ADAPTER,
+            Self::Cursor => &cursor::ADAPTER,
+            Self::Gemini => &gemini::ADAPTER,
         }
-    }
-}
-
-impl fmt::Display for Host {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
-
-/// A name that is no [`Host`]'s.
-#[derive(Debug, PartialEq, Eq, thiserror::Error, miette::Diagnostic)]
-#[error("`{0}` is not a supported host")]
-#[diagnostic(code("unknown-host"), help("use one of {}", Host::ALL.map(Host::name).join(", ")))]
-pub struct UnknownHost(String);
-
-impl FromStr for Host {
-    type Err = UnknownHost;
-
-    fn from_str(name: &str) -> Result<Self, UnknownHost> {
-        Self::ALL
-            .into_iter()
-            .find(|host| host.name() == name)
-            .ok_or_else(|| UnknownHost(name.to_owned()))
     }
 }

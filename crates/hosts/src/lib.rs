@@ -1,4 +1,4 @@
-//! Fits `wtk-handoff` into Claude Code, Codex, Cursor and Gemini CLI.
+//! Fits `wtk-handoff` into the programs that run coding agents, each of which is a [`Host`].
 //!
 //! [`Plan`] adds our hooks, MCP server and instructions to a project, or takes them out again, and
 //! [`installation`] says how much of that is in place. [`Event`] reads any host's hook payload and
@@ -6,20 +6,20 @@
 //!
 //! Must not know: how a task is stored, or how a verdict is reached.
 
+mod environment;
 mod event;
 mod health;
 mod hook;
 mod host;
 mod install;
+mod instructions;
+mod program;
 mod reply;
 
+pub use environment::{caller_session, hook_dir, running_sessions, server_dir};
 pub use event::{Event, EventKind, Start};
 pub use health::{examine, examine_path};
 pub use hook::Hook;
-pub use host::{Host, UnknownHost};
+pub use host::Host;
 pub use install::{Error, Fault, FileChange, Installation, Plan, installation};
-
-/// What an agent is told about when and how to checkpoint, as one page of Markdown.
-///
-/// Its `sh` examples run in order in a new Git repository.
-pub const INSTRUCTIONS: &str = include_str!("instructions.md");
+pub use instructions::INSTRUCTIONS;

@@ -31,8 +31,8 @@ pub(crate) struct Call<'a> {
     caller: Caller,
     last: &'a Last,
     is_cancelled: &'a (dyn Fn() -> bool + Sync),
-    /// The agent session, where the host names it with each call.
-    session: Option<&'a str>,
+    /// The server's sessions, and the one that the host may name with each call.
+    running_sessions: Vec<String>,
     task: Option<String>,
     /// The most bytes in the result.
     pub(crate) budget: usize,
@@ -42,6 +42,7 @@ impl<'a> Call<'a> {
     pub(crate) fn new(
         dir: &'a Path,
         mut caller: Caller,
+        server_sessions: &[String],
         last: &'a Last,
         meta: &'a JsonObject,
         is_cancelled: &'a (dyn Fn() -> bool + Sync),
@@ -49,7 +50,9 @@ impl<'a> Call<'a> {
         let turn = meta.get("x-codex-turn-metadata");
         let session = ["thread_id", "session_id"].into_iter().find_map(|key| turn?[key].as_str());
         caller.session = session.map(|id| Digest::of([id])).or(caller.session);
-        Self { dir, caller, last, is_cancelled, session, task: None, budget: RESULT_BYTES }
+        let mut running_sessions = server_sessions.to_vec();
+        running_sessions.extend(session.map(str::to_owned));
+        Self { dir, caller, last, is_cancelled, running_sessions, task: None, budget: RESULT_BYTES }
     }
 
     /// Takes the [`Address`] out of `arguments`.
@@ -76,7 +79,7 @@ impl<'a> Call<'a> {
         let mut history = project.history(self.last)?;
         history.is_cancelled = self.is_cancelled;
         history.budget = Some(RECORD_BYTES);
-        history.current_sessions.extend(self.session.map(str::to_owned));
+        history.current_sessions.clone_from(&self.running_sessions);
         question(&history)
     }
 }

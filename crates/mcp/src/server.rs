@@ -44,6 +44,7 @@ pub enum Names {
 pub struct Server {
     dir: PathBuf,
     caller: Caller,
+    running_sessions: Vec<String>,
     names: Names,
     last: Last,
     tools: Vec<Tool>,
@@ -51,8 +52,9 @@ pub struct Server {
 
 impl Server {
     /// A server for the project that holds `dir`. A call is `caller`'s unless it says otherwise.
-    pub fn new(dir: PathBuf, caller: Caller, names: Names) -> Self {
-        Self { dir, caller, names, last: Last::in_memory(), tools: tools::all() }
+    /// `running_sessions` are those that the server was started in.
+    pub fn new(dir: PathBuf, caller: Caller, running_sessions: Vec<String>, names: Names) -> Self {
+        Self { dir, caller, running_sessions, names, last: Last::in_memory(), tools: tools::all() }
     }
 
     /// Serves stdin and stdout until stdin ends.
@@ -86,7 +88,8 @@ impl Server {
             return Err(ErrorData::internal_error("the call was cancelled before it began", None));
         }
         let (caller, meta) = (self.caller.clone(), &context.meta.0.0);
-        let call = Call::new(&self.dir, caller, &self.last, meta, &is_cancelled);
+        let call =
+            Call::new(&self.dir, caller, &self.running_sessions, &self.last, meta, &is_cancelled);
         let result = tool.run(call, request.arguments.unwrap_or_default());
         let result = result.map_err(|error| error.seen_from_folder(&self.dir));
         Ok(result.map_or_else(|error| refusal(&error), CallToolResult::structured))

@@ -65,7 +65,8 @@ fn consult<T>(context: &Context, question: impl FnOnce(&History<'_>) -> Result<T
     };
     let project = context.project()?;
     let last = project.last_between_commands();
-    question(&History { progress: &progress, ..project.history(&last)? })
+    let current_sessions = wtk_hosts::running_sessions();
+    question(&History { current_sessions, progress: &progress, ..project.history(&last)? })
 }
 
 /// Reads one of `names`, spelled as in an MCP call.

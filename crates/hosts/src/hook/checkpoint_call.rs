@@ -3,7 +3,7 @@
 use serde_json::Value;
 use shlex::Shlex;
 
-use crate::install::{NAME, is_our_program};
+use crate::program::{NAME, is_our_program};
 
 /// The flags of `checkpoint` that take no value.
 const SWITCHES: [&str; 3] = ["--done", "--dry-run", "--json"];

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use wtk_store::{Access, write_atomically};
 
+use super::error::Error;
 use super::file::File;
-use super::{Error, FileChange, Plan};
+use super::plan::{FileChange, Plan};
 
 impl Plan {
     /// Makes the changes, each in one step. If one fails, those before it are undone.

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use wtk_store::{confine, read_limited};
 
-use super::Error;
-use super::error::Problem;
+use super::error::{Error, Problem};
 
 const BOM: &str = "\u{feff}";
 

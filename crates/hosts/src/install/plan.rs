@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 
 use similar::TextDiff;
 
+use super::error::Error;
 use super::file::File;
-use super::layout::{self, Content, NAME, Part};
 use super::receipt::{Original, Receipt};
-use super::{Error, json_entries, page, state, toml_server};
-use crate::Host;
+use super::{json_settings, sealed, switch, toml_server};
+use crate::host::Host;
+use crate::host::setup::{Content, Part};
+use crate::program::NAME;
 
 /// The changes that install or uninstall one host in a project. Making a plan writes nothing.
 #[derive(Debug)]
@@ -47,27 +49,29 @@ impl Plan {
     /// Plans to add whatever is missing of the host's hooks, MCP server and instructions.
     pub fn install(root: &Path, host: Host) -> Result<Self, Error> {
         let mut plan = Self::new(root)?;
-        plan.steps.extend(layout::steps(host).iter().map(ToString::to_string));
+        let setup = &host.adapter().project;
+        plan.steps.extend(setup.steps.iter().map(ToString::to_string));
         let is_first = !has_our_hooks(&plan.root, host);
-        for part in layout::parts(host) {
+        for part in setup.parts {
             let file = File::read(&plan.root, part.path)?;
             // What was noted for an installation that has since vanished is about another file.
             let noted = plan.receipt.files.remove(part.path);
-            let is_installed = holds_ours(&file, &part, host)?;
+            let is_installed = holds_ours(&file, part, host)?;
             let mut original = noted.filter(|_| is_installed).unwrap_or_default();
             original.had_server |=
-                is_first && is_installed && !matches!(part.content, Content::Page(_));
+                is_first && is_installed && !matches!(part.content, Content::Sealed(_));
 
-            let body = match part.content {
-                Content::Json(entries) => Some(
-                    file.parse(|_| json_entries::add(file.body(), entries, host, &mut original))?,
-                ),
-                Content::TomlServer => {
-                    original.blank |= file.body() == Some("");
-                    Some(file.parse(toml_server::add)?)
-                }
-                Content::Page(page) => page.install(file.body()),
-            };
+            let body =
+                match part.content {
+                    Content::Json(settings) => Some(file.parse(|_| {
+                        json_settings::add(file.body(), settings, host, &mut original)
+                    })?),
+                    Content::TomlServer => {
+                        original.blank |= file.body() == Some("");
+                        Some(file.parse(toml_server::add)?)
+                    }
+                    Content::Sealed(text) => sealed::install(text, file.body()),
+                };
             if original != Original::default() {
                 plan.receipt.files.insert(part.path.to_owned(), original);
             }
@@ -81,29 +85,29 @@ impl Plan {
                 ));
             }
         }
-        if let Some(switch) = state::hooks_switch(&plan.root, host) {
+        if let Some(switch) = switch::turned_off(&plan.root, setup) {
             plan.steps.push(format!("Turn hooks back on: {switch}."));
         }
         Ok(plan)
     }
 
-    /// Plans to remove our entries and files for the host, but for those that another host uses.
+    /// Plans to remove our settings and files for the host, but for those that another host uses.
     pub fn uninstall(root: &Path, host: Host) -> Result<Self, Error> {
         let mut plan = Self::new(root)?;
         let in_use = files_of_other_hosts(&plan.root, host);
-        for part in layout::parts(host) {
+        for part in host.adapter().project.parts {
             let file = File::read(&plan.root, part.path)?;
             if !part.has_hooks() && in_use.contains(&file.real) {
                 continue;
             }
             let original = plan.receipt.files.remove(part.path).unwrap_or_default();
-            let mut body = without_ours(&file, &part, host, &original)?;
+            let mut body = without_ours(&file, part, host, &original)?;
             if body.is_none() && plan.root.join(part.path).is_symlink() {
                 // The link is the user's, and must go on leading somewhere.
                 body = match part.content {
                     Content::Json(_) => Some("{}\n".to_owned()),
                     Content::TomlServer => Some(String::new()),
-                    Content::Page(_) => continue,
+                    Content::Sealed(_) => continue,
                 };
             }
             if body.as_ref().is_some_and(|body| body.contains(NAME)) {
@@ -178,13 +182,13 @@ fn without_ours(
 ) -> Result<Option<String>, Error> {
     let Some(body) = file.body() else { return Ok(None) };
     let rest = match part.content {
-        Content::Json(entries) => {
-            file.parse(|body| json_entries::remove(body, entries, host, original))?
+        Content::Json(settings) => {
+            file.parse(|body| json_settings::remove(body, settings, host, original))?
         }
         Content::TomlServer if original.had_server => body.to_owned(),
         Content::TomlServer => file.parse(toml_server::remove)?,
-        Content::Page(_) if page::is_ours(body) => String::new(),
-        Content::Page(_) => body.to_owned(),
+        Content::Sealed(_) if sealed::is_ours(body) => String::new(),
+        Content::Sealed(_) => body.to_owned(),
     };
     Ok(Some(rest).filter(|rest| !rest.is_empty() || body.is_empty() || original.blank))
 }
@@ -196,7 +200,7 @@ fn holds_ours(file: &File, part: &Part, host: Host) -> Result<bool, Error> {
 /// Whether the host's settings hold a hook of ours, which is what makes it installed.
 fn has_our_hooks(root: &Path, host: Host) -> bool {
     let but_the_server = Original { had_server: true, ..Original::default() };
-    layout::parts(host).iter().filter(|part| part.has_hooks()).any(|part| {
+    host.adapter().project.parts.iter().filter(|part| part.has_hooks()).any(|part| {
         let Ok(file) = File::read(root, part.path) else { return false };
         match without_ours(&file, part, host, &but_the_server) {
             Ok(rest) => rest.as_deref() != file.body(),
@@ -209,6 +213,6 @@ fn has_our_hooks(root: &Path, host: Host) -> bool {
 /// The real paths of the files that the other installed hosts use.
 fn files_of_other_hosts(root: &Path, host: Host) -> Vec<PathBuf> {
     let others = Host::ALL.into_iter().filter(|&it| it != host && has_our_hooks(root, it));
-    let parts = others.flat_map(layout::parts);
+    let parts = others.flat_map(|other| other.adapter().project.parts);
     parts.filter_map(|part| Some(File::read(root, part.path).ok()?.real)).collect()
 }

@@ -7,8 +7,8 @@ use std::ops::Range;
 use toml_edit::{Document, InlineTable, Item, Table};
 
 use super::error::Problem;
-use super::layout::{self, NAME};
 use super::text::{is_blank, line_ending, line_start, strip_line_ending, whole_lines};
+use crate::program::{NAME, is_our_program};
 
 const SERVERS: &str = "mcp_servers";
 
@@ -59,9 +59,8 @@ pub(super) fn add(text: &str) -> Result<String, Problem> {
 
 pub(super) fn remove(text: &str) -> Result<String, Problem> {
     let document = parse(text)?;
-    let is_ours = |server: &&Item| {
-        server.get("command").and_then(Item::as_str).is_some_and(layout::is_our_program)
-    };
+    let is_ours =
+        |server: &&Item| server.get("command").and_then(Item::as_str).is_some_and(is_our_program);
     let Some(server) = server(&document).filter(is_ours) else { return Ok(text.to_owned()) };
 
     let mut edited = text.to_owned();

@@ -36,10 +36,9 @@ enum Command {
 
 pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     let Command::Serve { sivtr_names, dir } = args.command;
-    let of_host = || std::env::var_os("CLAUDE_PROJECT_DIR").filter(|dir| !dir.is_empty());
-    let dir = dir.or_else(|| of_host().map(PathBuf::from)).unwrap_or_else(|| ".".into());
+    let dir = dir.or_else(wtk_hosts::server_dir).unwrap_or_else(|| ".".into());
     // A wrong folder should stop the start, where the host reports it, and not fail every call.
     Project::open(&dir, context.caller())?;
     let names = if sivtr_names { Names::Sivtr } else { Names::Handoff };
-    Server::new(dir, context.caller(), names).serve_stdio()
+    Server::new(dir, context.caller(), wtk_hosts::running_sessions(), names).serve_stdio()
 }

@@ -1,12 +1,13 @@
 //! `wtk-handoff hook`. Whatever happens, it exits 0 and soon: hosts wait for it, and take any other
 //! exit code for an error or a veto.
 
-use std::io::{self, BufRead as _, IsTerminal as _};
+use std::io::{self, BufReader, IsTerminal as _, Read};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use serde::de::IgnoredAny;
+use serde_json::Deserializer;
 use wtk_hosts::{Hook, Host};
 
 use crate::context::Context;
@@ -35,11 +36,10 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(&Args { host }: &Args, context: &Context) -> Exit {
-    let of_cursor = env::var_os("CURSOR_PROJECT_DIR").filter(|dir| !dir.is_empty());
     let hook = Hook {
         host,
         dir: context.named_dir().map(Into::into),
-        default_dir: of_cursor.map_or_else(|| ".".into(), Into::into),
+        default_dir: wtk_hosts::hook_dir().unwrap_or_else(|| ".".into()),
         caller: context.caller(),
     };
     let reply = last_offer(move |offer| offer(hook.answer(&read_event(), offer)));
@@ -78,27 +78,55 @@ pub(crate) fn excuse_usage() -> Option<Exit> {
 
 /// Reads stdin up to the end of its JSON value, in case the host leaves it open.
 pub(super) fn read_event() -> Vec<u8> {
-    let (mut stdin, mut event) = (io::stdin().lock(), Vec::new());
-    if stdin.is_terminal() {
-        return event;
-    }
-    while let Ok(chunk @ [_, ..]) = stdin.fill_buf() {
-        let (length, was_empty) = (chunk.len(), event.is_empty());
+    let stdin = io::stdin().lock();
+    if stdin.is_terminal() { Vec::new() } else { read_value(stdin) }
+}
+
+/// The bytes of the first JSON value; or, if there is none, all that there are.
+fn read_value(input: impl Read) -> Vec<u8> {
+    let mut input = Recorder { input, bytes: Vec::new() };
+    let kept = BufReader::new(input.by_ref().take(EVENT_BYTES as u64));
+    let value = Deserializer::from_reader(kept).into_iter::<IgnoredAny>().next();
+    if !matches!(value, Some(Ok(_))) {
         // The rest is still drained, or the host's write would fail.
-        if event.len() < EVENT_BYTES {
-            event.extend(chunk);
-        }
-        stdin.consume(length);
-        // Trying after every piece would take quadratic time, and nearly all events are one piece.
-        if was_empty && serde_json::from_slice::<IgnoredAny>(&event).is_ok() {
-            break;
-        }
+        let _ = io::copy(&mut input, &mut io::sink());
     }
-    event
+    input.bytes
+}
+
+/// Keeps what is read through it, up to about [`EVENT_BYTES`].
+struct Recorder<R> {
+    input: R,
+    bytes: Vec<u8>,
+}
+
+impl<R: Read> Read for Recorder<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.input.read(buffer)?;
+        if self.bytes.len() < EVENT_BYTES {
+            self.bytes.extend(&buffer[..count]);
+        }
+        Ok(count)
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::io::Read as _;
+
+    #[test]
+    fn reading_stops_at_the_end_of_a_value_and_else_takes_everything() {
+        for ([first, second, third], expected) in [
+            (["{}", "later", ""], "{}"),
+            ([r#"{"a": "#, "\"}\"}\n", "later"], "{\"a\": \"}\"}\n"),
+            (["not ", "JSON ", "at all"], "not JSON at all"),
+            (["{", "", ""], "{"),
+        ] {
+            let pieces = first.as_bytes().chain(second.as_bytes()).chain(third.as_bytes());
+            assert_eq!(super::read_value(pieces), expected.as_bytes(), "{expected}");
+        }
+    }
+
     #[test]
     fn a_panic_leaves_the_last_offer_standing() {
         let reply = super::last_offer(|offer| {

@@ -67,7 +67,11 @@ fn carry_out(plan: &Plan, args: &Args, [done, needless]: [&str; 2]) -> Result<In
         changed: !changes.is_empty(),
         files: changes.iter().map(File::new).collect(),
         steps: plan.steps().to_vec(),
-        diff: args.dry_run.then(|| changes.iter().map(FileChange::diff).collect()),
+        diff: if args.dry_run {
+            Some(changes.iter().map(FileChange::diff).collect())
+        } else {
+            None
+        },
         summary,
     })
 }

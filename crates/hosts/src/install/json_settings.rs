@@ -1,68 +1,67 @@
-//! Our entries among a host's JSON settings: finding, adding and removing them.
+//! Our settings among the user's own JSON: finding, adding and removing them.
 
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
 
 use super::error::Problem;
 use super::jsonc::{self, as_str, find, get, interior, members};
-use super::layout::{self, NAME};
 use super::receipt::{Original, Version};
 use super::text::{is_blank, line_ending, whole_lines};
-use crate::Host;
+use crate::host::Host;
+use crate::host::setup::Setting;
+use crate::program::{NAME, is_our_program};
 
 const HOOKS: &str = "hooks";
 const SERVERS: &str = "mcpServers";
 const VERSION: &str = "version";
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Entry {
-    /// Our hook in the list of this event.
-    Hook(&'static str),
-    /// Our MCP server.
-    Server,
-    /// The format version, without which Cursor reads no hook.
-    Version,
-}
-
 /// A place in a document: the position of a member at each level, from the root down.
 type Place = Vec<usize>;
 
-impl Entry {
-    /// A server of our name counts even if the user has wrapped it in another command.
-    pub(super) fn is_in(self, root: &Value, host: Host) -> bool {
-        match self {
-            Self::Hook(_) => {
-                find(root, &self.keys()).and_then(|list| our_hook(list, host)).is_some()
-            }
-            Self::Server | Self::Version => find(root, &self.keys()).is_some(),
-        }
+/// Whether `root` has the setting. A server of our name counts even if the user has wrapped it in
+/// another command.
+pub(super) fn has(root: &Value, setting: Setting, host: Host) -> bool {
+    let Some(value) = find(root, &keys_to(setting)) else { return false };
+    match setting {
+        Setting::Hook { .. } => our_hook(value, host).is_some(),
+        Setting::Server { .. } | Setting::Version => true,
     }
+}
 
-    fn keys(self) -> Vec<&'static str> {
-        match self {
-            Self::Hook(event) => vec![HOOKS, event],
-            Self::Server => vec![SERVERS, NAME],
-            Self::Version => vec![VERSION],
-        }
+fn keys_to(setting: Setting) -> Vec<&'static str> {
+    match setting {
+        Setting::Hook { event, .. } => vec![HOOKS, event],
+        Setting::Server { .. } => vec![SERVERS, NAME],
+        Setting::Version => vec![VERSION],
     }
+}
 
-    /// Where an entry of this kind runs our program. A hook counts under any event, since the user
-    /// or another release may have put it there.
-    fn ours(self, root: &Value, host: Host) -> Option<Place> {
-        match self {
-            Self::Hook(_) => {
-                let (hooks, events) = get(root, HOOKS)?;
-                members(events).iter().enumerate().find_map(|(event, list)| {
-                    Some([vec![hooks, event], our_hook(list.value, host)?].concat())
-                })
-            }
-            Self::Server => {
-                let (servers, all) = get(root, SERVERS)?;
-                let (position, server) = get(all, NAME)?;
-                layout::is_our_program(command(server)?).then(|| vec![servers, position])
-            }
-            Self::Version => None,
+/// Where a setting of this kind is ours to remove. A hook counts under any event, since the user or
+/// another release may have put it there.
+fn removable(root: &Value, setting: Setting, host: Host, original: &Original) -> Option<Place> {
+    match setting {
+        Setting::Hook { .. } => {
+            let (hooks, events) = get(root, HOOKS)?;
+            members(events).iter().enumerate().find_map(|(event, list)| {
+                Some([vec![hooks, event], our_hook(list.value, host)?].concat())
+            })
         }
+        Setting::Server { .. } if !original.had_server => {
+            let (servers, all) = get(root, SERVERS)?;
+            let (position, server) = get(all, NAME)?;
+            if is_our_program(command(server)?) { Some(vec![servers, position]) } else { None }
+        }
+        Setting::Server { .. } | Setting::Version => None,
+    }
+}
+
+/// Whether a hook's command is ours and does nothing else, so that removing it loses nothing.
+fn is_our_hook(command: &str, host: Host) -> bool {
+    match command.split_whitespace().collect::<Vec<_>>()[..] {
+        [program, "hook", name] | [program, "hook", name, "||", "true"] => {
+            is_our_program(program.trim_matches(['"', '\''])) && name == host.name()
+        }
+        _ => false,
     }
 }
 
@@ -70,24 +69,24 @@ fn command<'v>(object: &'v Value) -> Option<&'v str> {
     as_str(get(object, "command")?.1)
 }
 
-/// Where our hook is in an event's list: directly in it for Cursor, in a group for the others.
+/// Where our hook is in an event's list: directly in it, or in a group.
 fn our_hook(list: &Value, host: Host) -> Option<Place> {
-    let is_ours =
-        |hook: &Value| command(hook).is_some_and(|command| layout::is_our_hook(command, host));
+    let is_ours = |hook: &Value| command(hook).is_some_and(|command| is_our_hook(command, host));
     list.as_array()?.elements.iter().enumerate().find_map(|(position, element)| {
         match get(element, HOOKS) {
             Some((key, group)) => {
                 Some(vec![position, key, group.as_array()?.elements.iter().position(is_ours)?])
             }
-            None => is_ours(element).then(|| vec![position]),
+            None if is_ours(element) => Some(vec![position]),
+            None => None,
         }
     })
 }
 
-/// Adds the entries that are missing, noting in `original` what a removal must restore.
+/// Adds the settings that are missing, noting in `original` what a removal must restore.
 pub(super) fn add(
     text: Option<&str>,
-    entries: &[Entry],
+    settings: &[Setting],
     host: Host,
     original: &mut Original,
 ) -> Result<String, Problem> {
@@ -97,8 +96,8 @@ pub(super) fn add(
     if had_value {
         // Before any splice, so that a fault's place is its place in the user's file.
         let root = root_of(&text)?;
-        entries.iter().try_for_each(|&entry| deepest(&root, entry).map(drop))?;
-        if entries.contains(&Entry::Version) {
+        settings.iter().try_for_each(|&setting| deepest(&root, setting).map(drop))?;
+        if settings.contains(&Setting::Version) {
             original.version = version_of(&root).or(original.version);
         }
     } else {
@@ -106,22 +105,21 @@ pub(super) fn add(
         text.insert_str(0, &format!("{{}}{}", line_ending(&text)));
     }
 
-    for &entry in entries {
+    for &setting in settings {
         let root = root_of(&text)?;
-        if entry.is_in(&root, host) {
+        if has(&root, setting, host) {
             continue;
         }
-        let keys = entry.keys();
-        let (depth, container) = deepest(&root, entry)?;
+        let keys = keys_to(setting);
+        let (depth, container) = deepest(&root, setting)?;
         let inside = &text[interior(container)];
         if had_value && is_blank(inside) {
             original.empty.insert(pointer(keys[..depth].iter().copied()), inside.to_owned());
         }
-        let value = match entry {
-            Entry::Hook(_) if depth == keys.len() => layout::hook(host).to_owned(),
-            Entry::Hook(_) => format!("[{}]", layout::hook(host)),
-            Entry::Server => layout::server(host).to_owned(),
-            Entry::Version => "1".to_owned(),
+        let value = match setting {
+            Setting::Hook { json, .. } if depth < keys.len() => format!("[{json}]"),
+            Setting::Hook { json, .. } | Setting::Server { json } => json.to_owned(),
+            Setting::Version => "1".to_owned(),
         };
         let nested = keys
             .iter()
@@ -132,24 +130,22 @@ pub(super) fn add(
     Ok(text)
 }
 
-/// Removes our entries, and each container that this leaves empty and `original` does not know.
+/// Removes our settings, and each container that this leaves empty and `original` does not know.
 /// The result is empty if the whole document goes.
 pub(super) fn remove(
     text: &str,
-    entries: &[Entry],
+    settings: &[Setting],
     host: Host,
     original: &Original,
 ) -> Result<String, Problem> {
     let mut edited = text.to_owned();
     while let Some(root) = jsonc::parse(&edited)? {
-        let mut added = entries.iter().filter(|it| **it != Entry::Server || !original.had_server);
-        let ours = added.find_map(|entry| entry.ours(&root, host));
-        let may_drop_version = entries.contains(&Entry::Version) && edited != text;
-        let Some(place) =
-            ours.or_else(|| spare_version(&root, original).filter(|_| may_drop_version))
-        else {
-            break;
-        };
+        let mut place =
+            settings.iter().find_map(|&setting| removable(&root, setting, host, original));
+        if place.is_none() && settings.contains(&Setting::Version) && edited != text {
+            place = spare_version(&root, original);
+        }
+        let Some(place) = place else { break };
         edited = remove_at(&edited, &place, original)?;
     }
     Ok(edited)
@@ -160,9 +156,12 @@ fn root_of(text: &str) -> Result<Value<'_>, Problem> {
         .ok_or_else(|| Problem { message: "the settings are empty".to_owned(), span: 0..0 })
 }
 
-/// The innermost container that exists on the way to `entry`, and how many keys lead to it.
-fn deepest<'v, 'a>(root: &'v Value<'a>, entry: Entry) -> Result<(usize, &'v Value<'a>), Problem> {
-    let keys = entry.keys();
+/// The innermost container that exists on the way to `setting`, and how many keys lead to it.
+fn deepest<'v, 'a>(
+    root: &'v Value<'a>,
+    setting: Setting,
+) -> Result<(usize, &'v Value<'a>), Problem> {
+    let keys = keys_to(setting);
     let must_be = |kind, depth: usize, value: &Value| {
         let name = if depth == 0 {
             "the settings".to_owned()
@@ -179,7 +178,7 @@ fn deepest<'v, 'a>(root: &'v Value<'a>, entry: Entry) -> Result<(usize, &'v Valu
             None => return must_be("an object", depth, value),
         }
     }
-    if matches!(entry, Entry::Hook(_)) && value.as_array().is_none() {
+    if matches!(setting, Setting::Hook { .. }) && value.as_array().is_none() {
         return must_be("a list", keys.len(), value);
     }
     Ok((keys.len(), value))
@@ -233,7 +232,8 @@ fn pointer<'k>(keys: impl Iterator<Item = &'k str>) -> String {
 fn version_of(root: &Value) -> Option<Version> {
     match get(root, VERSION) {
         None => Some(Version::Absent { hooks: count_hooks(root) }),
-        Some(_) => (members(root).len() == 1).then_some(Version::Alone),
+        Some(_) if members(root).len() == 1 => Some(Version::Alone),
+        Some(_) => None,
     }
 }
 

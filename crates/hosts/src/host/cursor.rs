@@ -1,0 +1,71 @@
+//! Cursor, the editor or its CLI.
+
+use serde_json::json;
+
+use super::adapter::{Adapter, Events, Moment, Replies, SessionVariable, Variables};
+use super::setup::{Part, SHARED_SKILL, Setting, Setup};
+
+const HOOK: &str = r#"{"command": "wtk-handoff hook cursor", "timeout": 10}"#;
+/// Cursor does not promise to start a server in the workspace.
+const SERVER: &str = r#"{"type": "stdio", "command": "wtk-handoff", "args": ["-C", "${workspaceFolder}", "mcp", "serve"]}"#;
+
+pub(super) const ADAPTER: Adapter = Adapter {
+    project: Setup {
+        parts: &[
+            Part::json(
+                ".cursor/hooks.json",
+                &[
+                    Setting::Version,
+                    Setting::Hook { event: "sessionStart", json: HOOK },
+                    Setting::Hook { event: "preCompact", json: HOOK },
+                    Setting::Hook { event: "postToolUse", json: HOOK },
+                ],
+            ),
+            Part::json(".cursor/mcp.json", &[Setting::Server { json: SERVER }]),
+            SHARED_SKILL,
+            Part::sealed(".cursor/rules/wtk-handoff.mdc", RULE),
+        ],
+        switches: &[],
+        steps: STEPS,
+    },
+    events: Events {
+        names: &[
+            ("sessionStart", Moment::SessionStart),
+            ("preCompact", Moment::BeforeCompaction),
+            ("postToolUse", Moment::AfterTool),
+        ],
+        // It runs Claude Code's hooks beside its own.
+        own_field: Some("cursor_version"),
+        restarts_after_compaction: false,
+        find_compaction: None,
+    },
+    replies: Replies {
+        // It logs empty output as a failure.
+        silence: "{}",
+        with_context: |_, context| json!({ "additional_context": context }),
+        // It joins the text of all hooks, and drops it all above 10,000 UTF-16 units: leave room.
+        max_context_bytes: Some(9_000),
+        heard_after_clear: true,
+    },
+    variables: Variables {
+        session: &[SessionVariable::CallerId("CURSOR_CONVERSATION_ID")],
+        hook_dir: Some("CURSOR_PROJECT_DIR"),
+        ..Variables::NONE
+    },
+    logs: None,
+};
+
+const STEPS: &[&str] = &[
+    "Open this folder in Cursor, trust the workspace, and turn on the wtk-handoff server in its MCP settings.",
+];
+
+/// Cursor can lose what a hook injects, and has no event for a resumed chat.
+const RULE: &str = "\
+---
+description: Recover work in progress with wtk-handoff
+alwaysApply: true
+---
+
+If this conversation was summarised or resumed and you have seen no wtk-handoff brief since, run
+`wtk-handoff recover` before you continue. The wtk-handoff skill says when to checkpoint.
+";

@@ -1,0 +1,74 @@
+//! What an install puts where, as plain data. Nothing in it names a path on this machine.
+
+use crate::instructions::SKILL;
+
+/// The skill, where several hosts look for it.
+pub(super) const SHARED_SKILL: Part = Part::sealed(".agents/skills/wtk-handoff/SKILL.md", SKILL);
+
+/// One host's installation under one folder, to which all its paths are relative.
+pub(crate) struct Setup {
+    pub parts: &'static [Part],
+    /// The settings that can keep the host from running our hooks.
+    pub switches: &'static [Switch],
+    /// What only the user can do after an install.
+    pub steps: &'static [&'static str],
+}
+
+/// One file's share of an installation.
+pub(crate) struct Part {
+    pub path: &'static str,
+    pub content: Content,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Content {
+    /// Settings of ours among the user's own, in JSON.
+    Json(&'static [Setting]),
+    /// Our MCP server under `mcp_servers`, in TOML.
+    TomlServer,
+    /// A whole file of ours, with this text.
+    Sealed(&'static str),
+}
+
+/// One thing that we add to JSON settings. Its `json` is written on one line.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Setting {
+    /// Our hook in the list of this event.
+    Hook { event: &'static str, json: &'static str },
+    /// Our MCP server.
+    Server { json: &'static str },
+    /// The format version, for a host that reads no hook without it.
+    Version,
+}
+
+/// A setting of the user's that turns hooks off.
+pub(crate) struct Switch {
+    /// The first of these that has the setting decides.
+    pub files: &'static [&'static str],
+    pub keys: &'static [&'static str],
+    pub off_when: OffWhen,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum OffWhen {
+    JsonIs(bool),
+    TomlIs(bool),
+    /// It is a JSON list that holds our name.
+    JsonListsUs,
+}
+
+impl Part {
+    pub(super) const fn json(path: &'static str, settings: &'static [Setting]) -> Self {
+        Self { path, content: Content::Json(settings) }
+    }
+
+    pub(super) const fn sealed(path: &'static str, text: &'static str) -> Self {
+        Self { path, content: Content::Sealed(text) }
+    }
+
+    /// Hooks name their host, whereas instructions or a server can serve several.
+    pub(crate) fn has_hooks(&self) -> bool {
+        let Content::Json(settings) = self.content else { return false };
+        settings.iter().any(|setting| matches!(setting, Setting::Hook { .. }))
+    }
+}
