@@ -35,7 +35,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 fn check(provider: Provider, file: &str, [header, last]: &[Value; 2], bytes: &[u8]) {
     let (home, source) = (HOME.path(), format!("{provider}/s"));
     let history = History {
-        roots: Roots { codex: Some(home.into()), claude: Some(home.into()) },
+        roots: Roots::locate(|_| Some(home.into()), None),
         folders: vec!["/app".into()],
         store: &Store::at(home),
         project: "",
@@ -74,7 +74,7 @@ fn check(provider: Provider, file: &str, [header, last]: &[Value; 2], bytes: &[u
     assert_eq!(Vec::from_iter(recent.iter().map(|turn| turn.title.as_str())), ["Last"]);
 }
 
-/// The sieve rejects logs by their bytes, and must never reject one that shows the word.
+/// The prefilter rejects logs by their bytes, and must never reject one that shows the word.
 fn assert_is_found(history: &History, provider: Provider, turn: &Content) {
     let mut words = turn.content.split(|c: char| !c.is_alphanumeric());
     let is_word = |word: &&str| word.len() > 1 && word.is_ascii();

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use jiff::ZonedDateTime;
 use wtk_artifacts::is_project;
 pub use wtk_history::{
-    Content, Detail, Field, Found, History, Item, Kind, Last, Mode, Outcome, Progress, Roots,
-    Search, SetList, SetSummary, Sets, Show, Sort, TurnState, Zoom,
+    Content, Detail, Field, Found, History, Kind, Last, LogRecordSummary, Mode, Outcome, Progress,
+    Roots, Search, SetList, SetSummary, Sets, Show, Sort, TurnState, Zoom,
 };
 
 use crate::{Class, Error, Project, Result};
@@ -43,12 +43,8 @@ impl Project {
 
 /// Where the agents keep their logs, by the variables that they themselves read.
 pub fn roots() -> Roots {
-    let root = |name, default| variable(name).or_else(|| Some(env::home_dir()?.join(default)));
-    Roots { codex: root("CODEX_HOME", ".codex"), claude: root("CLAUDE_CONFIG_DIR", ".claude") }
-}
-
-fn variable(name: &str) -> Option<PathBuf> {
-    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+    let variable = |name: &str| env::var_os(name).filter(|it| !it.is_empty()).map(PathBuf::from);
+    Roots::locate(variable, env::home_dir().as_deref())
 }
 
 impl From<wtk_history::Error> for Error {

@@ -1,29 +1,15 @@
 //! Which logs there are, and which of them a session's id names.
 
-use std::cmp::Reverse;
 use std::collections::HashSet;
-use std::io;
-use std::path::PathBuf;
 
 use rayon::prelude::*;
-use walkdir::WalkDir;
 
 use crate::history::History;
-use crate::logs::{self, Agent, Log, LogFile, Session};
-use crate::reference::Provider;
-use crate::response::Skipped;
+use crate::logs::{Log, Provider, Session};
+use crate::skipped::Skipped;
 
 /// Fewer logs than this are read sooner than a thread pool starts.
 const PARALLEL_FROM: usize = 8;
-
-/// Where the agents keep their files. A root that is absent holds no sessions.
-#[derive(Clone, Debug, Default)]
-pub struct Roots {
-    /// `$CODEX_HOME`, else `~/.codex`.
-    pub codex: Option<PathBuf>,
-    /// `$CLAUDE_CONFIG_DIR`, else `~/.claude`.
-    pub claude: Option<PathBuf>,
-}
 
 /// The logs of some providers, as they were at the start of one call.
 pub(crate) struct Catalog {
@@ -36,16 +22,10 @@ pub(crate) type Located = (usize, Session);
 
 impl Catalog {
     pub(crate) fn new(history: &History<'_>, providers: &[Provider]) -> Self {
+        let History { roots, store, project, .. } = history;
         let (mut logs, mut skipped) = (Vec::new(), Skipped::default());
         for &provider in providers {
-            if let Some(agent) = Agent::of(provider) {
-                logs.extend(
-                    log_files(&history.roots, agent, &mut skipped).into_iter().map(Log::File),
-                );
-            } else {
-                let tasks = logs::task_logs(history.store, history.project, &mut skipped);
-                logs.extend(tasks.into_iter().map(Log::Task));
-            }
+            logs.extend(Log::list(provider, roots, store, project, &mut skipped));
         }
         Self { logs, skipped }
     }
@@ -73,11 +53,6 @@ impl Catalog {
     }
 }
 
-/// Whether `session` is the thread `id`, or the file in which it went on after a revert.
-pub(crate) fn is_of_thread(session: &str, id: &str) -> bool {
-    session.strip_prefix(id).is_some_and(|rest| rest.is_empty() || rest.starts_with('_'))
-}
-
 /// Maps in order, in parallel where that pays, lending each call a read buffer.
 pub(crate) fn map_with_buffer<T: Sync, R: Send>(
     items: &[T],
@@ -89,38 +64,4 @@ pub(crate) fn map_with_buffer<T: Sync, R: Send>(
     } else {
         items.par_iter().map_init(Vec::new, work).collect()
     }
-}
-
-/// An agent's transcripts; Codex's newest first.
-pub(crate) fn log_files(roots: &Roots, agent: Agent, skipped: &mut Skipped) -> Vec<LogFile> {
-    // Below a Claude project's own files lie only subagents and tool results.
-    let (root, folders, depth): (_, &[&str], _) = match agent {
-        Agent::Codex => (&roots.codex, &["sessions", "archived_sessions"], usize::MAX),
-        Agent::Claude => (&roots.claude, &["projects"], 2),
-    };
-    let folders = root.iter().flat_map(|root| folders.iter().map(|folder| root.join(folder)));
-    let mut files = Vec::new();
-    for entry in folders.flat_map(|folder| WalkDir::new(folder).max_depth(depth).follow_links(true))
-    {
-        match entry {
-            Ok(entry) if entry.file_type().is_file() && logs::stem(entry.path()).is_some() => {
-                files.push(LogFile { agent, path: entry.into_path() });
-            }
-            Ok(_) => {}
-            Err(error) => {
-                let kind = error.io_error().map(io::Error::kind);
-                skipped.files += usize::from(kind != Some(io::ErrorKind::NotFound));
-            }
-        }
-    }
-    if agent == Agent::Codex {
-        // One rollout may be there both plain and compressed; the plain one is the one that grows.
-        files.sort_by_cached_key(|file| {
-            (Reverse(file.stem().to_owned()), file.path.extension().map(ToOwned::to_owned))
-        });
-        files.dedup_by(|later, kept| {
-            later.stem() == kept.stem() && later.likely_id() != later.stem()
-        });
-    }
-    files
 }

@@ -6,9 +6,9 @@ use jiff::ZonedDateTime;
 use regex::{Regex, RegexBuilder};
 
 use crate::error::Error;
+use crate::prefilter::Prefilter;
 use crate::record::{COMMAND_PREFIX, Exit, Part, Passage, Role};
 use crate::request::{Field, Kind, Outcome, Search};
-use crate::sieve::Sieve;
 use crate::time::Period;
 use crate::words::Query;
 
@@ -44,11 +44,11 @@ impl Criteria {
         })
     }
 
-    pub(crate) fn sieve(&self) -> Sieve {
+    pub(crate) fn prefilter(&self) -> Prefilter {
         // A session's id may come from its file's name alone.
         let in_bytes = !matches!(self.field, Field::Session | Field::All);
         let pattern = self.pattern.as_ref().filter(|_| in_bytes).map(Regex::as_str);
-        Sieve::new(self.query.as_ref().map_or(&[], Query::words), pattern)
+        Prefilter::new(self.query.as_ref().map_or(&[], Query::words), pattern)
     }
 
     /// The passage's score if it meets every condition: 0 where there is no query.
@@ -63,9 +63,12 @@ impl Criteria {
             && self.exit_code.is_none_or(|code| parts.iter().any(|p| p.exit == Exit::Code(code)))
             && self.pattern.as_ref().is_none_or(|pattern| has_line(pattern, self.field))
             && self.exclude.as_ref().is_none_or(|exclude| !has_line(exclude, Field::Content));
+        if !is_met {
+            return None;
+        }
         match &self.query {
-            Some(query) if is_met => query.score(texts(Field::Content, session, passage)),
-            _ => is_met.then_some(0.0),
+            Some(query) => query.score(texts(Field::Content, session, passage)),
+            None => Some(0.0),
         }
     }
 

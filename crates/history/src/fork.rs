@@ -6,9 +6,9 @@ use std::collections::HashSet;
 
 use wtk_model::Digest;
 
-use crate::catalog::{Catalog, is_of_thread};
-use crate::logs::{Log, Session};
-use crate::record::Record;
+use crate::catalog::Catalog;
+use crate::logs::{Log, Session, is_of_thread};
+use crate::record::LogRecord;
 
 /// The parent's turns, as long as the fork has had none of its own.
 #[derive(Default)]
@@ -33,7 +33,7 @@ impl Copies {
     }
 
     /// Whether the fork's next turn is a copy.
-    pub(crate) fn has_next(&mut self, record: &Record) -> bool {
+    pub(crate) fn has_next(&mut self, record: &LogRecord) -> bool {
         if !self.0.is_empty() && !self.0.contains(&text_of(record)) {
             self.0.clear();
         }
@@ -41,6 +41,6 @@ impl Copies {
     }
 }
 
-fn text_of(record: &Record) -> Digest {
+fn text_of(record: &LogRecord) -> Digest {
     Digest::of(record.parts.iter().map(|part| part.text().as_bytes()))
 }

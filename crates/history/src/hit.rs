@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use crate::criteria::Criteria;
 use crate::record::{Passage, Role};
 use crate::request::{Outcome, Sort};
-use crate::response::{Item, TurnState};
+use crate::response::{LogRecordSummary, TurnState};
 use crate::sets::Member;
 
 /// A snippet's length, and how much of it may precede the first match, in bytes.
@@ -19,15 +19,15 @@ const HIGHLIGHTS: usize = 8;
 const ELLIPSIS: &str = "…";
 
 pub(crate) struct Hit {
-    pub standing: Standing,
+    pub keys: SortKeys,
     pub member: Member,
-    pub item: Item,
+    pub summary: LogRecordSummary,
     pub excerpt: Option<Excerpt>,
 }
 
 /// All that decides a hit's place in any order.
 #[derive(Clone)]
-pub(crate) struct Standing {
+pub(crate) struct SortKeys {
     /// The log's index in the catalog.
     pub log: usize,
     pub turn: usize,
@@ -49,7 +49,7 @@ pub(crate) enum Order {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Rank(i128, Reverse<Option<Timestamp>>, String, usize);
 
-impl Standing {
+impl SortKeys {
     pub(crate) fn rank(&self, order: Order) -> Rank {
         let first = match order {
             Order::Saved => self.position as i128,
@@ -78,12 +78,16 @@ impl Excerpt {
     }
 }
 
-pub(crate) fn item(member: &Member, passage: Passage<'_>, criteria: &Criteria) -> Item {
+pub(crate) fn summary(
+    member: &Member,
+    passage: Passage<'_>,
+    criteria: &Criteria,
+) -> LogRecordSummary {
     let (line, matches) = criteria
         .best_line(&member.reference.session, passage)
         .unwrap_or_else(|| (conclusion(passage), Vec::new()));
     let (snippet, highlights) = snippet(line, &matches);
-    Item {
+    LogRecordSummary {
         reference: member.reference.to_string(),
         title: passage.record.title().replace('\t', " "),
         time: passage.record.time,

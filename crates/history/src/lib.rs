@@ -1,4 +1,4 @@
-//! Finds things in past work: the session logs of Codex and Claude Code, and our own journal.
+//! Finds things in past work: the session logs of coding agents, and our own journal.
 //!
 //! Start at [`History`], which has one method per use case. A record is one turn, cited as
 //! `provider/session/turn`. Logs are read in place on every call, one turn at a time, with no index
@@ -17,6 +17,8 @@ mod fork;
 mod history;
 mod hit;
 mod logs;
+mod prefilter;
+mod queries;
 mod recent;
 mod record;
 mod reference;
@@ -24,23 +26,21 @@ mod reply;
 mod request;
 mod response;
 mod scan;
-mod scope;
 mod select;
 mod sets;
-mod sieve;
+mod skipped;
 mod source;
 mod time;
 mod words;
 
-pub use catalog::Roots;
 pub use error::Error;
-pub use history::History;
+pub use history::{History, Progress};
+pub use logs::{Provider, Roots};
 pub use recent::{RecentTurn, RecentTurns, Transcript, turns_after};
-pub use reference::Provider;
 pub use request::{Detail, Field, Kind, Mode, Outcome, Search, Sets, Show, Sort, Status, Zoom};
 pub use response::{
-    Content, Found, Item, Loss, Missing, Overview, ProviderCount, SetList, SetSummary, Skipped,
+    Content, Found, LogRecordSummary, Loss, Missing, Overview, ProviderCount, SetList, SetSummary,
     TurnState, WorkSet,
 };
-pub use scan::Progress;
 pub use sets::Last;
+pub use skipped::Skipped;

@@ -6,11 +6,10 @@ use std::path::Path;
 
 use jiff::Timestamp;
 
-use crate::catalog::{Roots, is_of_thread, log_files};
-use crate::logs::{Agent, LogFile, Tail};
-use crate::record::Record;
-use crate::reference::{Place, Provider, Ref};
-use crate::response::Skipped;
+use crate::logs::{LogFile, Provider, Roots, Tail, is_of_thread};
+use crate::record::{LogRecord, Place};
+use crate::reference::Ref;
+use crate::skipped::Skipped;
 
 /// One agent session, as its host names it.
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +55,7 @@ pub fn turns_after(
     let buffer = &mut Vec::new();
     let wanted = limit.saturating_add(1);
     let mut found = VecDeque::new();
-    let mut keep = |place, record: &Record| {
+    let mut keep = |place, record: &LogRecord| {
         found.push_back((place, record.title().to_owned()));
         found.drain(..found.len().saturating_sub(wanted));
     };
@@ -87,11 +86,10 @@ pub fn turns_after(
 }
 
 fn locate(roots: &Roots, transcript: Transcript<'_>) -> Option<LogFile> {
-    let agent = Agent::of(transcript.provider)?;
     if let Some(path) = transcript.path.filter(|path| path.is_file()) {
-        return Some(LogFile { agent, path: path.to_owned() });
+        return LogFile::at(transcript.provider, path.to_owned());
     }
     let id = transcript.session?;
-    let mut files = log_files(roots, agent, &mut Skipped::default()).into_iter();
+    let mut files = LogFile::list(transcript.provider, roots, &mut Skipped::default()).into_iter();
     files.find(|file| is_of_thread(file.likely_id(), id))
 }

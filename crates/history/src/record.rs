@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 use wtk_model::Digest;
 
-use crate::reference::Place;
 use crate::request::Outcome;
 
 const TITLE_CHARS: usize = 80;
@@ -14,9 +14,19 @@ const HOST_COMMANDS: [&str; 8] =
     ["/clear", "/context", "/cost", "/exit", "/model", "/resume", "/status", "/usage"];
 pub(crate) const COMMAND_PREFIX: &str = "$ ";
 
+/// Where a turn is in its session. Logs only grow, so neither form ever moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Place {
+    /// Counted from 1.
+    Turn(usize),
+    /// The byte offset of the prompt's line, which is known without reading what precedes it.
+    Byte(u64),
+}
+
 /// One turn: a prompt and all that followed it.
 #[derive(Clone, Debug)]
-pub(crate) struct Record {
+pub(crate) struct LogRecord {
     pub turn: usize,
     /// Where the prompt's line starts in its file.
     pub offset: Option<u64>,
@@ -84,7 +94,7 @@ impl Part {
     }
 }
 
-impl Record {
+impl LogRecord {
     pub(crate) fn new(
         turn: usize,
         offset: Option<u64>,
@@ -132,7 +142,7 @@ impl Record {
 /// What one ref names.
 #[derive(Clone, Copy)]
 pub(crate) struct Passage<'a> {
-    pub record: &'a Record,
+    pub record: &'a LogRecord,
     pub part: Option<usize>,
     pub parts: &'a [Part],
 }

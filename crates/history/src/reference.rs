@@ -2,44 +2,10 @@
 
 use std::fmt;
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// Who wrote a log.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Provider {
-    /// The Codex CLI.
-    Codex,
-    /// Claude Code.
-    Claude,
-    /// Our own journal: a task stands for a session, and a revision for a turn.
-    Handoff,
-}
-
-impl Provider {
-    pub(crate) const ALL: &[Self] = &[Self::Codex, Self::Claude, Self::Handoff];
-}
-
-impl fmt::Display for Provider {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Codex => "codex",
-            Self::Claude => "claude",
-            Self::Handoff => "handoff",
-        })
-    }
-}
-
-/// Where a turn is in its session. Logs only grow, so neither form ever moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Place {
-    /// Counted from 1.
-    Turn(usize),
-    /// The byte offset of the prompt's line, which is known without reading what precedes it.
-    Byte(u64),
-}
+use crate::logs::Provider;
+use crate::record::Place;
 
 /// `provider/session/turn[/pN]`, always with the session's full id.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,9 +26,4 @@ impl fmt::Display for Ref {
         }
         self.part.map_or(Ok(()), |part| write!(f, "/p{part}"))
     }
-}
-
-/// Makes any id fit between the slashes of a ref.
-pub(crate) fn session_id(raw: &str) -> String {
-    raw.replace(|c: char| c == '/' || c.is_whitespace() || c.is_control(), "~")
 }

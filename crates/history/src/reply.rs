@@ -1,8 +1,9 @@
 //! Turns hits into a result that fits its budget and says what it left out.
 
 use crate::hit::{Excerpt, Hit};
-use crate::response::{Content, Found, Loss, Missing, Skipped};
+use crate::response::{Content, Found, Loss, Missing};
 use crate::scan::Scanned;
+use crate::skipped::Skipped;
 
 /// What a row's keys, time and punctuation take, roughly.
 const ROW_OVERHEAD: usize = 150;
@@ -12,7 +13,7 @@ const HIGHLIGHT_BYTES: usize = r#"{"start":100,"end":110},"#.len();
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Shape {
     Refs,
-    Items,
+    Summaries,
     Contents,
 }
 
@@ -21,33 +22,33 @@ pub(crate) fn reply(scanned: Scanned, shape: Shape, budget: usize) -> Found {
     let kept = hits.len();
     let (mut anchors, mut items, mut contents) = (Vec::new(), Vec::new(), Vec::new());
     let (mut spent, mut next) = (0, None);
-    for Hit { item, excerpt, .. } in hits {
-        spent += item.reference.len()
+    for Hit { summary, excerpt, .. } in hits {
+        spent += summary.reference.len()
             + match shape {
                 Shape::Refs => 0,
-                Shape::Items => {
-                    let marks = item.highlights.len() * HIGHLIGHT_BYTES;
+                Shape::Summaries => {
+                    let marks = summary.highlights.len() * HIGHLIGHT_BYTES;
                     ROW_OVERHEAD
-                        + item.reference.len()
-                        + item.title.len()
-                        + item.snippet.len()
+                        + summary.reference.len()
+                        + summary.title.len()
+                        + summary.snippet.len()
                         + marks
                 }
                 Shape::Contents => ROW_OVERHEAD + excerpt.as_ref().map_or(0, |e| e.text.len()),
             };
         // The first always fits, since its excerpt was cut to the budget.
         if spent > budget && !anchors.is_empty() {
-            next = Some(item.reference);
+            next = Some(summary.reference);
             break;
         }
-        anchors.push(item.reference.clone());
+        anchors.push(summary.reference.clone());
         contents.extend(excerpt.map(|Excerpt { text, start, length }| Content {
-            reference: item.reference.clone(),
-            state: item.state,
+            reference: summary.reference.clone(),
+            state: summary.state,
             next_offset: Some(start + text.len()).filter(|end| *end < length),
             content: text,
         }));
-        items.push(item);
+        items.push(summary);
     }
     let count = anchors.len();
     let mut notes = Vec::new();
@@ -70,7 +71,7 @@ pub(crate) fn reply(scanned: Scanned, shape: Shape, budget: usize) -> Found {
         count,
         total,
         anchors,
-        items: (shape == Shape::Items).then_some(items),
+        items: (shape == Shape::Summaries).then_some(items),
         contents: (shape == Shape::Contents).then_some(contents),
         missing,
         skipped,

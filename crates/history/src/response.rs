@@ -1,13 +1,14 @@
 //! The results of each use case. A key with nothing to say is left out, never null.
 
-use std::ops::{AddAssign, Range};
+use std::ops::Range;
 
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::reference::Provider;
+use crate::logs::Provider;
 use crate::request::Outcome;
+use crate::skipped::Skipped;
 
 /// The result of a search, filter, show or zoom.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -20,7 +21,7 @@ pub struct Found {
     pub anchors: Vec<String>,
     /// A row for each.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub items: Option<Vec<Item>>,
+    pub items: Option<Vec<LogRecordSummary>>,
     /// The text of each.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub contents: Option<Vec<Content>>,
@@ -43,7 +44,8 @@ pub struct Found {
 
 /// One record, in brief.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Item {
+#[schemars(rename = "Item")]
+pub struct LogRecordSummary {
     /// What to cite and show.
     #[serde(rename = "ref")]
     pub reference: String,
@@ -108,7 +110,7 @@ pub struct WorkSet {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// A row for each record.
-    pub records: Vec<Item>,
+    pub records: Vec<LogRecordSummary>,
     /// Their refs.
     pub anchors: Vec<String>,
 }
@@ -133,22 +135,6 @@ pub enum Loss {
     Gone,
     /// Its ref now leads to other text.
     Altered,
-}
-
-/// What could not be read. A log whose bytes rule out a match is not parsed, and adds no lines.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Skipped {
-    /// Lines that are cut, invalid, or over 16 MiB.
-    pub lines: usize,
-    /// Files and folders that could not be read to their end.
-    pub files: usize,
-}
-
-impl AddAssign for Skipped {
-    fn add_assign(&mut self, other: Self) {
-        self.lines += other.lines;
-        self.files += other.files;
-    }
 }
 
 /// The project's sets.

@@ -10,18 +10,10 @@ use crate::history::History;
 use crate::hit::{Hit, Order};
 use crate::logs::Session;
 use crate::request::Sort;
-use crate::response::{Loss, Missing, Skipped};
+use crate::response::{Loss, Missing};
 use crate::sets::Pick;
+use crate::skipped::Skipped;
 use crate::source::Turns;
-
-/// How far a scan has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Progress {
-    /// Logs finished.
-    pub done: usize,
-    /// Logs in all.
-    pub total: usize,
-}
 
 /// One log to read, by its index in the catalog, and what is wanted of it.
 pub(crate) struct Target<'a> {

@@ -3,14 +3,16 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::RangeInclusive;
 
-use crate::catalog::{Catalog, Located, is_of_thread};
+use strum::VariantArray as _;
+
+use crate::catalog::{Catalog, Located};
 use crate::error::Error;
 use crate::hit::Hit;
-use crate::logs::Session;
-use crate::reference::Provider;
-use crate::response::{Loss, Skipped};
+use crate::logs::{Provider, Session, is_of_thread};
+use crate::response::Loss;
 use crate::scan::{Scan, Scanned, Target, Want};
 use crate::sets::Pick;
+use crate::skipped::Skipped;
 use crate::source::{Selector, Source, Turns};
 
 /// How many of the sessions that share a prefix an error names.
@@ -24,7 +26,7 @@ impl Scan<'_> {
     ) -> Result<(Catalog, Scanned), Error> {
         match Source::parse(source)? {
             Source::Set(name, picks) => {
-                self.members(&self.history.shelf().load(&name)?.pick(&name, picks.as_deref())?)
+                self.members(&self.history.saved_sets().load(&name)?.pick(&name, picks.as_deref())?)
             }
             Source::Logs(mut selector) => {
                 selector.all_projects |= all_projects;
@@ -70,7 +72,7 @@ impl Scan<'_> {
             if !is_exact {
                 session.id.starts_with(prefix)
                     && (selector.all_projects || self.history.owns(log, session))
-            } else if log.provider() == Provider::Codex && !selector.is_full_ref() {
+            } else if log.provider().has_continuations() && !selector.is_full_ref() {
                 is_of_thread(&session.id, prefix)
             } else {
                 session.id == prefix
@@ -94,7 +96,7 @@ impl Scan<'_> {
             by_session.entry(key).or_default().push(pick.clone());
         }
         let is_used = |provider: &Provider| by_session.keys().any(|(used, _)| used == provider);
-        let providers: Vec<_> = Provider::ALL.iter().copied().filter(is_used).collect();
+        let providers: Vec<_> = Provider::VARIANTS.iter().copied().filter(is_used).collect();
         let catalog = Catalog::new(self.history, &providers);
         let (sessions, skipped) =
             catalog.sessions_with(&by_session.keys().map(|key| key.1).collect());
@@ -122,9 +124,9 @@ impl Scan<'_> {
         window: impl Fn(usize) -> RangeInclusive<usize>,
     ) -> Vec<Hit> {
         let mut windows = BTreeMap::new();
-        for Hit { standing, member, .. } in hits {
-            let (_, ranges) = windows.entry(standing.log).or_insert((member, Vec::new()));
-            ranges.push(window(standing.turn));
+        for Hit { keys, member, .. } in hits {
+            let (_, ranges) = windows.entry(keys.log).or_insert((member, Vec::new()));
+            ranges.push(window(keys.turn));
         }
         let wanted = windows.into_iter().map(|(log, (member, ranges))| {
             (log, Session::named(&member.reference.session), Turns::Ranges(ranges))
@@ -136,11 +138,11 @@ impl Scan<'_> {
         });
         let found = self.run(catalog, &targets.collect::<Vec<_>>()).hits.into_iter();
         let mut found: BTreeMap<_, _> =
-            found.map(|hit| ((hit.standing.log, hit.standing.turn), hit)).collect();
+            found.map(|hit| ((hit.keys.log, hit.keys.turn), hit)).collect();
         let mut ordered = Vec::new();
-        for Hit { standing, .. } in hits {
-            let (first, last) = window(standing.turn).into_inner();
-            let range = (standing.log, first)..=(standing.log, last);
+        for Hit { keys, .. } in hits {
+            let (first, last) = window(keys.turn).into_inner();
+            let range = (keys.log, first)..=(keys.log, last);
             ordered.extend(found.extract_if(range, |_, _| true).map(|(_, hit)| hit));
         }
         ordered

@@ -11,7 +11,7 @@ use wtk_model::Digest;
 use wtk_store::Store;
 
 use crate::error::Error;
-use crate::record::Record;
+use crate::record::LogRecord;
 use crate::reference::Ref;
 use crate::response::SetSummary;
 
@@ -74,13 +74,13 @@ pub(crate) struct Member {
 }
 
 impl Member {
-    pub(crate) fn new(reference: Ref, record: &Record) -> Self {
+    pub(crate) fn new(reference: Ref, record: &LogRecord) -> Self {
         let parts = record.parts.len();
         Self { reference, parts, digest: record.digest(parts) }
     }
 
     /// A turn that has only grown is the same record.
-    pub(crate) fn is_still(&self, record: &Record) -> bool {
+    pub(crate) fn is_still(&self, record: &LogRecord) -> bool {
         record.digest(self.parts) == self.digest
     }
 }
@@ -122,13 +122,13 @@ impl SavedSet {
 }
 
 /// One project's sets.
-pub(crate) struct Shelf<'a> {
+pub(crate) struct SavedSets<'a> {
     store: &'a Store,
     folder: PathBuf,
     last: &'a Last,
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> SavedSets<'a> {
     pub(crate) fn new(store: &'a Store, project: &str, last: &'a Last) -> Self {
         let mut folder = PathBuf::from("sets");
         if !project.is_empty() {
@@ -187,7 +187,9 @@ impl<'a> Shelf<'a> {
         let mut names = self.store.list(&self.folder, SUFFIX);
         if let Some(last) = self.in_memory(&SetName::last()) {
             names.retain(|name| name != LAST);
-            names.extend(last.is_some().then(|| LAST.to_owned()));
+            if last.is_some() {
+                names.push(LAST.to_owned());
+            }
             names.sort();
         }
         names

@@ -2,9 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use strum::VariantArray as _;
+
 use crate::error::Error;
-use crate::record::Record;
-use crate::reference::{Place, Provider};
+use crate::logs::Provider;
+use crate::record::{LogRecord, Place};
 use crate::sets::SetName;
 
 pub(crate) enum Source {
@@ -14,7 +16,7 @@ pub(crate) enum Source {
 }
 
 pub(crate) struct Selector {
-    pub providers: &'static [Provider],
+    pub providers: Vec<Provider>,
     /// An id or its prefix; `None` is every session.
     pub session: Option<String>,
     pub turns: Turns,
@@ -28,7 +30,7 @@ pub(crate) enum Turns {
 }
 
 impl Turns {
-    pub(crate) fn contains(&self, record: &Record) -> bool {
+    pub(crate) fn contains(&self, record: &LogRecord) -> bool {
         match self {
             Self::All => true,
             Self::Ranges(ranges) => ranges.iter().any(|range| range.contains(&record.turn)),
@@ -76,14 +78,11 @@ impl Selector {
             _ => (false, text),
         };
         let mut segments = path.split('/');
-        let providers: &[Provider] = match segments.next() {
-            Some("all") => Provider::ALL,
-            Some("agent") => &[Provider::Codex, Provider::Claude],
-            Some("codex") => &[Provider::Codex],
-            Some("claude") => &[Provider::Claude],
-            Some("handoff") => &[Provider::Handoff],
-            Some("terminal") => return Err(Error::TerminalRecords),
-            _ => return Err(invalid()),
+        let providers = match segments.next().unwrap_or_default() {
+            "all" => Provider::VARIANTS.to_vec(),
+            "agent" => Provider::agents().collect(),
+            "terminal" => return Err(Error::TerminalRecords),
+            name => vec![name.parse().map_err(|_| invalid())?],
         };
         let session = match segments.next() {
             None | Some("*") => None,

@@ -47,8 +47,11 @@ impl Query {
                 }
             });
         }
+        if counts.contains(&0.0) {
+            return None;
+        }
         let norm = K1 * (1.0 - B + B * length / TYPICAL_WORDS);
-        counts.iter().map(|&count| (count > 0.0).then(|| count * (K1 + 1.0) / (count + norm))).sum()
+        Some(counts.iter().map(|count| count * (K1 + 1.0) / (count + norm)).sum())
     }
 
     /// Where the query's words stand in a line, and how many different ones these are.

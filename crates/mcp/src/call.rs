@@ -74,7 +74,10 @@ impl<'a> Call<'a> {
         Project::open(self.dir, self.caller.clone())
     }
 
-    pub(crate) fn consult<T>(&self, question: impl FnOnce(&History<'_>) -> Result<T>) -> Result<T> {
+    pub(crate) fn with_history<T>(
+        &self,
+        question: impl FnOnce(&History<'_>) -> Result<T>,
+    ) -> Result<T> {
         let project = self.project()?;
         let mut history = project.history(self.last)?;
         history.is_cancelled = self.is_cancelled;

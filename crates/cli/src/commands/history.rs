@@ -53,7 +53,10 @@ impl Command {
 }
 
 /// Puts a question to the project's history. A terminal shows how far a long scan has come.
-fn consult<T>(context: &Context, question: impl FnOnce(&History<'_>) -> Result<T>) -> Result<T> {
+fn with_history<T>(
+    context: &Context,
+    question: impl FnOnce(&History<'_>) -> Result<T>,
+) -> Result<T> {
     let style = ProgressStyle::with_template("Reading logs {wide_bar} {human_pos}/{human_len}");
     let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
     let started = Instant::now();

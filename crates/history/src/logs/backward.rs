@@ -8,10 +8,11 @@ use jiff::Timestamp;
 use memchr::memmem::Finder;
 
 use super::blocks::{Blocks, is_compressed};
-use super::event::Entry;
+use super::event::ParsedLine;
+use super::file::LogFile;
 use super::json::Line;
-use super::{Agent, LogFile};
-use crate::record::{Part, Record, Role};
+use super::reader::FileFormat;
+use crate::record::{LogRecord, Part, Role};
 
 const FIRST_WINDOW: u64 = 16 << 10;
 const LARGEST_WINDOW: u64 = 1 << 20;
@@ -20,7 +21,7 @@ const SMALL_LOG: u64 = 512 << 10;
 
 pub(crate) enum Tail {
     /// Oldest first, each with its offset and its prompt but no number.
-    Prompts(Vec<Record>),
+    Prompts(Vec<LogRecord>),
     /// There is something to find, and it takes a reading from the start.
     ReadWhole,
 }
@@ -38,7 +39,7 @@ impl LogFile {
         }
         let file = File::open(&self.path)?;
         let length = file.metadata()?.len();
-        let mut search = Search::new(self.agent, instant);
+        let mut search = BackwardScan::new(self.format, instant);
         let (mut end, mut size) = (length, FIRST_WINDOW);
         while end > 0 && !search.reached_instant && search.prompts.len() < wanted {
             let first_line = search.window(&file, end.saturating_sub(size)..end, buffer)?;
@@ -46,34 +47,30 @@ impl LogFile {
             size = if first_line < end { LARGEST_WINDOW.min(size * 2) } else { size * 2 };
             end = first_line;
         }
-        let Search { mut prompts, saw_echo, .. } = search;
+        let BackwardScan { mut prompts, saw_echo, .. } = search;
         prompts.sort_by_key(|prompt| prompt.offset);
         let read_whole = if prompts.is_empty() { saw_echo } else { length <= SMALL_LOG };
         Ok(if read_whole { Tail::ReadWhole } else { Tail::Prompts(prompts) })
     }
 }
 
-struct Search {
-    agent: Agent,
+struct BackwardScan {
+    format: &'static FileFormat,
     instant: Timestamp,
     /// A line with a prompt holds one of these after its last `tool_result`, if it has any.
     marks: Vec<Finder<'static>>,
     tool_result: Finder<'static>,
-    prompts: Vec<Record>,
+    prompts: Vec<LogRecord>,
     saw_echo: bool,
     reached_instant: bool,
 }
 
-impl Search {
-    fn new(agent: Agent, instant: Timestamp) -> Self {
-        let marks: &[&str] = match agent {
-            Agent::Codex => &["\"user", "\"UserMessage\""],
-            Agent::Claude => &["\"user\"", "\"queued_command\""],
-        };
+impl BackwardScan {
+    fn new(format: &'static FileFormat, instant: Timestamp) -> Self {
         Self {
-            agent,
+            format,
             instant,
-            marks: marks.iter().copied().map(Finder::new).collect(),
+            marks: format.prompt_marks.iter().copied().map(Finder::new).collect(),
             tool_result: Finder::new("\"tool_use_id\":"),
             prompts: Vec::new(),
             saw_echo: false,
@@ -95,7 +92,8 @@ impl Search {
                 if (first_work.is_none() || self.may_hold_prompt(line))
                     && let Some(object) = Line::parse(line).object
                 {
-                    first_work = first_work.or(self.take(offset, &self.agent.entry(&object)));
+                    first_work =
+                        first_work.or(self.take(offset, &(self.format.read_line)(&object)));
                 }
             }
         }
@@ -110,15 +108,19 @@ impl Search {
 
     /// Returns the time of the agent's own work. A prompt's is no guide to where in the file we
     /// are, because a queued one is logged later than it was typed.
-    fn take(&mut self, offset: u64, entry: &Entry) -> Option<Timestamp> {
-        let Some(prompt) = entry.prompt() else {
-            return entry.time.filter(|_| !entry.events.is_empty());
+    fn take(&mut self, offset: u64, line: &ParsedLine) -> Option<Timestamp> {
+        let Some(prompt) = line.prompt() else {
+            return line.time.filter(|_| !line.events.is_empty());
         };
-        if entry.time? > self.instant {
-            self.saw_echo |= entry.is_echo;
-            let record =
-                || Record::new(0, Some(offset), entry.time, Part::new(Role::Prompt, "", prompt));
-            self.prompts.extend((!entry.is_echo).then(record).filter(Record::addresses_the_agent));
+        if line.time? > self.instant {
+            self.saw_echo |= line.is_echo;
+            if !line.is_echo {
+                let record =
+                    LogRecord::new(0, Some(offset), line.time, Part::new(Role::Prompt, "", prompt));
+                if record.addresses_the_agent() {
+                    self.prompts.push(record);
+                }
+            }
         }
         None
     }

@@ -2,10 +2,24 @@
 
 use std::borrow::Cow;
 
-use super::Header;
-use super::event::{self, Entry, Event};
+use super::event::{self, Event, ParsedLine};
 use super::json::{Json, Object};
+use super::reader::{FileFormat, Header, Reader};
 use crate::record::Exit;
+
+pub(super) const READER: Reader = Reader::Files(&FileFormat {
+    root_variable: "CLAUDE_CONFIG_DIR",
+    default_root: ".claude",
+    folders: &["projects"],
+    // Below a project's own files lie only subagents and tool results.
+    max_depth: 2,
+    arrange: |_| {},
+    id_in_name: |stem| stem,
+    has_continuations: false,
+    read_header,
+    read_line,
+    prompt_marks: &["\"user\"", "\"queued_command\""],
+});
 
 const INTERRUPTION: &str = "[Request interrupted by user";
 /// How the text starts that Claude Code itself sends in the user's role.
@@ -22,8 +36,7 @@ const BOILERPLATE: &[&str] = &[
 ];
 const SHELL_OUTPUT: &[&str] = &["<bash-stdout>", "<bash-stderr>"];
 
-/// Reads a line into `header`, and says whether the header is now complete.
-pub(super) fn read_header(line: &Object<'_>, stem: &str, header: &mut Header) -> bool {
+fn read_header(line: &Object<'_>, stem: &str, header: &mut Header) -> bool {
     if line.get("isSidechain").is_true() {
         return false;
     }
@@ -42,10 +55,10 @@ fn is_uuid(text: &str) -> bool {
     text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
 }
 
-pub(super) fn entry(line: &Object<'_>) -> Entry {
+fn read_line(line: &Object<'_>) -> ParsedLine {
     let unspoken = ["isSidechain", "isMeta", "isCompactSummary", "isApiErrorMessage"];
     if unspoken.iter().any(|flag| line.get(flag).is_true()) {
-        return Entry::default();
+        return ParsedLine::default();
     }
     let events = match &*line.kind() {
         "user" => user(line.get("message").object().get("content")),
@@ -55,7 +68,7 @@ pub(super) fn entry(line: &Object<'_>) -> Entry {
     };
     let parent = line.get("forkedFrom").object().get("sessionId").string();
     let time = line.get("timestamp").time();
-    Entry { events, time, is_echo: false, copied_from: parent.map(Cow::into_owned) }
+    ParsedLine { events, time, is_echo: false, copied_from: parent.map(Cow::into_owned) }
 }
 
 fn queued_prompt(attachment: &Object<'_>) -> Vec<Event> {

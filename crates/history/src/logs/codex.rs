@@ -1,12 +1,28 @@
 //! The lines of a Codex rollout.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::path::PathBuf;
 
-use super::Header;
-use super::event::{self, Entry, Event};
+use super::event::{self, Event, ParsedLine};
 use super::json::{Json, Object};
+use super::reader::{FileFormat, Header, Reader, stem};
+use super::session::session_id;
 use crate::record::Exit;
-use crate::reference::session_id;
+
+pub(super) const READER: Reader = Reader::Files(&FileFormat {
+    root_variable: "CODEX_HOME",
+    default_root: ".codex",
+    folders: &["sessions", "archived_sessions"],
+    max_depth: usize::MAX,
+    arrange: newest_first,
+    id_in_name,
+    // A thread that is reverted goes on in a new file.
+    has_continuations: true,
+    read_header,
+    read_line,
+    prompt_marks: &["\"user", "\"UserMessage\""],
+});
 
 /// How the text starts that Codex itself sends in the user's role.
 const BOILERPLATE: &[&str] = &[
@@ -34,15 +50,24 @@ const APP_REQUEST: &str = "## My request:";
 const APP_CONTEXT: &[&str] = &["# Files mentioned by the user:", "<in-app-browser-context"];
 const SHELLS: &[&str] = &["exec_command", "shell_command", "shell"];
 
+/// One rollout may be there both plain and compressed; the plain one is the one that grows.
+fn newest_first(paths: &mut Vec<PathBuf>) {
+    paths.sort_by_cached_key(|path| {
+        (Reverse(stem(path).map(str::to_owned)), path.extension().map(ToOwned::to_owned))
+    });
+    paths.dedup_by(|later, kept| {
+        stem(later) == stem(kept) && stem(later).is_some_and(|name| id_in_name(name) != name)
+    });
+}
+
 /// The id in `rollout-<start time>-<id>`.
-pub(super) fn id_in_name(stem: &str) -> &str {
+fn id_in_name(stem: &str) -> &str {
     let id =
         stem.strip_prefix("rollout-").and_then(|rest| rest.get("YYYY-MM-DDThh-mm-ss-".len()..));
     id.filter(|id| !id.is_empty()).unwrap_or(stem)
 }
 
-/// Reads a line into `header`, and says whether the header is now complete.
-pub(super) fn read_header(line: &Object<'_>, stem: &str, header: &mut Header) -> bool {
+fn read_header(line: &Object<'_>, stem: &str, header: &mut Header) -> bool {
     let kind = line.kind();
     if kind != "session_meta" && kind != "turn_context" {
         return false;
@@ -64,24 +89,24 @@ pub(super) fn read_header(line: &Object<'_>, stem: &str, header: &mut Header) ->
     header.cwd.is_some()
 }
 
-pub(super) fn entry(line: &Object<'_>) -> Entry {
-    let mut entry = Entry::default();
+fn read_line(line: &Object<'_>) -> ParsedLine {
+    let mut parsed = ParsedLine::default();
     match &*line.kind() {
-        "response_item" => entry.events.extend(response_item(&line.get("payload").object())),
+        "response_item" => parsed.events.extend(response_item(&line.get("payload").object())),
         "event_msg" => {
             let payload = line.get("payload").object();
             match &*payload.kind() {
-                "turn_aborted" => entry.events.push(Event::Interrupted),
+                "turn_aborted" => parsed.events.push(Event::Interrupted),
                 "thread_rolled_back" => {
-                    entry.events.extend(payload.get("num_turns").number().map(Event::RolledBack));
+                    parsed.events.extend(payload.get("num_turns").number().map(Event::RolledBack));
                 }
-                _ => (entry.events, entry.is_echo) = (echo(&payload), true),
+                _ => (parsed.events, parsed.is_echo) = (echo(&payload), true),
             }
         }
         _ => {}
     }
-    entry.time = line.get("timestamp").time();
-    entry
+    parsed.time = line.get("timestamp").time();
+    parsed
 }
 
 fn response_item(item: &Object<'_>) -> Option<Event> {

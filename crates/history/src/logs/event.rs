@@ -1,4 +1,4 @@
-//! What a line means, in terms common to both agents.
+//! What a line means, in terms common to all agents.
 
 use std::borrow::Cow;
 
@@ -37,7 +37,7 @@ pub(super) enum Event {
 
 /// The events of one line.
 #[derive(Default)]
-pub(super) struct Entry {
+pub(super) struct ParsedLine {
     pub events: Vec<Event>,
     pub time: Option<Timestamp>,
     /// It repeats what another line should say, and counts only in a file with no such lines.
@@ -46,7 +46,7 @@ pub(super) struct Entry {
     pub copied_from: Option<String>,
 }
 
-impl Entry {
+impl ParsedLine {
     pub(super) fn prompt(&self) -> Option<&str> {
         self.events.iter().find_map(|event| match event {
             Event::Prompt(text) => Some(text.as_str()),
@@ -58,10 +58,12 @@ impl Entry {
 /// All that the user wrote in one message opens one turn.
 pub(super) fn prompt(texts: &[Cow<'_, str>], has_picture: bool) -> Option<Event> {
     let texts: Vec<_> = texts.iter().map(|text| text.trim()).filter(|t| !t.is_empty()).collect();
-    if texts.is_empty() {
-        has_picture.then(|| Event::Prompt(PICTURE.to_owned()))
-    } else {
+    if !texts.is_empty() {
         Some(Event::Prompt(texts.join("\n\n")))
+    } else if has_picture {
+        Some(Event::Prompt(PICTURE.to_owned()))
+    } else {
+        None
     }
 }
 

@@ -5,16 +5,14 @@ use std::collections::HashSet;
 use wtk_model::TaskId;
 use wtk_store::{Entry, Store};
 
-use crate::record::{Part, Record, Role};
-use crate::reference::session_id;
-use crate::response::Skipped;
+use super::reader::{Reader, TaskLog};
+use super::session::session_id;
+use crate::record::{LogRecord, Part, Role};
+use crate::skipped::Skipped;
 
-pub(crate) struct TaskLog {
-    pub id: String,
-    pub records: Vec<Record>,
-}
+pub(super) const READER: Reader = Reader::Store(task_logs);
 
-pub(crate) fn task_logs(store: &Store, project: &str, skipped: &mut Skipped) -> Vec<TaskLog> {
+fn task_logs(store: &Store, project: &str, skipped: &mut Skipped) -> Vec<TaskLog> {
     let mut tasks = Vec::new();
     for task in store.journalled(project) {
         match records(store, project, &task) {
@@ -34,17 +32,21 @@ pub(crate) fn task_logs(store: &Store, project: &str, skipped: &mut Skipped) -> 
 }
 
 /// Numbered by their place in the journal, since two branches can use one revision number.
-fn records(store: &Store, project: &str, task: &TaskId) -> Result<Vec<Record>, wtk_store::Error> {
+fn records(
+    store: &Store,
+    project: &str,
+    task: &TaskId,
+) -> Result<Vec<LogRecord>, wtk_store::Error> {
     let entries: Vec<_> =
         store.journal(project, task)?.revisions(None).collect::<Result<_, _>>()?;
     Ok(entries.iter().rev().zip(1..).map(|(entry, turn)| record(task, entry, turn)).collect())
 }
 
-fn record(task: &TaskId, entry: &Entry, turn: usize) -> Record {
+fn record(task: &TaskId, entry: &Entry, turn: usize) -> LogRecord {
     let Entry { revision, command, changes, .. } = entry;
     let heading = format!("{} revision {revision}: {command}\n{}", task.name, changes.join("\n"));
     let heading = Part::new(Role::Prompt, "", &heading);
-    let mut record = Record::new(turn, None, Some(entry.at), heading);
+    let mut record = LogRecord::new(turn, None, Some(entry.at), heading);
     record.parts.push(Part::new(Role::Reply, "", &visible_text(&entry.block)));
     record
 }

@@ -56,8 +56,12 @@ impl<'a> Json<'a> {
     }
 
     pub(super) fn items(self) -> impl Iterator<Item = Json<'a>> {
-        let items = self.0.starts_with('[').then(|| serde_json::from_str::<Vec<&RawValue>>(self.0));
-        items.and_then(Result::ok).unwrap_or_default().into_iter().map(|raw| Json(raw.get()))
+        let items: Vec<&RawValue> = if self.0.starts_with('[') {
+            serde_json::from_str(self.0).unwrap_or_default()
+        } else {
+            Vec::new()
+        };
+        items.into_iter().map(|raw| Json(raw.get()))
     }
 
     /// A string alone, or the `text` of each block of an array.
@@ -103,7 +107,7 @@ impl<'a> Json<'a> {
 
 impl<'a> Object<'a> {
     fn parse(text: &'a str) -> Option<Self> {
-        text.starts_with('{').then(|| serde_json::from_str(text).ok())?
+        if text.starts_with('{') { serde_json::from_str(text).ok() } else { None }
     }
 
     pub(super) fn get(&self, key: &str) -> Json<'a> {

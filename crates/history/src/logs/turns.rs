@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::event::{Entry, Event};
-use crate::record::{COMMAND_PREFIX, Exit, Part, Record, Role};
+use super::event::{Event, ParsedLine};
+use crate::record::{COMMAND_PREFIX, Exit, LogRecord, Part, Role};
 
 #[derive(Default)]
-pub(super) struct Cutter {
-    current: Option<Record>,
+pub(super) struct TurnSplitter {
+    current: Option<LogRecord>,
     /// The current turn's calls that await their output, by id.
     open_calls: HashMap<String, usize>,
     /// The turns that a rollback can still withdraw.
@@ -16,19 +16,24 @@ pub(super) struct Cutter {
     pub turns: usize,
 }
 
-impl Cutter {
+impl TurnSplitter {
     /// Takes in one line, and gives back the turn that this line ended.
-    pub(super) fn push(&mut self, offset: u64, entry: Entry, copied: bool) -> Option<Record> {
+    pub(super) fn push(
+        &mut self,
+        offset: u64,
+        line: ParsedLine,
+        copied: bool,
+    ) -> Option<LogRecord> {
         let mut ended = None;
-        for event in entry.events {
+        for event in line.events {
             match event {
                 Event::Prompt(text) => {
                     self.turns += 1;
                     self.standing.push(self.turns);
                     self.open_calls.clear();
                     let prompt = Part::new(Role::Prompt, "", &text);
-                    let record = Record::new(self.turns, Some(offset), entry.time, prompt);
-                    ended = self.current.replace(Record { copied, ..record });
+                    let record = LogRecord::new(self.turns, Some(offset), line.time, prompt);
+                    ended = self.current.replace(LogRecord { copied, ..record });
                 }
                 Event::RolledBack(count) => {
                     let kept = self.standing.len().saturating_sub(count);
@@ -39,7 +44,7 @@ impl Cutter {
                     record.interrupted |= matches!(event, Event::Interrupted);
                     if let Some(part) = part(event, &record.parts, &mut self.open_calls) {
                         record.parts.push(part);
-                        record.time = entry.time.or(record.time);
+                        record.time = line.time.or(record.time);
                         record.copied &= copied;
                     }
                 }
@@ -51,7 +56,7 @@ impl Cutter {
         })
     }
 
-    pub(super) fn finish(&mut self) -> Option<Record> {
+    pub(super) fn finish(&mut self) -> Option<LogRecord> {
         self.current.take()
     }
 }

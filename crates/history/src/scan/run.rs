@@ -5,21 +5,26 @@ use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{Progress, Scan, Scanned, Target, Want};
-use crate::catalog::{Catalog, is_of_thread, map_with_buffer};
+use super::{Scan, Scanned, Target, Want};
+use crate::catalog::{Catalog, map_with_buffer};
 use crate::fork::Copies;
-use crate::hit::{self, Excerpt, Hit, Rank, Standing};
-use crate::logs::{Log, Session};
-use crate::record::{Passage, Record};
-use crate::reference::{Place, Ref};
+use crate::history::Progress;
+use crate::hit::{self, Excerpt, Hit, Rank, SortKeys};
+use crate::logs::{Log, Session, is_of_thread};
+use crate::prefilter::Prefilter;
+use crate::record::{LogRecord, Passage, Place};
+use crate::reference::Ref;
 use crate::response::TurnState;
 use crate::sets::{Member, Pick};
-use crate::sieve::Sieve;
 
 impl Scan<'_> {
     pub(crate) fn run(&self, catalog: &Catalog, targets: &[Target<'_>]) -> Scanned {
-        let run =
-            Run { scan: self, catalog, sieve: self.criteria.sieve(), state: Mutex::default() };
+        let run = Run {
+            scan: self,
+            catalog,
+            prefilter: self.criteria.prefilter(),
+            state: Mutex::default(),
+        };
         let done = AtomicUsize::new(0);
         map_with_buffer(targets, |buffer, target| {
             if (self.history.is_cancelled)() {
@@ -45,7 +50,7 @@ impl Scan<'_> {
 struct Run<'a> {
     scan: &'a Scan<'a>,
     catalog: &'a Catalog,
-    sieve: Sieve,
+    prefilter: Prefilter,
     state: Mutex<State>,
 }
 
@@ -75,7 +80,7 @@ impl Run<'_> {
             }),
             Want::Named { .. } | Want::Members { .. } => Copies::default(),
         };
-        let ending = log.read(buffer, |record| match target.want {
+        let read = log.read(buffer, |record| match target.want {
             Want::Any { .. } if record.copied || copies.has_next(record) => {}
             Want::Any { turns, .. } | Want::Named { turns, .. } => {
                 if turns.contains(record) {
@@ -97,13 +102,11 @@ impl Run<'_> {
             }
         });
         let mut state = self.state();
-        state.scanned.skipped += ending.skipped;
-        for turn in ending.rolled_back {
+        state.scanned.skipped += read.skipped;
+        for turn in read.rolled_back {
             let hits = state.best.values_mut();
-            for hit in
-                hits.filter(|hit| (hit.standing.log, hit.standing.turn) == (target.log, turn))
-            {
-                hit.item.state = Some(TurnState::RolledBack);
+            for hit in hits.filter(|hit| (hit.keys.log, hit.keys.turn) == (target.log, turn)) {
+                hit.summary.state = Some(TurnState::RolledBack);
             }
         }
         Ok(())
@@ -120,28 +123,28 @@ impl Run<'_> {
             let session = log.session(buffer)?;
             Ok(session.filter(|session| all_projects || self.scan.history.owns(log, session)))
         };
-        let mut sifting = self.sieve.start();
+        let mut missing = self.prefilter.start();
         if let Log::File(file) = log
-            && !sifting.has_passed()
+            && !missing.is_empty()
         {
             let mut blocks = file.blocks(buffer)?;
-            while !sifting.has_passed() {
+            while !missing.is_empty() {
                 let Some(block) = blocks.read()? else {
                     self.state().scanned.skipped.lines += blocks.oversized_lines;
                     return Ok(None);
                 };
-                // Sifting a short log costs less than parsing its header; a long one is worth it.
+                // Prefiltering a short log costs less than parsing its header; a long one is worth it.
                 if block.offset == 0 && !block.is_last && in_scope(&mut Vec::new())?.is_none() {
                     return Ok(None);
                 }
-                sifting.feed(block.bytes, block.is_last);
+                missing.feed(block.bytes, block.is_last);
             }
         }
         in_scope(buffer)
     }
 
     /// True the first time that a member is found as it was saved.
-    fn verify(&self, index: usize, member: &Member, record: &Record) -> bool {
+    fn verify(&self, index: usize, member: &Member, record: &LogRecord) -> bool {
         if member.is_still(record) {
             return self.state().scanned.intact.insert(index);
         }
@@ -153,7 +156,7 @@ impl Run<'_> {
         &self,
         log: usize,
         session: &Session,
-        record: &Record,
+        record: &LogRecord,
         part: Option<usize>,
         position: usize,
     ) {
@@ -173,16 +176,16 @@ impl Run<'_> {
                 place: Place::Turn(record.turn),
                 part: passage.part,
             };
-            let Record { turn, time, .. } = *record;
-            let standing =
-                Standing { log, turn, position, score, time, reference: reference.to_string() };
-            self.offer(standing, reference, passage);
+            let LogRecord { turn, time, .. } = *record;
+            let keys =
+                SortKeys { log, turn, position, score, time, reference: reference.to_string() };
+            self.offer(keys, reference, passage);
         }
     }
 
-    fn offer(&self, standing: Standing, reference: Ref, passage: Passage<'_>) {
+    fn offer(&self, keys: SortKeys, reference: Ref, passage: Passage<'_>) {
         let Scan { criteria, order, keep, excerpt, .. } = self.scan;
-        let rank = standing.rank(*order);
+        let rank = keys.rank(*order);
         let is_among_best = {
             let State { best, scanned } = &mut *self.state();
             scanned.total += 1;
@@ -190,10 +193,10 @@ impl Run<'_> {
         };
         if is_among_best {
             let member = Member::new(reference, passage.record);
-            let item = hit::item(&member, passage, criteria);
+            let summary = hit::summary(&member, passage, criteria);
             let excerpt = excerpt.as_ref().map(|wanted| Excerpt::new(passage, wanted));
             let best = &mut self.state().best;
-            best.insert(rank, Hit { standing, member, item, excerpt });
+            best.insert(rank, Hit { keys, member, summary, excerpt });
             if best.len() > *keep {
                 best.pop_last();
             }

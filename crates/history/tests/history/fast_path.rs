@@ -70,7 +70,7 @@ proptest! {
 
     /// A set's members are parsed one and all, so a filter of everything is the plain way.
     #[test]
-    fn the_sieve_finds_what_a_plain_parse_finds(
+    fn the_prefilter_finds_what_a_plain_parse_finds(
         sessions in prop::collection::vec((select(&AGENTS[..]), 0..4, 0..3_usize, text(6)), 16),
         searches in prop::collection::vec((text(2), text(1), select(SHAPES)), 6),
     ) {

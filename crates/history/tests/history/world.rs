@@ -10,7 +10,7 @@ use miette::Diagnostic;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use wtk_history::{Error, Found, History, Last, Roots};
+use wtk_history::{Error, Found, History, Last, Provider};
 use wtk_store::Store;
 
 use self::Agent::{Claude, Codex};
@@ -121,9 +121,9 @@ impl World {
     }
 
     pub(crate) fn history(&self) -> History<'_> {
-        let root = |name| Some(self.home.path().join(name));
+        let root = |provider: Provider| (provider, self.home.path().join(provider.to_string()));
         History {
-            roots: Roots { codex: root("codex"), claude: root("claude") },
+            roots: [Provider::Codex, Provider::Claude].into_iter().map(root).collect(),
             folders: vec![self.project.clone(), self.home.path().join("worktree")],
             store: &self.store,
             project: "",

@@ -31,19 +31,19 @@ Call this to see how many sessions of this project there are to search, and whic
 pub(super) fn tools() -> Vec<Tool> {
     vec![
         Tool::new(("search", History, Saves), SEARCH, |call, request| {
-            call.consult(|history| Ok(history.search(&request)?))
+            call.with_history(|history| Ok(history.search(&request)?))
         }),
         Tool::new(("filter", History, Saves), FILTER, |call, request| {
-            call.consult(|history| Ok(history.filter(&request)?))
+            call.with_history(|history| Ok(history.filter(&request)?))
         }),
         Tool::new(("show", History, Reads), SHOW, |call, request| {
-            call.consult(|history| Ok(history.show(&request)?))
+            call.with_history(|history| Ok(history.show(&request)?))
         }),
         Tool::new(("zoom", History, Saves), ZOOM, |call, request| {
-            call.consult(|history| Ok(history.zoom(&request)?))
+            call.with_history(|history| Ok(history.zoom(&request)?))
         }),
         Tool::new(("status", Sivtr, Reads), STATUS, |call, request| {
-            call.consult(|history| Ok(history.status(&request)?))
+            call.with_history(|history| Ok(history.status(&request)?))
         }),
     ]
 }

@@ -1,9 +1,10 @@
 //! `wtk-handoff search` and `wtk-handoff filter`.
 
+use strum::VariantNames as _;
 use wtk_commands::Result;
 use wtk_commands::search::{Detail, Field, Kind, Outcome, Search, Sort};
 
-use super::{consult, found, one_of};
+use super::{found, one_of, with_history};
 use crate::args::free_text;
 use crate::context::Context;
 
@@ -39,16 +40,14 @@ pub(crate) struct Args {
     exclude: Option<String>,
     /// Where --match-regex looks
     #[arg(short, long, alias = "in", value_name = "FIELD")]
-    #[arg(value_parser = one_of::<Field>(
-        &["content", "title", "session", "input", "output", "command", "all"]
-    ))]
+    #[arg(value_parser = one_of::<Field>(Field::VARIANTS))]
     in_field: Option<Field>,
     /// The record must have a part of this kind
     #[arg(long)]
     #[arg(value_parser = one_of::<Kind>(&["message", "action", "user", "assistant", "shell", "tool"]))]
     kind: Option<Kind>,
     /// How the record's commands ended
-    #[arg(long, value_parser = one_of::<Outcome>(&["success", "failure", "unknown"]))]
+    #[arg(long, value_parser = one_of::<Outcome>(Outcome::VARIANTS))]
     status: Option<Outcome>,
     /// One of the record's commands must have exited with this code
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
@@ -97,7 +96,7 @@ struct Pick {
     latest: Option<usize>,
     /// The order; without a query, relevance is newest
     #[arg(long, value_name = "ORDER")]
-    #[arg(value_parser = one_of::<Sort>(&["relevance", "newest", "oldest"]))]
+    #[arg(value_parser = one_of::<Sort>(Sort::VARIANTS))]
     sort: Option<Sort>,
     /// List the matching parts in place of whole records
     #[arg(long)]
@@ -112,7 +111,7 @@ pub(super) struct Keep {
     pub(super) save: Option<String>,
     /// What to give beside the refs
     #[arg(short = 'f', long, alias = "format")]
-    #[arg(value_parser = one_of::<Detail>(&["timeline", "refs", "workset"]))]
+    #[arg(value_parser = one_of::<Detail>(Detail::VARIANTS))]
     detail: Option<Detail>,
     /// Print only the refs, one on each line
     #[arg(long, conflicts_with = "detail")]
@@ -121,7 +120,7 @@ pub(super) struct Keep {
 
 impl Keep {
     pub(super) fn detail(&self) -> Option<Detail> {
-        self.refs.then_some(Detail::Refs).or(self.detail)
+        if self.refs { Some(Detail::Refs) } else { self.detail }
     }
 }
 
@@ -157,9 +156,9 @@ impl From<Args> for Search {
 }
 
 pub(super) fn search(args: Args, context: &Context) -> Result<()> {
-    found::print(&consult(context, |history| Ok(history.search(&args.into())?))?, context)
+    found::print(&with_history(context, |history| Ok(history.search(&args.into())?))?, context)
 }
 
 pub(super) fn filter(args: Args, context: &Context) -> Result<()> {
-    found::print(&consult(context, |history| Ok(history.filter(&args.into())?))?, context)
+    found::print(&with_history(context, |history| Ok(history.filter(&args.into())?))?, context)
 }

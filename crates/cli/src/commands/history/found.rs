@@ -3,7 +3,7 @@
 use std::io::{self, Write as _};
 
 use wtk_commands::Result;
-use wtk_commands::search::{Content, Found, Item, Outcome, TurnState};
+use wtk_commands::search::{Content, Found, LogRecordSummary, Outcome, TurnState};
 use wtk_model::words;
 use wtk_render::printable;
 
@@ -13,7 +13,7 @@ use crate::page::{BAD, BOLD, DIM, PLAIN, Page, Present, WARNING};
 pub(super) fn print(found: &Found, context: &Context) -> Result<()> {
     context.output.print(found)?;
     // Bare refs are for the next program in a pipe, which must get nothing else.
-    if items(found).is_none() && found.contents.is_none() {
+    if summaries(found).is_none() && found.contents.is_none() {
         for note in &found.notes {
             let _ = writeln!(io::stderr(), "{}", printable(note));
         }
@@ -21,14 +21,14 @@ pub(super) fn print(found: &Found, context: &Context) -> Result<()> {
     Ok(())
 }
 
-fn items(found: &Found) -> Option<&[Item]> {
+fn summaries(found: &Found) -> Option<&[LogRecordSummary]> {
     found.items.as_deref().or(found.workset.as_ref().map(|set| set.records.as_slice()))
 }
 
 impl Present for Found {
     fn present(&self, page: &mut Page) {
-        match (items(self), &self.contents) {
-            (Some(items), _) => rows(items, page),
+        match (summaries(self), &self.contents) {
+            (Some(summaries), _) => rows(summaries, page),
             (None, Some(contents)) => texts(contents, page),
             (None, None) => return self.anchors.iter().for_each(|it| page.line(PLAIN, it)),
         }
@@ -44,28 +44,28 @@ impl Present for Found {
     }
 }
 
-fn rows(items: &[Item], page: &mut Page) {
-    let width = items.len().to_string().len();
+fn rows(summaries: &[LogRecordSummary], page: &mut Page) {
+    let width = summaries.len().to_string().len();
     let indent = " ".repeat(width + 2);
-    for (item, number) in items.iter().zip(1..) {
-        page.span(DIM, format_args!("{number:width$}  ")).span(BOLD, &item.reference);
-        if let Some(time) = item.time {
+    for (summary, number) in summaries.iter().zip(1..) {
+        page.span(DIM, format_args!("{number:width$}  ")).span(BOLD, &summary.reference);
+        if let Some(time) = summary.time {
             page.span(DIM, format_args!("  {}", words::minute(time)));
         }
-        if item.status == Some(Outcome::Failure) {
+        if summary.status == Some(Outcome::Failure) {
             page.span(BAD, "  a tool failed");
         }
-        end_heading(item.state, page);
+        end_heading(summary.state, page);
         page.span(PLAIN, &indent);
-        if item.snippet.trim() != item.title {
-            page.line(PLAIN, &item.title);
+        if summary.snippet.trim() != summary.title {
+            page.line(PLAIN, &summary.title);
             page.span(DIM, format_args!("{indent}> "));
         }
-        marked(item, page);
+        marked(summary, page);
     }
 }
 
-fn marked(Item { snippet, highlights, .. }: &Item, page: &mut Page) {
+fn marked(LogRecordSummary { snippet, highlights, .. }: &LogRecordSummary, page: &mut Page) {
     let mut shown = 0;
     for range in highlights {
         page.span(PLAIN, &snippet[shown..range.start]);

@@ -1,10 +1,11 @@
 //! `wtk-handoff show` and `wtk-handoff zoom`.
 
+use strum::VariantNames as _;
 use wtk_commands::Result;
 use wtk_commands::search::{Mode, Show, Zoom};
 
 use super::find::Keep;
-use super::{consult, found, one_of};
+use super::{found, one_of, with_history};
 use crate::context::Context;
 
 const SHOW_HELP: &str = "\
@@ -27,7 +28,7 @@ pub(crate) struct ShowArgs {
     source: String,
     /// What to give beside the refs; full unless given
     #[arg(short = 'f', long, alias = "format")]
-    #[arg(value_parser = one_of::<Mode>(&["full", "timeline", "compact", "md", "refs"]))]
+    #[arg(value_parser = one_of::<Mode>(Mode::VARIANTS))]
     mode: Option<Mode>,
     /// Print only the refs, one on each line
     #[arg(long, conflicts_with = "mode")]
@@ -63,9 +64,9 @@ pub(crate) struct ZoomArgs {
 
 pub(super) fn show(args: ShowArgs, context: &Context) -> Result<()> {
     let ShowArgs { source, mode, refs, offset, all_projects } = args;
-    let mode = refs.then_some(Mode::Refs).or(mode);
+    let mode = if refs { Some(Mode::Refs) } else { mode };
     let request = Show { source, mode, offset, all_projects, cwd: None };
-    found::print(&consult(context, |history| Ok(history.show(&request)?))?, context)
+    found::print(&with_history(context, |history| Ok(history.show(&request)?))?, context)
 }
 
 pub(super) fn zoom(args: ZoomArgs, context: &Context) -> Result<()> {
@@ -79,5 +80,5 @@ pub(super) fn zoom(args: ZoomArgs, context: &Context) -> Result<()> {
         save: args.keep.save,
         cwd: None,
     };
-    found::print(&consult(context, |history| Ok(history.zoom(&request)?))?, context)
+    found::print(&with_history(context, |history| Ok(history.zoom(&request)?))?, context)
 }

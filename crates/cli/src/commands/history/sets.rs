@@ -4,7 +4,7 @@ use wtk_commands::Result;
 use wtk_commands::search::{SetList, SetSummary, Sets};
 use wtk_model::words;
 
-use super::consult;
+use super::with_history;
 use crate::context::Context;
 use crate::page::{BAD, BOLD, DIM, PLAIN, Page, Present};
 
@@ -17,7 +17,7 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(Args { delete }: Args, context: &Context) -> Result<()> {
-    context.output.print(&consult(context, |history| Ok(history.sets(&Sets { delete })?))?)
+    context.output.print(&with_history(context, |history| Ok(history.sets(&Sets { delete })?))?)
 }
 
 impl Present for SetList {

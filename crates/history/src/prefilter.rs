@@ -1,6 +1,6 @@
 //! Rejects logs by their bytes, before any JSON is parsed.
 //!
-//! The sieve asks only for runs of letters and digits. JSON spells those either as themselves or
+//! The prefilter asks only for runs of letters and digits. JSON spells those either as themselves or
 //! as `\uXXXX`, however deeply it is nested in strings, and the readers never join two runs into
 //! one. So a log with neither the run nor an escape of one of its characters cannot match.
 
@@ -22,9 +22,9 @@ const MAX_RUN_CHARS: usize = 24;
 type Clause = Vec<String>;
 
 /// Needles that a log must all hold to be worth parsing, the likeliest to be missing first.
-pub(crate) struct Sieve(Vec<Needle>);
+pub(crate) struct Prefilter(Vec<Needle>);
 
-impl Sieve {
+impl Prefilter {
     pub(crate) fn new(words: &[String], pattern: Option<&str>) -> Self {
         let mut clauses: Vec<Clause> = words.iter().map(|word| vec![word.clone()]).collect();
         let mut parser = ParserBuilder::new().case_insensitive(true).build();
@@ -39,16 +39,16 @@ impl Sieve {
     }
 
     /// Starts on one log.
-    pub(crate) fn start(&self) -> Sifting<'_> {
-        Sifting(self.0.iter().collect())
+    pub(crate) fn start(&self) -> MissingNeedles<'_> {
+        MissingNeedles(self.0.iter().collect())
     }
 }
 
 /// The needles not yet seen in one log.
-pub(crate) struct Sifting<'a>(Vec<&'a Needle>);
+pub(crate) struct MissingNeedles<'a>(Vec<&'a Needle>);
 
-impl Sifting<'_> {
-    pub(crate) fn has_passed(&self) -> bool {
+impl MissingNeedles<'_> {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
@@ -153,7 +153,8 @@ fn literal(hir: &Hir) -> Option<String> {
         HirKind::Class(Class::Unicode(class)) => {
             let first = fold(members(class).next()?);
             let cases = cases(first);
-            members(class).all(|c| c.is_alphanumeric() && cases.contains(&c)).then(|| first.into())
+            let is_one_letter = members(class).all(|c| c.is_alphanumeric() && cases.contains(&c));
+            if is_one_letter { Some(first.into()) } else { None }
         }
         _ => None,
     }
@@ -187,10 +188,10 @@ mod tests {
             (r"(jitter)?\d+", "2", true),
             (r"jitter|\d", "2", true),
         ] {
-            let sieve = Sieve::new(&[], Some(pattern));
-            let mut sifting = sieve.start();
-            sifting.feed(log.as_bytes(), true);
-            assert_eq!(sifting.has_passed(), passes, "{pattern} in {log}");
+            let prefilter = Prefilter::new(&[], Some(pattern));
+            let mut missing = prefilter.start();
+            missing.feed(log.as_bytes(), true);
+            assert_eq!(missing.is_empty(), passes, "{pattern} in {log}");
         }
     }
 }

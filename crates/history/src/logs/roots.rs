@@ -1,0 +1,32 @@
+//! Where the agents keep their files.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::provider::Provider;
+
+/// Each agent's root folder. An agent with none has no sessions.
+#[derive(Clone, Debug, Default)]
+pub struct Roots(HashMap<Provider, PathBuf>);
+
+impl Roots {
+    /// For each agent, the folder that its own `variable` names, or else its usual one in `home`.
+    pub fn locate(variable: impl Fn(&str) -> Option<PathBuf>, home: Option<&Path>) -> Self {
+        let root = |provider: Provider| {
+            let format = provider.file_format()?;
+            let usual = || Some(home?.join(format.default_root));
+            Some((provider, variable(format.root_variable).or_else(usual)?))
+        };
+        Provider::agents().filter_map(root).collect()
+    }
+
+    pub(super) fn of(&self, provider: Provider) -> Option<&Path> {
+        self.0.get(&provider).map(PathBuf::as_path)
+    }
+}
+
+impl FromIterator<(Provider, PathBuf)> for Roots {
+    fn from_iter<I: IntoIterator<Item = (Provider, PathBuf)>>(roots: I) -> Self {
+        Self(roots.into_iter().collect())
+    }
+}
