@@ -1,5 +1,8 @@
 //! Splices in JSON with comments. [`remove`] undoes [`append`] byte for byte, except that the
 //! caller must put back the white space of a container that was empty.
+//!
+//! The parser's own `cst` editor cannot: it spreads a one-line object over several lines, and drops
+//! a blank line before a closing bracket.
 
 use std::ops::Range;
 
