@@ -6,6 +6,8 @@
 
 use std::fmt::Write as _;
 
+use wtk_shell::ListItem;
+
 /// `ESC [ N }` starts the output of the command whose index is N less this. No terminal uses it.
 pub(crate) const FIRST_BREAK: usize = 7_700;
 pub(crate) const MOST_PARTS: usize = 64;
@@ -40,70 +42,45 @@ impl Script {
             return Self { text: line.to_owned(), parts: Vec::new() };
         };
         let is_terse_go = |command: &Command<'_>| {
-            let words = command.words();
+            let words = &command.words;
             let is_verbose = words.iter().any(|it| it == "-v" || it == "-json");
-            words.starts_with(&["go".into(), "test".into()]) && !is_verbose && !command.is_diverted
+            words.starts_with(&["go".into(), "test".into()])
+                && !is_verbose
+                && !command.item.is_diverted
         };
         let mut text = String::from(if commands.iter().any(is_terse_go) { VERBOSE_GO } else { "" });
-        for (index, Command { text: command, then, .. }) in commands.iter().enumerate() {
-            text.push_str(command);
-            if !then.is_empty() {
-                let _ = write!(text, r"{then} printf '\033[{}}}' {then}", FIRST_BREAK + index + 1);
+        for (index, Command { item, .. }) in commands.iter().enumerate() {
+            text.push_str(item.text);
+            if let Some(separator) = item.separator {
+                let (then, number) = (separator.as_str(), FIRST_BREAK + index + 1);
+                let _ = write!(text, r"{then} printf '\033[{number}}}' {then}");
             }
         }
         Self { text, parts: commands.iter().map(Command::part).collect() }
     }
 }
 
-#[derive(Default)]
-struct Command<'a> {
-    text: &'a str,
-    /// The `&&` or `;` that follows.
-    then: &'static str,
-    /// Whether its output goes to a file or a pipe.
-    is_diverted: bool,
-    /// The end of the pipeline, if it is one.
-    last_stage: &'a str,
-}
-
-/// The commands of a plain list.
+/// The commands of `line`, if a break between them changes nothing.
 fn split(line: &str) -> Option<Vec<Command<'_>>> {
+    /// These may read what the command before them left behind, or hold commands of their own.
     const UNSAFE: [&str; 10] = ["$(", "${", "$?", "$_", "$'", "`", "<<", ";;", "[[", "\n"];
-    const KEYWORDS: [&str; 7] = ["then", "do", "esac", "exec", "alias", "set", "trap"];
+    /// These change how the shell runs a break, or where it goes.
+    const BUILTINS: [&str; 4] = ["exec", "alias", "set", "trap"];
+
     if UNSAFE.iter().any(|syntax| line.contains(syntax)) {
         return None;
     }
-    let (mut commands, mut current) = (Vec::new(), Command::default());
-    let (mut start, mut stage, mut depth, mut quote) = (0, None, 0_usize, None);
-    let mut bytes = line.bytes().enumerate().chain([(line.len(), b';')]).peekable();
-    while let Some((at, byte)) = bytes.next() {
-        let mut is_next = |next| bytes.next_if(|&(_, byte)| byte == next).is_some();
-        let mut then = None;
-        match (quote, byte) {
-            (Some(open), _) if open == byte => quote = None,
-            (None | Some(b'"'), b'\\') => drop(bytes.next()),
-            (None, b'\'' | b'"') => quote = Some(byte),
-            (None, b'(') => depth += 1,
-            (None, b')') => depth = depth.checked_sub(1)?,
-            (None, b'>') => current.is_diverted |= !is_next(b'&'),
-            (None, b'|') if !is_next(b'|') => (current.is_diverted, stage) = (true, Some(at + 1)),
-            (None, b'&') if is_next(b'&') => then = Some("&&"),
-            (None, b';') => then = Some(if at < line.len() { ";" } else { "" }),
-            (None, b'&' | b'#' | b'{') => return None,
-            _ => {}
-        }
-        if let Some(then) = then.filter(|_| depth == 0) {
-            let last_stage = stage.take().map_or("", |stage| &line[stage..at]);
-            let text = &line[start..at];
-            commands.push(Command { text, then, last_stage, ..std::mem::take(&mut current) });
-            start = at + then.len();
-        }
+    let items = wtk_shell::plain_list(line)?;
+    let mut programs = items.iter().filter_map(|item| item.text.split_whitespace().next());
+    if items.len() > MOST_PARTS || programs.any(|program| BUILTINS.contains(&program)) {
+        return None;
     }
-    let is_plain = |it: &Command<'_>| {
-        it.text.split_whitespace().next().is_some_and(|first| !KEYWORDS.contains(&first))
-    };
-    let is_whole = commands.last()?.then.is_empty() && commands.len() <= MOST_PARTS;
-    (is_whole && commands.iter().all(is_plain)).then_some(commands)
+    Some(items.into_iter().map(|item| Command { words: words(item.text), item }).collect())
+}
+
+struct Command<'a> {
+    item: ListItem<'a>,
+    words: Vec<String>,
 }
 
 impl Command<'_> {
@@ -130,40 +107,37 @@ impl Command<'_> {
         /// Their exit code is the user's own test of the output.
         const ASSERTS: [&str; 5] = ["grep", "rg", "awk", "jq", "diff"];
 
-        let words = self.words();
+        let words = &self.words;
         let starts = |runner: &&str| {
             runner.split(' ').eq(words.iter().take(runner.split(' ').count()).map(String::as_str))
         };
-        let asserts =
-            self.last_stage.split_whitespace().next().is_some_and(|it| ASSERTS.contains(&it));
+        let asserts = self.item.piped_into.as_deref().is_some_and(|it| ASSERTS.contains(&it));
         if words.iter().any(|word| PREPARES.contains(&word.as_str())) {
             Part::Preparation
         } else if !RUNNERS.iter().any(starts) {
             Part::Other
-        } else if self.is_diverted && !asserts {
+        } else if self.item.is_diverted && !asserts {
             Part::MutedRunner
         } else {
             Part::Runner
         }
     }
+}
 
-    /// The program's name and its arguments, past what only sets it up or starts it.
-    fn words(&self) -> Vec<String> {
-        const STARTERS: [&str; 11] = [
-            "env", "time", "timeout", "npx", "bunx", "uv", "uvx", "poetry", "run", "python",
-            "python3",
-        ];
-        let name = |word: &str| word.rsplit('/').next().unwrap_or(word).to_owned();
-        let mut words =
-            shlex::split(self.text).unwrap_or_default().into_iter().skip_while(|word| {
-                word.contains('=')
-                    || word.starts_with(|c: char| c == '-' || c.is_ascii_digit())
-                    || STARTERS.contains(&name(word).as_str())
-            });
-        let program = words.next().map(|word| name(&word));
-        // `+nightly` picks Cargo's toolchain.
-        program.into_iter().chain(words.filter(|word| !word.starts_with('+'))).collect()
-    }
+/// The program's name and its arguments, past what only sets it up or starts it.
+fn words(command: &str) -> Vec<String> {
+    const STARTERS: [&str; 11] = [
+        "env", "time", "timeout", "npx", "bunx", "uv", "uvx", "poetry", "run", "python", "python3",
+    ];
+    let name = |word: &str| word.rsplit('/').next().unwrap_or(word).to_owned();
+    let mut words = shlex::split(command).unwrap_or_default().into_iter().skip_while(|word| {
+        word.contains('=')
+            || word.starts_with(|c: char| c == '-' || c.is_ascii_digit())
+            || STARTERS.contains(&name(word).as_str())
+    });
+    let program = words.next().map(|word| name(&word));
+    // `+nightly` picks Cargo's toolchain.
+    program.into_iter().chain(words.filter(|word| !word.starts_with('+'))).collect()
 }
 
 #[cfg(test)]

@@ -6,7 +6,8 @@ use super::holds;
 use crate::files;
 use crate::workspace::Workspace;
 
-const PURE: [&str; 5] = ["wtk-markdown", "wtk-model", "wtk-reconcile", "wtk-render", "wtk-secrets"];
+const PURE: [&str; 6] =
+    ["wtk-markdown", "wtk-model", "wtk-reconcile", "wtk-render", "wtk-secrets", "wtk-shell"];
 
 /// Modules of `std` that reach the world.
 const MODULES: [&str; 6] = ["env", "fs", "net", "os", "process", "thread"];

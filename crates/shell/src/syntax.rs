@@ -1,0 +1,77 @@
+//! Calls the parser, and keeps from it the input that it cannot survive.
+
+use std::panic;
+
+use brush_parser::ast::Program;
+use brush_parser::word::{self, WordPieceWithSource};
+use brush_parser::{ParserOptions, Token};
+
+/// The parser recurses and backtracks at each level, so deeper input could take all our stack or
+/// time.
+const DEEPEST: usize = 10;
+
+const BRACKETS: [(&str, &str); 3] = [("(", ")"), ("{", "}"), ("[", "]")];
+const KEYWORDS: [(&str, &str); 5] =
+    [("if", "fi"), ("case", "esac"), ("for", "done"), ("while", "done"), ("until", "done")];
+
+/// A command line, both flat and as a tree.
+pub(crate) struct Syntax {
+    pub(crate) tokens: Vec<Token>,
+    pub(crate) program: Program,
+}
+
+pub(crate) fn parse(line: &str) -> Option<Syntax> {
+    // The parser panics on a few broken lines, such as `a 99999999999>b`.
+    panic::catch_unwind(|| try_parse(line)).ok()?
+}
+
+fn try_parse(line: &str) -> Option<Syntax> {
+    if is_too_deep(line.matches(|_| true), &BRACKETS) || has_odd_here_tag(line) {
+        return None;
+    }
+    let options = options();
+    let tokens = brush_parser::uncached_tokenize_str(line, &options.tokenizer_options()).ok()?;
+    if is_too_deep(tokens.iter().map(Token::to_str), &KEYWORDS) {
+        return None;
+    }
+    let program = brush_parser::parse_tokens(&tokens, &options).ok()?;
+    Some(Syntax { tokens, program })
+}
+
+/// The quoted, unquoted and expanded pieces of one word of a parsed line.
+pub(crate) fn pieces(word: &str) -> Option<Vec<WordPieceWithSource>> {
+    word::parse(word, &options()).ok()
+}
+
+/// Bash as it starts. A `~` stays as it is written, since we know no home folder.
+fn options() -> ParserOptions {
+    ParserOptions {
+        enable_extended_globbing: false,
+        tilde_expansion_at_word_start: false,
+        ..ParserOptions::default()
+    }
+}
+
+fn is_too_deep<'a>(mut texts: impl Iterator<Item = &'a str>, pairs: &[(&str, &str)]) -> bool {
+    let mut awaited = Vec::new();
+    texts.any(|text| {
+        if awaited.last() == Some(&text) {
+            awaited.pop();
+        } else if let Some(&(_, closer)) = pairs.iter().find(|(opener, _)| *opener == text) {
+            awaited.push(closer);
+        }
+        awaited.len() > DEEPEST
+    })
+}
+
+/// Whether a `<<` lacks a name such as `EOF` or `'EOF'`. The parser may take such a tag for an empty
+/// one, and then uses all memory in its search for the end of the here-document.
+fn has_odd_here_tag(line: &str) -> bool {
+    let without_here_strings = line.replace(" <<< ", " ");
+    without_here_strings.split("<<").skip(1).any(|rest| {
+        let rest = rest.strip_prefix('-').unwrap_or(rest);
+        let rest = rest.strip_prefix(' ').unwrap_or(rest);
+        let tag = rest.split(|it: char| it.is_whitespace() || "<>()|&;".contains(it)).next();
+        tag.is_none_or(|tag| tag.contains(['$', '#']) || !tag.contains(char::is_alphanumeric))
+    })
+}
