@@ -29,6 +29,7 @@ mod judge;
 mod log;
 mod output;
 mod process;
+mod runners;
 mod script;
 
 use std::{

@@ -8,13 +8,11 @@ use std::fmt::Write as _;
 
 use wtk_shell::ListItem;
 
+use crate::runners;
+
 /// `ESC [ N }` starts the output of the command whose index is N less this. No terminal uses it.
 pub(crate) const FIRST_BREAK: usize = 7_700;
 pub(crate) const MOST_PARTS: usize = 64;
-
-/// Without `-v`, `go test` prints `ok` for a package whose tests were all skipped. `go env` also
-/// gives the flags in Go's own settings file, which the variable would hide.
-const VERBOSE_GO: &str = r#"export GOFLAGS="$(go env GOFLAGS 2>/dev/null) -test.v"; "#;
 
 /// What is known of one command before it runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,14 +39,11 @@ impl Script {
         let Some(commands) = split(line) else {
             return Self { text: line.to_owned(), parts: Vec::new() };
         };
-        let is_terse_go = |command: &Command<'_>| {
-            let words = &command.words;
-            let is_verbose = words.iter().any(|it| it == "-v" || it == "-json");
-            words.starts_with(&["go".into(), "test".into()])
-                && !is_verbose
-                && !command.item.is_diverted
-        };
-        let mut text = String::from(if commands.iter().any(is_terse_go) { VERBOSE_GO } else { "" });
+        let mut setups: Vec<&str> = commands.iter().filter_map(Command::setup).collect();
+        setups.sort_unstable();
+        setups.dedup();
+
+        let mut text = setups.concat();
         for (index, Command { item, .. }) in commands.iter().enumerate() {
             text.push_str(item.text);
             if let Some(separator) = item.separator {
@@ -84,37 +79,25 @@ struct Command<'a> {
 }
 
 impl Command<'_> {
+    /// What makes its runner print enough. Output that the user reads elsewhere is left as it is.
+    fn setup(&self) -> Option<&'static str> {
+        if self.item.is_diverted {
+            return None;
+        }
+        (runners::started_by(&self.words)?.setup)(&self.words)
+    }
+
     fn part(&self) -> Part {
-        const RUNNERS: [&str; 15] = [
-            "cargo test",
-            "cargo nextest",
-            "pytest",
-            "unittest",
-            "jest",
-            "vitest",
-            "node --test",
-            "bun test",
-            "go test",
-            "npm test",
-            "npm run test",
-            "pnpm test",
-            "yarn test",
-            "make test",
-            "just test",
-        ];
         const PREPARES: [&str; 6] =
             ["--no-run", "--list", "--collect-only", "--co", "--version", "--help"];
         /// Their exit code is the user's own test of the output.
         const ASSERTS: [&str; 5] = ["grep", "rg", "awk", "jq", "diff"];
 
         let words = &self.words;
-        let starts = |runner: &&str| {
-            runner.split(' ').eq(words.iter().take(runner.split(' ').count()).map(String::as_str))
-        };
         let asserts = self.item.piped_into.as_deref().is_some_and(|it| ASSERTS.contains(&it));
         if words.iter().any(|word| PREPARES.contains(&word.as_str())) {
             Part::Preparation
-        } else if !RUNNERS.iter().any(starts) {
+        } else if runners::started_by(words).is_none() {
             Part::Other
         } else if self.item.is_diverted && !asserts {
             Part::MutedRunner

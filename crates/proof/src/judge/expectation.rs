@@ -2,10 +2,8 @@
 
 use memchr::memmem::Finder;
 
-use super::{
-    mark::{self, Mark},
-    unlabelled,
-};
+use super::{label::unlabelled, result_line};
+use crate::runners::{Mark, RUNNERS};
 
 pub(super) struct Expectation<'a> {
     words: &'a [String],
@@ -45,16 +43,17 @@ impl<'a> Expectation<'a> {
     fn read_line(&mut self, line: &str) {
         let text = unlabelled(line).trim();
         if self.fits(line) {
-            let mark = if mark::is_diagnostic(line) && !self.words[0].starts_with("warning") {
+            let mark = if result_line::is_diagnostic(line) && !self.words[0].starts_with("warning")
+            {
                 Mark::Named
             } else {
-                Mark::of(text, self.words)
+                result_line::mark(text, self.words)
             };
             self.mark = self.mark.max(Some(mark));
-            self.awaits_result = mark == Mark::Mentioned && names_python_test(text);
+            self.awaits_result = mark == Mark::Mentioned && opens_test(text);
         } else if self.awaits_result {
-            match Mark::of(text, self.words) {
-                _ if names_python_test(text) => {}
+            match result_line::mark(text, self.words) {
+                _ if opens_test(text) => {}
                 Mark::Mentioned => return,
                 // A pass might be that of another test, so it adds nothing.
                 Mark::Skipped => self.mark = self.mark.max(Some(Mark::Skipped)),
@@ -72,9 +71,6 @@ impl<'a> Expectation<'a> {
     }
 }
 
-/// pytest's `file.py::name`, or unittest's `name (module.Class.name)`.
-fn names_python_test(line: &str) -> bool {
-    line.contains(".py::")
-        || (line.starts_with("test")
-            && line.split(' ').nth(1).is_some_and(|id| id.starts_with('(')))
+fn opens_test(line: &str) -> bool {
+    RUNNERS.iter().any(|runner| (runner.opens_test)(line))
 }

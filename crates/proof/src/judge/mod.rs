@@ -1,46 +1,22 @@
 //! Judges output as it streams by, and holds no more of it than one line.
 
 mod expectation;
-mod go;
-mod mark;
+mod label;
+mod outcome;
 mod parts;
+mod result_line;
 mod summary;
 
 use std::mem;
 
 use memchr::{memchr, memchr_iter, memrchr};
 
-use self::{expectation::Expectation, mark::Mark, parts::Parts};
-use crate::{Ending, script::Part};
+pub use self::outcome::{Judgement, Outcome};
+use self::{expectation::Expectation, parts::Parts};
+use crate::{Ending, runners::Mark, script::Part};
 
 /// A longer line is judged by its start.
 const LONGEST_LINE: usize = 1024 * 1024;
-
-/// What a run proves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    /// The command succeeded, and if it is a test runner, a test passed.
-    Passed,
-    /// The command, or a test that it ran, did not succeed.
-    Failed,
-    /// Nothing failed, but no test ran, or not the expected one, or the run was interrupted.
-    ProvedNothing,
-}
-
-/// An outcome and its ground.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Judgement {
-    /// What the run proves.
-    pub outcome: Outcome,
-    /// A short phrase, such as "no test ran". It quotes no output, so it is safe to store.
-    pub reason: String,
-}
-
-impl Outcome {
-    fn because(self, reason: impl Into<String>) -> Judgement {
-        Judgement { outcome: self, reason: reason.into() }
-    }
-}
 
 pub(crate) struct Judge<'a> {
     unfinished: Vec<u8>,
@@ -132,16 +108,4 @@ impl<'a> Judge<'a> {
             expectation.read(lines);
         }
     }
-}
-
-/// `line` without the label that Turborepo, pnpm or Docker Compose puts before a program's output.
-fn unlabelled(line: &str) -> &str {
-    let Some(space) = line.bytes().take(64).position(|byte| byte == b' ') else { return line };
-    let (label, rest) = (&line[..space], &line[space + 1..]);
-    if label.ends_with(':') && label.contains(":test") {
-        return rest;
-    }
-    let labelled =
-        rest.strip_prefix("test: ").or_else(|| rest.trim_ascii_start().strip_prefix("| "));
-    labelled.filter(|_| !label.is_empty()).unwrap_or(line)
 }

@@ -2,25 +2,32 @@
 
 use std::mem;
 
-use super::summary::{Said, Summaries};
-use super::{Judgement, Outcome};
+use super::outcome::{Judgement, Outcome};
+use super::summary::SummaryReader;
 use crate::Ending;
+use crate::runners::Summary;
 use crate::script::Part;
 
 pub(super) struct Parts<'a> {
     kinds: &'a [Part],
     /// The command whose output is being read, and what it has said.
-    current: (usize, Summaries),
+    current: (usize, SummaryReader),
     /// What the commands before it said, taken together.
-    said: Said,
+    summary: Summary,
     one_ran_no_test: bool,
     one_is_unheard: bool,
 }
 
 impl<'a> Parts<'a> {
     pub(super) fn new(kinds: &'a [Part]) -> Self {
-        let current = Default::default();
-        Self { kinds, current, said: Said::NoRunner, one_ran_no_test: false, one_is_unheard: false }
+        let current = (0, SummaryReader::new());
+        Self {
+            kinds,
+            current,
+            summary: Summary::NoRunner,
+            one_ran_no_test: false,
+            one_is_unheard: false,
+        }
     }
 
     pub(super) fn read(&mut self, line: &str) {
@@ -30,7 +37,7 @@ impl<'a> Parts<'a> {
     /// The judgement of all the output as one, and the one that holds each command to account.
     pub(super) fn finish(mut self, ending: Ending) -> (Judgement, Judgement) {
         self.turn_to(0);
-        let together = self.said.judge(ending);
+        let together = Judgement::of(ending, self.summary);
         let apart = match together.outcome {
             Outcome::Passed if self.one_ran_no_test => {
                 Outcome::ProvedNothing.because("one of its commands ran no test")
@@ -43,15 +50,15 @@ impl<'a> Parts<'a> {
     }
 
     pub(super) fn turn_to(&mut self, next: usize) {
-        let (index, summaries) = mem::replace(&mut self.current, (next, Summaries::default()));
-        let said = summaries.said();
-        self.said = self.said.max(said);
-        match (self.kinds.get(index).copied().unwrap_or_default(), said) {
+        let (index, reader) = mem::replace(&mut self.current, (next, SummaryReader::new()));
+        let summary = reader.finish();
+        self.summary = self.summary.max(summary);
+        match (self.kinds.get(index).copied().unwrap_or_default(), summary) {
             (Part::Preparation, _) => {}
-            (_, Said::NoTest) => self.one_ran_no_test = true,
-            (Part::MutedRunner, Said::NoRunner) => self.one_is_unheard = true,
+            (_, Summary::NoTest) => self.one_ran_no_test = true,
+            (Part::MutedRunner, Summary::NoRunner) => self.one_is_unheard = true,
             // As in `runner > log; cat log`.
-            (Part::Other, Said::Passed) => self.one_is_unheard = false,
+            (Part::Other, Summary::Passed) => self.one_is_unheard = false,
             _ => {}
         }
     }

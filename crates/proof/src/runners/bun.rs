@@ -1,0 +1,22 @@
+//! `bun test`.
+
+use super::mark::Mark;
+use super::summary::{Line, Summary, leading_number};
+
+pub(super) const RESULT_STARTS: &[(&str, Mark)] = &[
+    ("(skip)", Mark::Skipped),
+    ("(todo)", Mark::Skipped),
+    ("(fail)", Mark::Failed),
+    ("(pass)", Mark::Passed),
+];
+
+pub(super) fn read(line: Line<'_>) -> Option<Summary> {
+    if line.text.starts_with("bun test v") {
+        return Some(Summary::NoTest);
+    }
+    match leading_number(line.text)? {
+        (passed, "pass") => Some(Summary::of_counts(passed, 0)),
+        (1.., "fail") => Some(Summary::Failed),
+        _ => None,
+    }
+}

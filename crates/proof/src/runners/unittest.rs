@@ -1,0 +1,36 @@
+//! Python's `unittest`.
+
+use super::summary::{Line, Reader, Summary, leading_number};
+
+/// Reads `Ran 3 tests`, and the `OK` or `FAILED` that follows it.
+#[derive(Default)]
+pub(super) struct Verdict {
+    ran: Option<u64>,
+}
+
+impl Reader for Verdict {
+    fn read(&mut self, Line { text, .. }: Line<'_>) -> Option<Summary> {
+        if let Some(rest) = text.strip_prefix("Ran ") {
+            let (ran, rest) = leading_number(rest)?;
+            let counts_tests = rest.starts_with("test in ") || rest.starts_with("tests in ");
+            self.ran = if counts_tests { Some(ran) } else { None };
+            return None;
+        }
+
+        let (verdict, details) = text.split_once(" (").unwrap_or((text, ""));
+        if !matches!(verdict, "OK" | "FAILED" | "NO TESTS RAN") {
+            return None;
+        }
+        let unproved = details
+            .split([',', ')'])
+            .filter_map(|detail| detail.split_once('=')?.1.parse().ok())
+            .fold(0, u64::saturating_add);
+        let passed = self.ran.take()?.saturating_sub(unproved);
+        Some(Summary::of_counts(passed, u64::from(verdict == "FAILED")))
+    }
+}
+
+/// `name (module.Class.name)`
+pub(super) fn names_test(line: &str) -> bool {
+    line.starts_with("test") && line.split(' ').nth(1).is_some_and(|id| id.starts_with('('))
+}
