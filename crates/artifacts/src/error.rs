@@ -5,6 +5,7 @@ use std::io;
 use miette::{Diagnostic, NamedSource, SourceSpan};
 use wtk_markdown::UnknownEncoding;
 use wtk_model::limits::FILE_BYTES;
+use wtk_model::{ErrorCode, HasCode};
 
 use crate::Misnamed;
 
@@ -13,7 +14,7 @@ use crate::Misnamed;
 pub enum Error {
     /// The disk failed.
     #[error("cannot read {path}: {source}")]
-    #[diagnostic(code("read-failed"), help("check that you may read it, then try again"))]
+    #[diagnostic(help("check that you may read it, then try again"))]
     Io {
         /// The file or folder.
         path: String,
@@ -22,14 +23,14 @@ pub enum Error {
     },
     /// A file is past the size limit.
     #[error("{path} is larger than the limit of {} MiB", FILE_BYTES >> 20)]
-    #[diagnostic(code("file-too-large"), help("move its history to another file"))]
+    #[diagnostic(help("move its history to another file"))]
     TooLarge {
         /// The file.
         path: String,
     },
     /// A folder, pipe or device stands where a file belongs.
     #[error("{path} is not a regular file")]
-    #[diagnostic(code("not-a-file"), help("put a Markdown file in its place"))]
+    #[diagnostic(help("put a Markdown file in its place"))]
     NotAFile {
         /// Its path.
         path: String,
@@ -53,12 +54,20 @@ pub enum Error {
     Settings(Box<BadSetting>),
 }
 
-impl Error {
-    /// Whether the user's files are at fault, and not the disk.
-    pub fn is_bad_input(&self) -> bool {
-        !matches!(self, Self::Io { .. })
+impl HasCode for Error {
+    fn error_code(&self) -> ErrorCode {
+        match self {
+            Self::Io { .. } => ErrorCode::ReadFailed,
+            Self::TooLarge { .. } => ErrorCode::FileTooLarge,
+            Self::NotAFile { .. } => ErrorCode::NotAFile,
+            Self::Encoding { .. } => ErrorCode::UnknownEncoding,
+            Self::Misnamed(..) => ErrorCode::Misnamed,
+            Self::Settings(..) => ErrorCode::BadSetting,
+        }
     }
+}
 
+impl Error {
     /// What `source`, from [`Files::read`](crate::Files::read), means for the file at `path`.
     pub fn reading(path: &str, source: io::Error) -> Self {
         let path = path.to_owned();
@@ -73,10 +82,9 @@ impl Error {
 /// A fault in the settings file.
 #[derive(Debug, thiserror::Error, Diagnostic)]
 #[error("{}: {problem}", file.name())]
-#[diagnostic(
-    code("bad-setting"),
-    help("the one setting is `state_file = \"docs/STATE.md\"`, a Markdown file in the project")
-)]
+#[diagnostic(help(
+    "the one setting is `state_file = \"docs/STATE.md\"`, a Markdown file in the project"
+))]
 pub struct BadSetting {
     pub(crate) problem: String,
     #[source_code]

@@ -24,7 +24,7 @@ const OF_A_CHECKLIST: [&str; 5] =
 pub enum Misnamed {
     /// It has an artifact's name in another letter case.
     #[error("{path} cannot be read: its name is in another letter case")]
-    #[diagnostic(code("misnamed"), help("rename it to {expected}"))]
+    #[diagnostic(help("rename it to {expected}"))]
     OtherCase {
         /// Its path.
         path: String,
@@ -33,7 +33,7 @@ pub enum Misnamed {
     },
     /// It has a name that no block can hold.
     #[error("{0} cannot be read: its name is not UTF-8")]
-    #[diagnostic(code("misnamed"), help("rename it"))]
+    #[diagnostic(help("rename it"))]
     NotUnicode(String),
 }
 

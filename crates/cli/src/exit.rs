@@ -2,8 +2,7 @@
 
 use std::process::ExitCode;
 
-use wtk_commands::Class;
-use wtk_model::Verdict;
+use wtk_model::{ErrorClass, Verdict};
 
 /// How a command ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,14 +36,14 @@ impl From<Verdict> for Exit {
     }
 }
 
-impl From<Class> for Exit {
-    fn from(class: Class) -> Self {
+impl From<ErrorClass> for Exit {
+    fn from(class: ErrorClass) -> Self {
         match class {
-            Class::Failed => Self::Failed,
-            Class::Invalid => Self::Invalid,
-            Class::Blocked => Self::Blocked,
-            Class::NoTask => Self::NoTask,
-            Class::Conflict => Self::Conflict,
+            ErrorClass::Failed => Self::Failed,
+            ErrorClass::Invalid => Self::Invalid,
+            ErrorClass::Blocked => Self::Blocked,
+            ErrorClass::NoTask => Self::NoTask,
+            ErrorClass::Conflict => Self::Conflict,
         }
     }
 }

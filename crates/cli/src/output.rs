@@ -6,8 +6,8 @@ use anstream::AutoStream;
 use clap::ColorChoice;
 use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme, MietteDiagnostic};
 use serde::Serialize;
-use wtk_commands::{Class, Envelope, Error, Result};
-use wtk_model::words;
+use wtk_commands::{Envelope, Error, Result};
+use wtk_model::{ErrorCode, words};
 
 use crate::exit::Exit;
 use crate::page::{BAD, PLAIN, Page, Present};
@@ -63,7 +63,7 @@ impl Output {
         if self.json {
             let (message, help) = text.split_once("\n\n").unwrap_or((&text, ""));
             let message = message.trim_start_matches("error: ");
-            return self.error(&Class::Invalid.because("usage", message, help.trim()));
+            return self.error(&Error::new(ErrorCode::Usage, message, help.trim()));
         }
         self.complain(&text);
         Exit::Invalid
@@ -96,8 +96,8 @@ fn write_json(result: &impl Serialize) -> Result<()> {
 pub(crate) fn write_out(bytes: &[u8]) -> Result<()> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
-        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(Class::Failed.because(
-            "io",
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(Error::new(
+            ErrorCode::Io,
             format!("cannot print the result: {cause}"),
             "the command itself was carried out",
         )),
@@ -113,7 +113,7 @@ fn explain(error: &Error) -> String {
         quoted.is_some_and(|lines| lines.map_or(true, |it| it.data().len() > QUOTED_BYTES))
     };
     let said = error.report().error;
-    let bare = MietteDiagnostic::new(said.message).with_code(said.code).with_help(said.help);
+    let bare = MietteDiagnostic::new(said.message).with_help(said.help);
     let shown: &dyn Diagnostic =
         if whole.labels().into_iter().flatten().any(is_long) { &bare } else { whole };
 
@@ -123,6 +123,5 @@ fn explain(error: &Error) -> String {
         .without_cause_chain();
     let mut text = String::new();
     let _ = handler.render_report(&mut text, shown);
-    let code = whole.code().map(|code| format!("{code}\n")).unwrap_or_default();
-    text.strip_prefix(&code).unwrap_or(&text).replacen("  × ", "error: ", 1)
+    text.replacen("  × ", "error: ", 1)
 }

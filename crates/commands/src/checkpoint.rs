@@ -3,14 +3,14 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_model::report::ChosenBy;
-use wtk_model::{Route, Verdict};
+use wtk_model::{ErrorCode, Route, Verdict};
 use wtk_reconcile::CheckpointRequest;
 use wtk_reconcile::custody::require_open;
 
 use crate::dossier::Dossier;
 use crate::survey::Survey;
 use crate::write::{Mode, amend, now};
-use crate::{Class, Project, Result, Written};
+use crate::{Error, Project, Result, Written};
 
 /// What a checkpoint did.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -64,8 +64,8 @@ pub fn checkpoint(
 fn require_revision(dossier: &Dossier, expected: Option<u64>) -> Result<()> {
     let actual = dossier.stored.block.revision.map_or(0, |revision| revision.number);
     match expected {
-        Some(expected) if expected != actual => Err(Class::Conflict.because(
-            "revision-conflict",
+        Some(expected) if expected != actual => Err(Error::new(
+            ErrorCode::RevisionConflict,
             format!("{} is at revision {actual}, not {expected}", dossier.task.id.name),
             format!("see what changed with `wtk-handoff log {}`, then try again", dossier.argument),
         )),

@@ -6,51 +6,20 @@ use std::path::{Path, PathBuf};
 use miette::{Diagnostic, MietteDiagnostic};
 use schemars::JsonSchema;
 use serde::Serialize;
-use wtk_model::Caller;
 use wtk_model::report::TaskRef;
-use wtk_reconcile::{Objection, Refusal};
+use wtk_model::{Caller, ErrorClass, ErrorCode, HasCode};
+use wtk_reconcile::Refusal;
 
 use crate::Project;
 
 /// The result of a use case.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// What sort of error it is. Each has its own exit code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
-    /// The disk or Git failed. Nothing was lost.
-    Failed,
-    /// The input is bad. Nothing was written.
-    Invalid,
-    /// Something open or unproven stands in the way.
-    Blocked,
-    /// No task could be chosen.
-    NoTask,
-    /// Somebody else has changed, owns or has locked the task. Nothing was written.
-    Conflict,
-}
-
-impl Class {
-    /// An error of this class. `code` is a stable name for the cause, and `help` says what to do.
-    pub fn because(self, code: &str, message: impl Into<String>, help: impl Into<String>) -> Error {
-        self.of(MietteDiagnostic::new(message).with_code(code).with_help(help))
-    }
-
-    /// An error of this class that `diagnostic` explains.
-    pub fn of(self, diagnostic: impl Diagnostic + Send + Sync + 'static) -> Error {
-        Error { class: self, diagnostic: Box::new(diagnostic), candidates: Vec::new(), path: None }
-    }
-
-    /// Blames the user's input, or else the machine.
-    pub(crate) fn blaming(bad_input: bool) -> Self {
-        if bad_input { Self::Invalid } else { Self::Failed }
-    }
-}
-
 /// Why a use case did not happen.
 #[derive(Debug)]
 pub struct Error {
-    class: Class,
+    code: ErrorCode,
+    class: ErrorClass,
     diagnostic: Box<dyn Diagnostic + Send + Sync>,
     candidates: Vec<TaskRef>,
     /// The file that the message names, as the system was asked for it.
@@ -71,7 +40,8 @@ pub struct ErrorReport {
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Described {
     /// A stable name for the cause.
-    pub code: String,
+    #[schemars(with = "String")]
+    pub code: ErrorCode,
     /// The cause.
     pub message: String,
     /// What to do next.
@@ -79,8 +49,30 @@ pub struct Described {
 }
 
 impl Error {
+    /// An error with the cause `message`. `help` says what to do.
+    pub fn new(code: ErrorCode, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self::explained(code, MietteDiagnostic::new(message).with_help(help))
+    }
+
+    /// An error that `diagnostic` explains.
+    pub fn explained(code: ErrorCode, diagnostic: impl Diagnostic + Send + Sync + 'static) -> Self {
+        let diagnostic = Box::new(diagnostic);
+        Self { code, class: code.class(), diagnostic, candidates: Vec::new(), path: None }
+    }
+
+    /// The error of another crate.
+    pub fn of(error: impl HasCode + Diagnostic + Send + Sync + 'static) -> Self {
+        Self::explained(error.error_code(), error)
+    }
+
+    /// The same error, for a command whose every error exits as bad input does.
+    #[must_use]
+    pub fn counted_as_invalid(self) -> Self {
+        Self { class: ErrorClass::Invalid, candidates: Vec::new(), path: None, ..self }
+    }
+
     /// What sort of error it is.
-    pub fn class(&self) -> Class {
+    pub fn class(&self) -> ErrorClass {
         self.class
     }
 
@@ -94,7 +86,7 @@ impl Error {
     pub fn report(&self) -> ErrorReport {
         let safe = |text: String| wtk_secrets::mask(&text).into_owned();
         let error = Described {
-            code: self.diagnostic.code().map_or_else(|| "error".into(), |code| code.to_string()),
+            code: self.code,
             message: safe(self.to_string()),
             help: self.diagnostic.help().map(|help| safe(help.to_string())).unwrap_or_default(),
         };
@@ -109,7 +101,7 @@ impl Error {
         let shown = if path == project.dir() { ".".into() } else { project.shown(path) };
         let Described { code, help, .. } = self.report().error;
         let message = self.to_string().replacen(&path.display().to_string(), &shown, 1);
-        self.class.because(&code, message, help)
+        Self::new(code, message, help)
     }
 
     /// Like [`Error::seen_from`], for the project that a command in `start` works on.
@@ -140,26 +132,15 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 impl From<Refusal> for Error {
-    fn from(Refusal { objection, code, message, help }: Refusal) -> Self {
-        let class = match objection {
-            Objection::Invalid => Class::Invalid,
-            Objection::Blocked => Class::Blocked,
-            Objection::Conflict => Class::Conflict,
-        };
-        class.because(code, message, help)
+    fn from(Refusal { code, message, help }: Refusal) -> Self {
+        Self::new(code, message, help)
     }
 }
 
 impl From<wtk_store::Error> for Error {
     fn from(error: wtk_store::Error) -> Self {
-        use wtk_store::Error::{Busy, Escapes, Io, Newer, NotAFile, ReadOnly, TooLarge};
-        let class = match error {
-            Io { .. } | ReadOnly(_) => Class::Failed,
-            Busy(_) => Class::Conflict,
-            Escapes(_) | TooLarge(_) | NotAFile(_) | Newer { .. } => Class::Invalid,
-        };
         let path = error.path().to_owned();
-        class.of(error).naming(Some(path))
+        Self::of(error).naming(Some(path))
     }
 }
 
@@ -169,19 +150,19 @@ impl From<wtk_git::Error> for Error {
             wtk_git::Error::Io { path, .. } => Some(path.clone()),
             _ => None,
         };
-        Class::blaming(error.is_bad_input()).of(error).naming(path)
+        Self::of(error).naming(path)
     }
 }
 
 impl From<wtk_proof::Error> for Error {
     fn from(error: wtk_proof::Error) -> Self {
         let path = error.path().map(Path::to_owned);
-        Class::Failed.of(error).naming(path)
+        Self::of(error).naming(path)
     }
 }
 
 impl From<wtk_artifacts::Error> for Error {
     fn from(error: wtk_artifacts::Error) -> Self {
-        Class::blaming(error.is_bad_input()).of(error)
+        Self::of(error)
     }
 }

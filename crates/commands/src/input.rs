@@ -4,10 +4,11 @@ use std::io::Read;
 
 use miette::{Diagnostic, NamedSource, SourceOffset, SourceSpan};
 use wtk_markdown::Text;
+use wtk_model::ErrorCode;
 use wtk_model::limits::FILE_BYTES;
 use wtk_reconcile::CheckpointRequest;
 
-use crate::{Class, Error, Result};
+use crate::{Error, Result};
 
 /// The most that YAML's length, times the number of its `[`, `{` and `*`, may come to. The scanner
 /// visits every open bracket at every token, and each alias may repeat nearly the whole text.
@@ -15,10 +16,9 @@ const MOST_YAML_WORK: usize = 64 << 20;
 
 #[derive(Debug, thiserror::Error, Diagnostic)]
 #[error("cannot read {}: {problem}", file.name())]
-#[diagnostic(
-    code("bad-input"),
-    help("give one JSON or YAML object with fields such as `next`, `constraints` and `asks`")
-)]
+#[diagnostic(help(
+    "give one JSON or YAML object with fields such as `next`, `constraints` and `asks`"
+))]
 struct BadInput {
     problem: String,
     #[source_code]
@@ -61,5 +61,8 @@ pub fn read_input(name: &str, input: impl Read) -> Result<CheckpointRequest> {
 fn bad(name: &str, text: &str, problem: &dyn ToString, place: Option<(usize, usize)>) -> Error {
     let place = place.map(|(line, column)| SourceOffset::from_location(text, line, column).into());
     let problem = wtk_model::words::clip(&wtk_secrets::mask(&problem.to_string()), 700);
-    Class::Invalid.of(BadInput { problem, file: NamedSource::new(name, text.to_owned()), place })
+    Error::explained(
+        ErrorCode::BadInput,
+        BadInput { problem, file: NamedSource::new(name, text.to_owned()), place },
+    )
 }

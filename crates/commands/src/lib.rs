@@ -35,7 +35,7 @@ mod write;
 
 pub use approve::{Approved, approve};
 pub use checkpoint::{Checkpointed, checkpoint};
-pub use error::{Class, Described, Error, ErrorReport, Result};
+pub use error::{Described, Error, ErrorReport, Result};
 pub use input::read_input;
 pub use log::{Log, Logged, log};
 pub use project::Project;

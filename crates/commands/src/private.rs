@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use wtk_model::{Route, Task, TaskId, words};
+use wtk_model::{ErrorCode, Route, Task, TaskId, words};
 use wtk_store::Access;
 
-use crate::{Class, Project, Result};
+use crate::{Error, Project, Result};
 
 const FOLDER: &str = "tasks";
 const NAME_CHARS: usize = 60;
@@ -39,7 +39,7 @@ impl Project {
             format!("use up to {NAME_CHARS} letters, digits and `-_.`, with no slash or `..`")
         };
         let message = format!("a task cannot be named `{}`", words::clip(name, 2 * NAME_CHARS));
-        Err(Class::Invalid.because("bad-name", message, help))
+        Err(Error::new(ErrorCode::BadName, message, help))
     }
 
     /// The private tasks that have a file, or a copy of one.

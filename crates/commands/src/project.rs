@@ -5,10 +5,10 @@ use std::path::{Component, Path, PathBuf};
 
 use wtk_artifacts::is_project;
 use wtk_git::Repository;
-use wtk_model::{Caller, RepoPath, Route, TaskId, words};
+use wtk_model::{Caller, ErrorCode, RepoPath, Route, TaskId, words};
 use wtk_store::Store;
 
-use crate::{Class, Result};
+use crate::{Error, Result};
 
 /// Files in which people instruct agents, in any folder from the root down.
 const INSTRUCTION_FILES: [&str; 5] =
@@ -34,7 +34,7 @@ impl Project {
     pub fn open(start: &Path, mut caller: Caller) -> Result<Self> {
         let start = start.canonicalize().ok().filter(|dir| dir.is_dir()).ok_or_else(|| {
             let message = format!("{} is not a folder", start.display());
-            Class::Invalid.because("no-folder", message, "name a folder inside the project")
+            Error::new(ErrorCode::NoFolder, message, "name a folder inside the project")
         })?;
         caller.name = caller.name.map(|name| wtk_reconcile::clean("--as", &name)).transpose()?;
 

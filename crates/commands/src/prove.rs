@@ -8,7 +8,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_model::report::{self, Recovery, TaskRef};
-use wtk_model::{CheckId, CheckStatus, Finding, Outcome, Verdict};
+use wtk_model::{CheckId, CheckStatus, ErrorCode, Finding, Outcome, Verdict};
 pub use wtk_reconcile::Selection;
 use wtk_reconcile::custody::require_open;
 use wtk_reconcile::{Case, Earned, record_results};
@@ -18,7 +18,7 @@ pub use self::runs::{CommandRun, Progress};
 use crate::dossier::Dossier;
 use crate::survey::Survey;
 use crate::write::{Mode, amend, now};
-use crate::{Class, Project, Result};
+use crate::{Error, Project, Result};
 
 /// What to prove, and how.
 #[derive(Clone, Debug, Default)]
@@ -113,7 +113,7 @@ pub fn observe(
 ) -> Result<Proved> {
     if selection.checks.0.is_empty() {
         let message = "an observation must name its check";
-        return Err(Class::Invalid.because("unknown-check", message, "add --check ID"));
+        return Err(Error::new(ErrorCode::UnknownCheck, message, "add --check ID"));
     }
     let survey = Survey::start(project)?;
     let dossier = survey.select(task)?;

@@ -1,6 +1,6 @@
 //! `restore`: brings back a block that was lost, loosened or damaged, or an earlier revision.
 
-use wtk_model::{Record, words};
+use wtk_model::{ErrorCode, Record, words};
 use wtk_reconcile::custody::require_unfenced;
 use wtk_reconcile::{Amended, BlockState};
 use wtk_render::block;
@@ -8,7 +8,7 @@ use wtk_render::block;
 use crate::dossier::Dossier;
 use crate::survey::Survey;
 use crate::write::{Mode, amend};
-use crate::{Class, Project, Result, Written};
+use crate::{Error, Project, Result, Written};
 
 /// Writes the record that stands, or that of `revision`, as a new revision.
 pub fn restore(project: &Project, task: Option<&str>, revision: Option<u64>) -> Result<Written> {
@@ -24,7 +24,7 @@ pub fn restore(project: &Project, task: Option<&str>, revision: Option<u64>) -> 
             None if stored.block.state == BlockState::Absent => {
                 let message = format!("{} has no record to restore", dossier.task.id.name);
                 let first = case.command("checkpoint", "--next \"NEXT ACTION\"");
-                return Err(Class::Invalid.because("no-record", message, format!("run `{first}`")));
+                return Err(Error::new(ErrorCode::NoRecord, message, format!("run `{first}`")));
             }
             None => Amended {
                 record: stored.record.clone(),
@@ -49,6 +49,6 @@ fn earlier(survey: &Survey<'_>, dossier: &Dossier, number: u64) -> Result<Record
             known => format!("it has {known}"),
         };
         let message = format!("this checkout has no revision {number} of {}", dossier.task.id.name);
-        Class::Invalid.because("unknown-revision", message, help)
+        Error::new(ErrorCode::UnknownRevision, message, help)
     })
 }

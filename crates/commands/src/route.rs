@@ -5,7 +5,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
-use wtk_model::{Route, TaskId};
+use wtk_model::{ErrorCode, Route, TaskId};
 use wtk_reconcile::custody::require_open;
 use wtk_route::{CONFIG_PATH, Inspection};
 pub use wtk_route::{FreezeRequest, Outcome};
@@ -14,7 +14,7 @@ use wtk_store::{Access, Saved, UserFile};
 use crate::dossier::Dossier;
 use crate::survey::Survey;
 use crate::write::keeps_changing;
-use crate::{Class, Error, Project, Result};
+use crate::{Error, Project, Result};
 
 /// A frozen route. As JSON it is what WTK's own resolver prints, and after a refresh its `changes`.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -63,7 +63,7 @@ pub fn feature(project: &Project, task: Option<&str>) -> Result<String> {
     let id = task_id(project, task)?;
     if !is_feature(&id) {
         let message = format!("{id} is not a feature, and only a feature has a route");
-        return Err(Class::Invalid.because("not-a-feature", message, "name one with --feature"));
+        return Err(Error::new(ErrorCode::NotAFeature, message, "name one with --feature"));
     }
     Ok(id.name)
 }
@@ -154,6 +154,6 @@ impl Project {
 
 impl From<wtk_route::Error> for Error {
     fn from(error: wtk_route::Error) -> Self {
-        Class::blaming(!error.is_io()).of(error)
+        Self::of(error)
     }
 }

@@ -10,7 +10,7 @@ pub use wtk_history::{
     Roots, Search, SetList, SetSummary, Sets, Show, Sort, TurnState, Zoom,
 };
 
-use crate::{Class, Error, Project, Result};
+use crate::{Error, Project, Result};
 
 impl Project {
     /// The project's past as it stands now, with no bound on a result and no report of progress.
@@ -51,7 +51,7 @@ impl From<wtk_history::Error> for Error {
     fn from(error: wtk_history::Error) -> Self {
         match error {
             wtk_history::Error::Store(error) => error.into(),
-            error => Class::Invalid.of(error),
+            error => Self::of(error),
         }
     }
 }

@@ -9,14 +9,14 @@ use std::ops::Range;
 use miette::{Diagnostic, NamedSource, SourceSpan};
 use wtk_artifacts::Files as _;
 use wtk_markdown::Text;
-use wtk_model::{Reading, Record, Route, Task, TaskId};
+use wtk_model::{ErrorCode, Reading, Record, Route, Task, TaskId};
 use wtk_reconcile::{Block, BlockState, Damage, absorb, mask_hand_edits};
 use wtk_render::block::{self, Found, Remains, Unreadable};
 
 use self::copies::Copies;
 pub(crate) use self::state_file::{Overall, is_pointer, lingers, moved_to};
 use crate::survey::{Survey, has_checklist};
-use crate::{Class, Error, Result};
+use crate::{Error, Result};
 
 /// A task's record, and the file that it belongs in.
 #[derive(Debug)]
@@ -155,12 +155,15 @@ impl Stored {
             None => "resolve the conflict in an editor, then run the command again".to_owned(),
         };
         let first_line = self.text()[fault.clone()].lines().next().unwrap_or_default();
-        Err(Class::Invalid.of(Damaged {
-            message: format!("{}:{line} has {reason}", self.block.path),
-            help,
-            file: NamedSource::new(&self.block.path, self.text().to_owned()),
-            place: (fault.start, first_line.len()).into(),
-        }))
+        Err(Error::explained(
+            ErrorCode::BlockDamaged,
+            Damaged {
+                message: format!("{}:{line} has {reason}", self.block.path),
+                help,
+                file: NamedSource::new(&self.block.path, self.text().to_owned()),
+                place: (fault.start, first_line.len()).into(),
+            },
+        ))
     }
 }
 
@@ -175,7 +178,6 @@ fn newer(task: &Task, version: u64) -> Error {
 
 #[derive(Debug, thiserror::Error, Diagnostic)]
 #[error("{message}")]
-#[diagnostic(code("block-damaged"))]
 struct Damaged {
     message: String,
     #[help]

@@ -7,14 +7,14 @@ pub(crate) mod step;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wtk_model::report::{Cleanup, Ownership};
-use wtk_model::{TaskId, words};
+use wtk_model::{ErrorCode, TaskId, words};
 use wtk_reconcile::Many;
 use wtk_reconcile::custody::Step;
 
 pub use self::lacking::Lacking;
 use self::step::{needed, refuse_strays};
 use crate::survey::Survey;
-use crate::{Class, Project, Result, Written};
+use crate::{Error, Project, Result, Written};
 
 /// A step of a transfer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -142,8 +142,8 @@ fn require_provider(project: &Project, task: &TaskId, role: &str, provider: &str
     let route = project.frozen_route(task).filter(|route| !route.permits(role, provider));
     let Some(route) = route else { return Ok(()) };
     let frozen = words::joined(route.providers_for(role), " or ");
-    Err(Class::Invalid.because(
-        "other-provider",
+    Err(Error::new(
+        ErrorCode::OtherProvider,
         format!("the frozen route gives {role} to {frozen}, not to {provider}"),
         format!("offer it on {frozen}; only a person's `route freeze --refresh` changes the route"),
     ))

@@ -13,7 +13,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_model::report::{Recovery, TaskRef};
-use wtk_model::{Effect, Finding, Timestamp, Verdict, words};
+use wtk_model::{Effect, ErrorCode, Finding, Timestamp, Verdict, words};
 use wtk_reconcile::custody::withhold_token;
 use wtk_reconcile::{Amended, BlockState, Case, withhold_grants};
 use wtk_store::{Lock, Saved};
@@ -22,7 +22,7 @@ use self::draft::Draft;
 pub(crate) use self::draft::diff;
 use crate::dossier::Dossier;
 use crate::survey::Survey;
-use crate::{Class, Error, Project, Result};
+use crate::{Error, Project, Result};
 
 const LOCK_PATIENCE: Duration = Duration::from_secs(10);
 /// How often to start over when an editor keeps saving the file.
@@ -142,7 +142,7 @@ pub(crate) fn amend_if<T>(
 /// The error of a write to `path` that others keep overtaking.
 pub(crate) fn keeps_changing(path: &str) -> Error {
     let message = format!("{path} keeps changing");
-    Class::Conflict.because("busy", message, "stop what is saving it, then run this again")
+    Error::new(ErrorCode::Busy, message, "stop what is saving it, then run this again")
 }
 
 impl Dossier {

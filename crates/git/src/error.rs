@@ -3,19 +3,19 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use wtk_model::ObjectId;
+use wtk_model::{ErrorCode, HasCode, ObjectId};
 
 /// A failure of Git, the disk or a remote. Only [`Error::UnknownRemote`] is bad input.
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 pub enum Error {
     /// There is no `git` program.
     #[error("the `git` program was not found")]
-    #[diagnostic(code("git-missing"), help("install Git, or add its folder to PATH"))]
+    #[diagnostic(help("install Git, or add its folder to PATH"))]
     GitMissing,
 
     /// Git failed, or answered in a way that we cannot read.
     #[error("`git {command}` failed: {reason}")]
-    #[diagnostic(code("git-failed"), help("mend what Git reports, then run the command again"))]
+    #[diagnostic(help("mend what Git reports, then run the command again"))]
     Git {
         /// Git's subcommand.
         command: &'static str,
@@ -25,7 +25,7 @@ pub enum Error {
 
     /// A file could not be read or made.
     #[error("cannot use {}: {source}", path.display())]
-    #[diagnostic(code("git-io"), help("check that it exists and that you may use it"))]
+    #[diagnostic(help("check that it exists and that you may use it"))]
     Io {
         /// The file.
         path: PathBuf,
@@ -35,31 +35,24 @@ pub enum Error {
 
     /// A `.git` file leads nowhere.
     #[error("{} does not lead to a Git repository", .0.display())]
-    #[diagnostic(
-        code("git-link-broken"),
-        help("if the repository was moved, run `git worktree repair` in it")
-    )]
+    #[diagnostic(help("if the repository was moved, run `git worktree repair` in it"))]
     BrokenLink(PathBuf),
 
     /// An object is absent or damaged.
     #[error("this clone cannot read the Git object {0}")]
-    #[diagnostic(
-        code("git-object-missing"),
-        help("fetch it if the clone is partial or shallow; otherwise run `git fsck`")
-    )]
+    #[diagnostic(help("fetch it if the clone is partial or shallow; otherwise run `git fsck`"))]
     MissingObject(ObjectId),
 
     /// The repository has no remote of that name.
     #[error("this repository has no remote named `{0}`")]
-    #[diagnostic(code("unknown-remote"), help("`git remote` lists the names"))]
+    #[diagnostic(help("`git remote` lists the names"))]
     UnknownRemote(String),
 
     /// A remote is out of reach, or refused.
     #[error("the remote `{remote}` is out of reach or refused: {reason}")]
-    #[diagnostic(
-        code("remote-failed"),
-        help("check that `git push` reaches it without a prompt, then run the command again")
-    )]
+    #[diagnostic(help(
+        "check that `git push` reaches it without a prompt, then run the command again"
+    ))]
     Remote {
         /// The remote's name.
         remote: String,
@@ -68,12 +61,21 @@ pub enum Error {
     },
 }
 
-impl Error {
-    /// Whether the user's input is at fault, and not Git or the disk.
-    pub fn is_bad_input(&self) -> bool {
-        matches!(self, Self::UnknownRemote(_))
+impl HasCode for Error {
+    fn error_code(&self) -> ErrorCode {
+        match self {
+            Self::GitMissing => ErrorCode::GitMissing,
+            Self::Git { .. } => ErrorCode::GitFailed,
+            Self::Io { .. } => ErrorCode::GitIo,
+            Self::BrokenLink(..) => ErrorCode::GitLinkBroken,
+            Self::MissingObject(..) => ErrorCode::GitObjectMissing,
+            Self::UnknownRemote(..) => ErrorCode::UnknownRemote,
+            Self::Remote { .. } => ErrorCode::RemoteFailed,
+        }
     }
+}
 
+impl Error {
     pub(crate) fn io(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::Io { path: path.to_owned(), source }
     }

@@ -7,7 +7,7 @@ const BOM: char = '\u{feff}';
 /// A file that we cannot read without garbling it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, miette::Diagnostic)]
 #[error("the file is {0}")]
-#[diagnostic(code("unknown-encoding"), help("save it as UTF-8"))]
+#[diagnostic(help("save it as UTF-8"))]
 pub struct UnknownEncoding(&'static str);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use wtk_commands::search::{History, Last};
-use wtk_commands::{Class, Project, Result};
-use wtk_model::{Caller, Digest};
+use wtk_commands::{Error, Project, Result};
+use wtk_model::{Caller, Digest, ErrorCode};
 
 use crate::bound::RESULT_BYTES;
 
@@ -92,6 +92,6 @@ pub(crate) fn parse<T: DeserializeOwned>(mut arguments: JsonObject) -> Result<T>
     arguments.retain(|_, value| !value.is_null());
     serde_path_to_error::deserialize(Value::Object(arguments)).map_err(|cause| {
         let help = "correct it by the tool's input schema, and call again";
-        Class::Invalid.because("usage", format!("bad argument: {cause}"), help)
+        Error::new(ErrorCode::Usage, format!("bad argument: {cause}"), help)
     })
 }

@@ -11,8 +11,8 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt as _};
 use wtk_commands::search::Last;
-use wtk_commands::{Class, Envelope, Error, Result};
-use wtk_model::{Caller, words};
+use wtk_commands::{Envelope, Error, Result};
+use wtk_model::{Caller, ErrorCode, words};
 
 use crate::call::Call;
 use crate::tool::Tool;
@@ -139,5 +139,5 @@ fn refusal(error: &Error) -> CallToolResult {
 }
 
 fn stopped(cause: impl std::fmt::Display) -> Error {
-    Class::Failed.because("mcp", format!("the MCP server stopped: {cause}"), "start it again")
+    Error::new(ErrorCode::Mcp, format!("the MCP server stopped: {cause}"), "start it again")
 }

@@ -12,6 +12,7 @@ mod checkout;
 mod contract;
 mod custody;
 mod digest;
+mod error_code;
 mod evidence;
 mod finding;
 mod item;
@@ -33,6 +34,7 @@ pub use contract::{
 };
 pub use custody::{Caller, Custody, Dispatch, DispatchState, Grounds, Handover, Offer};
 pub use digest::Digest;
+pub use error_code::{ErrorClass, ErrorCode, HasCode};
 pub use evidence::{CheckStatus, Evidence, Outcome, Run};
 pub use finding::{Code, Effect, Finding, Verdict};
 pub use item::{Answer, Cover, Detail, Item, ItemId, ItemKind};

@@ -3,12 +3,14 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use wtk_model::{ErrorCode, HasCode};
+
 /// A failure of the system, never of the input: whatever a command does is a [`Run`](crate::Run).
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 pub enum Error {
     /// The log could not be made or written.
     #[error("cannot write the log {}: {source}", path.display())]
-    #[diagnostic(code("proof-log"), help("check the folder's permissions and the free space"))]
+    #[diagnostic(help("check the folder's permissions and the free space"))]
     Log {
         /// The log's path.
         path: PathBuf,
@@ -17,7 +19,7 @@ pub enum Error {
     },
     /// The shell did not start.
     #[error("cannot start /bin/sh in {}: {source}", dir.display())]
-    #[diagnostic(code("proof-start"), help("check that the folder exists and can be entered"))]
+    #[diagnostic(help("check that the folder exists and can be entered"))]
     Start {
         /// The working directory.
         dir: PathBuf,
@@ -26,12 +28,23 @@ pub enum Error {
     },
     /// Reading the output or waiting for the command failed.
     #[error("lost track of the running command: {0}")]
-    #[diagnostic(code("proof-watch"), help("the command was ended; run it again"))]
+    #[diagnostic(help("the command was ended; run it again"))]
     Watch(#[source] io::Error),
     /// A signal handler could not be installed.
     #[error("cannot listen for Ctrl-C: {0}")]
-    #[diagnostic(code("proof-signals"), help("run it where a program may handle signals"))]
+    #[diagnostic(help("run it where a program may handle signals"))]
     Signals(#[source] io::Error),
+}
+
+impl HasCode for Error {
+    fn error_code(&self) -> ErrorCode {
+        match self {
+            Self::Log { .. } => ErrorCode::ProofLog,
+            Self::Start { .. } => ErrorCode::ProofStart,
+            Self::Watch(..) => ErrorCode::ProofWatch,
+            Self::Signals(..) => ErrorCode::ProofSignals,
+        }
+    }
 }
 
 impl Error {

@@ -3,9 +3,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use wtk_model::report::RECEIPT;
-use wtk_model::{Answer, Cover, Detail, ItemKind, ReceiptCover, words};
+use wtk_model::{Answer, Cover, Detail, ErrorCode, ItemKind, ReceiptCover, words};
 
-use crate::Objection::Invalid;
 use crate::checkpoint::put;
 use crate::terms::{digests, terms};
 use crate::text::{Many, clean};
@@ -38,12 +37,12 @@ pub fn approve(
     let source = clean("--source", &request.source)?;
     if request.deny && !covers.is_empty() {
         let help = "leave out --covers: a denial stands until it is answered again or dropped";
-        return Err(Invalid.because("usage", "a denial covers no files", help));
+        return Err(Refusal::new(ErrorCode::Usage, "a denial covers no files", help));
     }
     let mut record = case.record.clone();
     let unknown = |id| {
         let known = case.approvals().into_iter().map(|approval| approval.id);
-        case.unknown("unknown-id", "approval", id, known)
+        case.unknown(ErrorCode::UnknownId, "approval", id, known)
     };
     let id = match (request.id.as_deref(), &request.scope) {
         (Some(id), None) if id.eq_ignore_ascii_case(RECEIPT) => {
@@ -56,7 +55,11 @@ pub fn approve(
                     Some(receipt) => format!("change its decision at {}", receipt.decision.source),
                     None => "put its Approval section back, with the decision".into(),
                 };
-                return Err(Invalid.because("usage", "the receipt belongs to the contract", help));
+                return Err(Refusal::new(
+                    ErrorCode::Usage,
+                    "the receipt belongs to the contract",
+                    help,
+                ));
             }
             let changes = vec![format!("The contract was approved: {source}")];
             let terms = digests(&terms(&case.contract));
@@ -72,7 +75,7 @@ pub fn approve(
         }
         _ => {
             let help = "--id answers a request on record; --scope asks and answers at once";
-            return Err(Invalid.because("usage", "give one of --id and --scope", help));
+            return Err(Refusal::new(ErrorCode::Usage, "give one of --id and --scope", help));
         }
     };
 

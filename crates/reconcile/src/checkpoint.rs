@@ -5,11 +5,10 @@ mod items;
 mod next;
 mod request;
 
-use wtk_model::{CheckStatus, Completion, ItemId, Record, TaskId, Timestamp, words};
+use wtk_model::{CheckStatus, Completion, ErrorCode, ItemId, Record, TaskId, Timestamp, words};
 
 pub(crate) use self::items::put;
 pub use self::request::{CheckpointRequest, Complexity};
-use crate::Objection::{Blocked, Invalid};
 use crate::results::note_met;
 use crate::text::clean_optional;
 use crate::{Amended, Case, Refusal, Situation};
@@ -124,8 +123,8 @@ impl Draft<'_> {
     fn point_to(&mut self, active: Option<TaskId>) -> Result<(), Refusal> {
         let Some(active) = active else { return Ok(()) };
         if !self.situation.task.id.is_project() || active.is_project() {
-            return Err(Invalid.because(
-                "usage",
+            return Err(Refusal::new(
+                ErrorCode::Usage,
                 "--active points from the project's own handoff to a feature",
                 "run `wtk-handoff checkpoint project --active FEATURE`",
             ));
@@ -142,7 +141,7 @@ impl Draft<'_> {
         if !self.request.done {
             if because.is_some() && self.request.drop.ids().next().is_none() {
                 let help = "it gives the reason for --drop or --done";
-                return Err(Invalid.because("usage", "--because stands alone", help));
+                return Err(Refusal::new(ErrorCode::Usage, "--because stands alone", help));
             }
             return Ok(());
         }
@@ -151,8 +150,8 @@ impl Draft<'_> {
         }
         let owed = self.owed_at_the_end()?;
         if let (None, false) = (&because, owed.is_empty()) {
-            return Err(Blocked.because(
-                "unfinished",
+            return Err(Refusal::new(
+                ErrorCode::Unfinished,
                 format!("the task is not finished: {}", owed.join("; ")),
                 "settle that, or end the task all the same with --done --because \"WHY\"",
             ));
@@ -176,8 +175,8 @@ impl Draft<'_> {
         let open = approvals.chain(case.blockers().into_iter().map(|it| it.id));
         let open = words::some_of(open, 20);
         if !open.is_empty() {
-            return Err(Blocked.because(
-                "still-open",
+            return Err(Refusal::new(
+                ErrorCode::StillOpen,
                 format!("the task cannot be done while these are open: {open}"),
                 "record the user's yes with `approve`, or end what no longer applies with --drop ID \
                  --because \"WHY\"",

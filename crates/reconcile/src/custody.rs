@@ -6,13 +6,14 @@ mod request;
 mod shared;
 mod work;
 
-use wtk_model::{Caller, CheckStatus, Custody, Detail, Digest, Record, Timestamp, Verdict, words};
+use wtk_model::{
+    Caller, CheckStatus, Custody, Detail, Digest, ErrorCode, Record, Timestamp, Verdict, words,
+};
 
 use self::machine::{Moment, advance, is_fenced};
 pub use self::report::withhold_token;
 pub use self::request::Step;
 pub use self::shared::{take_local_step, take_shared_step};
-use crate::Objection::{Blocked, Conflict, Invalid};
 use crate::checkpoint::put;
 use crate::terms::{digests, terms};
 use crate::{Amended, Case, Refusal};
@@ -21,7 +22,7 @@ use crate::{Amended, Case, Refusal};
 pub fn require_name(caller: &Caller) -> Result<&str, Refusal> {
     caller.name.as_deref().ok_or_else(|| {
         let help = "add --as NAME, or set WTK_HANDOFF_AGENT";
-        Invalid.because("missing-name", "transfers and dispatches need the agent's name", help)
+        Refusal::new(ErrorCode::MissingName, "transfers and dispatches need the agent's name", help)
     })
 }
 
@@ -31,8 +32,8 @@ pub fn require_unfenced(custody: &Custody, caller: &Caller) -> Result<(), Refusa
         return Ok(());
     }
     let owner = custody.owner.as_deref().unwrap_or("another agent");
-    Err(Conflict.because(
-        "not-owner",
+    Err(Refusal::new(
+        ErrorCode::NotOwner,
         format!("you handed this task over, and {owner} owns it now"),
         "stop working on it",
     ))
@@ -42,8 +43,7 @@ pub fn require_unfenced(custody: &Custody, caller: &Caller) -> Result<(), Refusa
 pub fn require_open(custody: &Custody, caller: &Caller) -> Result<(), Refusal> {
     require_unfenced(custody, caller)?;
     custody.offer.as_ref().map_or(Ok(()), |offer| {
-        Err(Conflict.because(
-            "frozen",
+        Err(Refusal::new(ErrorCode::Frozen,
             format!("the task is frozen: it is on offer to {}", offer.to),
             "the successor runs `recover` and `transfer accept`, or the owner runs `transfer abort`",
         ))
@@ -90,23 +90,23 @@ impl Case<'_> {
     fn allows(&self, step: &Step) -> Result<(), Refusal> {
         let finished = self.finished().is_some();
         match step {
-            Step::Offer { .. } | Step::Dispatch { .. } if finished => Err(Blocked.because(
-                "finished",
+            Step::Offer { .. } | Step::Dispatch { .. } if finished => Err(Refusal::new(
+                ErrorCode::Finished,
                 "the task is finished",
                 format!(
                     "reopen it with `{}`",
                     self.command("checkpoint", "--next \"NEXT ACTION\"")
                 ),
             )),
-            Step::Offer { .. } if self.record.facts.baseline.is_none() => Err(Blocked.because(
-                "no-checkpoint",
+            Step::Offer { .. } if self.record.facts.baseline.is_none() => Err(Refusal::new(
+                ErrorCode::NoCheckpoint,
                 "there is no checkpoint for a successor to recover",
                 format!("run `{}`", self.command("checkpoint", "--next \"NEXT ACTION\"")),
             )),
             Step::Offer { slices, incomplete: false, .. } => match self.unproven(slices)? {
                 none if none.is_empty() => Ok(()),
-                unproven => Err(Blocked.because(
-                    "unproven-slice",
+                unproven => Err(Refusal::new(
+                    ErrorCode::UnprovenSlice,
                     format!("only finished slices can be offered: {unproven}"),
                     format!(
                         "run `{}`, or offer them as unfinished with --incomplete",
@@ -122,7 +122,11 @@ impl Case<'_> {
                 }
                 let message =
                     format!("nothing is dispatched while the task is blocked. {}", cause.message);
-                Err(Blocked.because("blocked", message, format!("then run `{}`", cause.repair)))
+                Err(Refusal::new(
+                    ErrorCode::Blocked,
+                    message,
+                    format!("then run `{}`", cause.repair),
+                ))
             }
             _ => Ok(()),
         }

@@ -33,7 +33,7 @@ pub use choice::{Candidate, Choice, Clues, choose};
 pub use masking::mask_hand_edits;
 pub use overall::binding_on_others;
 pub use proving::{Plan, Ran, Selection, Step};
-pub use refusal::{Objection, Refusal};
+pub use refusal::Refusal;
 pub use restore::{absorb, keep_displaced, keep_later_facts, restore, withhold_grants};
 pub use results::{Earned, record_results};
 pub use situation::{

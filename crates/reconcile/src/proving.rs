@@ -4,10 +4,9 @@ mod earning;
 
 use std::collections::{HashMap, HashSet};
 
-use wtk_model::{Check, CheckId, CheckStatus, Proof, report};
+use wtk_model::{Check, CheckId, CheckStatus, ErrorCode, Proof, report};
 
 pub use self::earning::Ran;
-use crate::Objection::Invalid;
 use crate::{Case, Many, Refusal};
 
 /// The checks that a user asks about. With none named, it is all of them.
@@ -59,7 +58,7 @@ impl Case<'_> {
         }
         if named.is_empty() {
             let help = "name one, or leave out --check and --slice to prove them all";
-            return Err(Invalid.because("unknown-check", "no check is selected", help));
+            return Err(Refusal::new(ErrorCode::UnknownCheck, "no check is selected", help));
         }
         Ok(self.contract.checks.iter().filter(|check| named.contains(&check.id)).collect())
     }

@@ -6,12 +6,11 @@ use std::fmt::Display;
 
 use wtk_model::report::{ChosenBy, FrozenRoute};
 use wtk_model::{
-    Caller, Check, CheckId, Checkout, Commit, Contract, Decision, Detail, Digest, Fingerprint,
-    HandEdits, ItemId, Movement, Notes, ObjectId, Proof, Record, RepoPath, Revision, Route, Source,
-    Statement, Task, words,
+    Caller, Check, CheckId, Checkout, Commit, Contract, Decision, Detail, Digest, ErrorCode,
+    Fingerprint, HandEdits, ItemId, Movement, Notes, ObjectId, Proof, Record, RepoPath, Revision,
+    Route, Source, Statement, Task, words,
 };
 
-use crate::Objection::Invalid;
 use crate::Refusal;
 
 /// All that is known about a task, apart from its record.
@@ -204,7 +203,7 @@ impl Case<'_> {
         exact
             .or_else(|| checks.iter().find(|check| check.id.0.eq_ignore_ascii_case(id)))
             .ok_or_else(|| {
-                self.unknown("unknown-check", "check", id, checks.iter().map(|it| &it.id))
+                self.unknown(ErrorCode::UnknownCheck, "check", id, checks.iter().map(|it| &it.id))
             })
     }
 
@@ -213,14 +212,19 @@ impl Case<'_> {
         let slices = &self.contract.slices;
         match slices.iter().find(|slice| slice.id.eq_ignore_ascii_case(id)) {
             Some(slice) => Ok(&slice.checks),
-            None => Err(self.unknown("unknown-slice", "slice", id, slices.iter().map(|it| &it.id))),
+            None => Err(self.unknown(
+                ErrorCode::UnknownSlice,
+                "slice",
+                id,
+                slices.iter().map(|it| &it.id),
+            )),
         }
     }
 
     /// The refusal of an id that is none of the `known` ones.
     pub(crate) fn unknown(
         &self,
-        code: &'static str,
+        code: ErrorCode,
         noun: &str,
         id: &str,
         known: impl IntoIterator<Item = impl Display>,
@@ -230,7 +234,7 @@ impl Case<'_> {
             known => format!("it has {known}"),
         };
         let (task, id) = (&self.situation.task.id.name, words::clip(id, 60));
-        Invalid.because(code, format!("{task} has no {noun} {id}"), help)
+        Refusal::new(code, format!("{task} has no {noun} {id}"), help)
     }
 
     /// A path of the checkout as the project sees it.

@@ -7,9 +7,9 @@ use std::marker::PhantomData;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StrDeserializer};
 use serde::de::{self, Deserialize, Deserializer};
+use wtk_model::ErrorCode;
 use wtk_model::limits::TEXT_CHARS;
 
-use crate::Objection::Invalid;
 use crate::Refusal;
 
 /// Everything that Markdown or WTK's validators take for the end of a line.
@@ -20,24 +20,26 @@ pub(crate) const LINE_BREAKS: [char; 10] =
 pub fn clean(flag: &str, text: &str) -> Result<String, Refusal> {
     let length = text.chars().count();
     if length > TEXT_CHARS {
-        return Err(Invalid.because(
-            "text-too-long",
+        return Err(Refusal::new(
+            ErrorCode::TextTooLong,
             format!("{flag} has {length} characters, and the limit is 4,000"),
             "put the long text in a file and name the file",
         ));
     }
     let line = text.replace("\r\n", " ").replace(LINE_BREAKS, " ");
     if let Some(credential) = wtk_secrets::find(text).or_else(|| wtk_secrets::find(&line)) {
-        return Err(Invalid.because(
-            "credential",
+        return Err(Refusal::new(
+            ErrorCode::Credential,
             format!("{flag} holds what looks like {}", credential.kind),
             "say where the credential is kept, such as the name of a variable, never its value",
         ));
     }
     match line.trim() {
-        "" => Err(Invalid.because("empty-text", format!("{flag} is empty"), "give it some text")),
-        line if line.contains('\0') => Err(Invalid.because(
-            "invalid-text",
+        "" => {
+            Err(Refusal::new(ErrorCode::EmptyText, format!("{flag} is empty"), "give it some text"))
+        }
+        line if line.contains('\0') => Err(Refusal::new(
+            ErrorCode::InvalidText,
             format!("{flag} holds a NUL character"),
             "remove it",
         )),

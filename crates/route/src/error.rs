@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use miette::{Diagnostic, NamedSource, SourceSpan};
+use wtk_model::{ErrorCode, HasCode};
 
 use crate::words::{Provider, Role, VerificationProfile, Word, list};
 
@@ -11,27 +12,21 @@ use crate::words::{Provider, Role, VerificationProfile, Word, list};
 #[expect(missing_docs, reason = "each variant's message and help describe it")]
 pub enum Error {
     #[error("cannot read {path}: {source}")]
-    #[diagnostic(code("io"), help("check the file's permissions, then run the command again"))]
+    #[diagnostic(help("check the file's permissions, then run the command again"))]
     Io { path: String, source: std::io::Error },
 
     #[error("{path} {problem}")]
-    #[diagnostic(
-        code("unreadable-file"),
-        help("it must be a regular file of UTF-8 text, at most 16 MiB")
-    )]
+    #[diagnostic(help("it must be a regular file of UTF-8 text, at most 16 MiB"))]
     Unreadable { path: String, problem: &'static str },
 
     #[error("`{0}` is not a provider")]
-    #[diagnostic(code("unknown-provider"), help("use one of {}", Provider::choices()))]
+    #[diagnostic(help("use one of {}", Provider::choices()))]
     UnknownProvider(String),
 
     #[error("this project has no .wtk.toml")]
-    #[diagnostic(
-        code("route-config-missing"),
-        help(
-            "a route is frozen from .wtk.toml in the project's root; `wtk-handoff route show` reads a stored route without it"
-        )
-    )]
+    #[diagnostic(help(
+        "a route is frozen from .wtk.toml in the project's root; `wtk-handoff route show` reads a stored route without it"
+    ))]
     ConfigMissing,
 
     #[error(transparent)]
@@ -39,42 +34,31 @@ pub enum Error {
     Config(#[from] Box<Fault>),
 
     #[error("`{0}` is not a feature slug")]
-    #[diagnostic(
-        code("invalid-feature"),
-        help("use lowercase ASCII letters, digits and hyphens, with no hyphen at either end")
-    )]
+    #[diagnostic(help(
+        "use lowercase ASCII letters, digits and hyphens, with no hyphen at either end"
+    ))]
     InvalidFeature(String),
 
     #[error("--slices is {given}, but {path} has {found}")]
-    #[diagnostic(
-        code("slices-mismatch"),
-        help(
-            "leave out --slices, or correct the headings: a slice starts with a line like `### S1 - Name`"
-        )
-    )]
+    #[diagnostic(help(
+        "leave out --slices, or correct the headings: a slice starts with a line like `### S1 - Name`"
+    ))]
     SlicesMismatch { path: String, given: i64, found: usize },
 
     #[error("`{0}` is not a verification profile")]
-    #[diagnostic(
-        code("unknown-verification-profile"),
-        help("use one of {}", VerificationProfile::choices())
-    )]
+    #[diagnostic(help("use one of {}", VerificationProfile::choices()))]
     UnknownVerificationProfile(String),
 
     #[error("--verification-profile is `{given}`, but {path} says `{stated}`")]
-    #[diagnostic(
-        code("verification-profile-mismatch"),
-        help("leave out the flag, or change the file's `Profile:` line")
-    )]
+    #[diagnostic(help("leave out the flag, or change the file's `Profile:` line"))]
     VerificationProfileMismatch { path: String, given: &'static str, stated: &'static str },
 
     #[error(".wtk.toml has no profile `{name}`")]
-    #[diagnostic(code("unknown-profile"), help("{}", profile_help(known)))]
+    #[diagnostic(help("{}", profile_help(known)))]
     UnknownProfile { name: String, known: Vec<String> },
 
     #[error("--override `{given}` {problem}")]
     #[diagnostic(
-        code("invalid-override"),
         help(
             "write ROLE=PROVIDER, once for a role; the roles are {}, and the providers {}",
             list(Role::DELEGATED.map(Role::as_str)),
@@ -84,27 +68,41 @@ pub enum Error {
     InvalidOverride { given: String, problem: &'static str },
 
     #[error("{path} {problem}")]
-    #[diagnostic(
-        code("agent-file-stale"),
-        help("all 18 agent files must agree with .wtk.toml; WTK's `--sync-agents` writes them")
-    )]
+    #[diagnostic(help(
+        "all 18 agent files must agree with .wtk.toml; WTK's `--sync-agents` writes them"
+    ))]
     AgentFileStale { path: String, problem: String },
 
     #[error("the route in {path} cannot be resumed: {problem}")]
-    #[diagnostic(
-        code("route-not-resumable"),
-        help(
-            "`wtk-handoff route show` shows it as stored; if a person asks for a new route, freeze with --refresh"
-        )
-    )]
+    #[diagnostic(help(
+        "`wtk-handoff route show` shows it as stored; if a person asks for a new route, freeze with --refresh"
+    ))]
     NotResumable { path: String, problem: String },
 
     #[error("there is no commit to freeze the route at")]
-    #[diagnostic(
-        code("no-commit"),
-        help("make a first Git commit in this project, then freeze again")
-    )]
+    #[diagnostic(help("make a first Git commit in this project, then freeze again"))]
     NoCommit,
+}
+
+impl HasCode for Error {
+    fn error_code(&self) -> ErrorCode {
+        match self {
+            Self::Io { .. } => ErrorCode::Io,
+            Self::Unreadable { .. } => ErrorCode::UnreadableFile,
+            Self::UnknownProvider(..) => ErrorCode::UnknownProvider,
+            Self::ConfigMissing => ErrorCode::RouteConfigMissing,
+            Self::InvalidFeature(..) => ErrorCode::InvalidFeature,
+            Self::SlicesMismatch { .. } => ErrorCode::SlicesMismatch,
+            Self::UnknownVerificationProfile(..) => ErrorCode::UnknownVerificationProfile,
+            Self::VerificationProfileMismatch { .. } => ErrorCode::VerificationProfileMismatch,
+            Self::UnknownProfile { .. } => ErrorCode::UnknownProfile,
+            Self::InvalidOverride { .. } => ErrorCode::InvalidOverride,
+            Self::AgentFileStale { .. } => ErrorCode::AgentFileStale,
+            Self::NotResumable { .. } => ErrorCode::RouteNotResumable,
+            Self::NoCommit => ErrorCode::NoCommit,
+            Self::Config(..) => ErrorCode::RouteConfigInvalid,
+        }
+    }
 }
 
 impl Error {
@@ -125,7 +123,6 @@ fn profile_help(known: &[String]) -> String {
 /// A wrong key or value, underlined in `.wtk.toml`.
 #[derive(Debug, thiserror::Error, Diagnostic)]
 #[error("{}:{line}: {message}", file.name())]
-#[diagnostic(code("route-config-invalid"))]
 pub struct Fault {
     message: String,
     line: usize,

@@ -4,44 +4,57 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use miette::Diagnostic;
+use wtk_model::{ErrorCode, HasCode};
 
 /// A read or write that did not happen. Whatever was stored before is intact.
 #[derive(Debug, thiserror::Error, Diagnostic)]
 #[allow(missing_docs, reason = "the messages say it")]
 pub enum Error {
     #[error("cannot {action} {}: {cause}", path.display())]
-    #[diagnostic(
-        code("io"),
-        help("nothing was lost; check the permissions and the free space, then run it again")
-    )]
+    #[diagnostic(help(
+        "nothing was lost; check the permissions and the free space, then run it again"
+    ))]
     Io { action: &'static str, path: PathBuf, cause: io::Error },
 
     #[error("{} is read-only", .0.display())]
-    #[diagnostic(code("read-only"), help("make it writable with `chmod u+w`, then run it again"))]
+    #[diagnostic(help("make it writable with `chmod u+w`, then run it again"))]
     ReadOnly(PathBuf),
 
     #[error("another writer has held {} for too long", .0.display())]
-    #[diagnostic(
-        code("locked"),
-        help("run it again; the lock ends with the process that holds it, so delete nothing")
-    )]
+    #[diagnostic(help(
+        "run it again; the lock ends with the process that holds it, so delete nothing"
+    ))]
     Busy(PathBuf),
 
     #[error("{} leads outside the project, or outside its private folder", .0.display())]
-    #[diagnostic(code("outside-project"), help("replace the link with the real file or folder"))]
+    #[diagnostic(help("replace the link with the real file or folder"))]
     Escapes(PathBuf),
 
     #[error("{} is larger than the limit of 16 MiB", .0.display())]
-    #[diagnostic(code("too-large"), help("move what is finished into another file"))]
+    #[diagnostic(help("move what is finished into another file"))]
     TooLarge(PathBuf),
 
     #[error("{} is not a regular file", .0.display())]
-    #[diagnostic(code("not-a-file"), help("move it out of the way"))]
+    #[diagnostic(help("move it out of the way"))]
     NotAFile(PathBuf),
 
     #[error("{} has format version {version}, which is newer than this program", path.display())]
-    #[diagnostic(code("newer-format"), help("upgrade wtk-handoff; the file was left as it is"))]
+    #[diagnostic(help("upgrade wtk-handoff; the file was left as it is"))]
     Newer { path: PathBuf, version: u64 },
+}
+
+impl HasCode for Error {
+    fn error_code(&self) -> ErrorCode {
+        match self {
+            Self::Io { .. } => ErrorCode::Io,
+            Self::ReadOnly(..) => ErrorCode::ReadOnly,
+            Self::Busy(..) => ErrorCode::Locked,
+            Self::Escapes(..) => ErrorCode::OutsideProject,
+            Self::TooLarge(..) => ErrorCode::TooLarge,
+            Self::NotAFile(..) => ErrorCode::NotAFile,
+            Self::Newer { .. } => ErrorCode::NewerFormat,
+        }
+    }
 }
 
 impl Error {

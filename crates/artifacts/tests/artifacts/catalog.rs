@@ -6,6 +6,7 @@ use miette::Diagnostic;
 use tempfile::TempDir;
 use wtk_artifacts::{Catalog, Disk, Error, Files, Settings, is_project};
 use wtk_model::limits::FILE_BYTES;
+use wtk_model::{ErrorClass, HasCode as _};
 use wtk_model::{Route, Task};
 
 use crate::{CHECKS, STATE, read, task};
@@ -131,7 +132,10 @@ fn a_bad_setting_is_underlined() {
         let error = Settings::load(dir.path()).unwrap_err();
         let label = error.labels().unwrap().next().unwrap();
         assert_eq!(&text[label.offset()..][..label.len()], underlined);
-        assert!(error.is_bad_input() && error.to_string().contains(cause), "{error}");
+        assert!(
+            error.error_code().class() == ErrorClass::Invalid && error.to_string().contains(cause),
+            "{error}"
+        );
     }
 }
 

@@ -4,6 +4,7 @@ use std::fs;
 
 use wtk_artifacts::Settings;
 use wtk_model::Proof;
+use wtk_model::{ErrorClass, HasCode as _};
 
 use crate::{CHECKS, lean, texts};
 
@@ -61,6 +62,9 @@ fn deep_settings_are_refused() {
     {
         let text = [before, &deep.repeat(50_000), after].concat();
         fs::write(dir.path().join(".config/wtk-handoff.toml"), text).unwrap();
-        assert!(Settings::load(dir.path()).unwrap_err().is_bad_input(), "{deep}");
+        assert!(
+            Settings::load(dir.path()).unwrap_err().error_code().class() == ErrorClass::Invalid,
+            "{deep}"
+        );
     }
 }

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser as _};
-use wtk_commands::{CheckpointRequest, Checkpointed, Class, Complexity, Result, read_input};
+use wtk_commands::{CheckpointRequest, Checkpointed, Complexity, Error, Result, read_input};
+use wtk_model::ErrorCode;
 
 use crate::args::{TaskArg, free_text};
 use crate::context::Context;
@@ -188,7 +189,7 @@ fn input(path: &Path, context: &Context) -> Result<CheckpointRequest> {
     let name = path.display().to_string();
     let file = File::open(context.dir().join(path)).map_err(|cause| {
         let help = "name a JSON or YAML file, or `-` for stdin";
-        Class::Invalid.because("bad-input", format!("cannot read {name}: {cause}"), help)
+        Error::new(ErrorCode::BadInput, format!("cannot read {name}: {cause}"), help)
     })?;
     read_input(&name, file)
 }

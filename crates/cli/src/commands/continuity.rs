@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Arg;
 use serde::Serialize;
 use wtk_commands::continuity::{self, Existing, Folder};
-use wtk_commands::{Class, Described, Envelope, Result};
+use wtk_commands::{Described, Envelope, Result};
 use wtk_render::printable;
 
 use crate::context::Context;
@@ -112,10 +112,10 @@ impl Command {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let Self::Continuity(args) = self;
         let Err(error) = answer(args, context) else { return Ok(Exit::Success) };
-        let Described { code, message, help } = error.report().error;
         if context.output.is_json() {
-            return Err(Class::Invalid.because(&code, message, help));
+            return Err(error.counted_as_invalid());
         }
+        let Described { message, help, .. } = error.report().error;
         let _ = writeln!(io::stderr(), "ERROR: {}", printable(&format!("{message}; {help}")));
         Ok(Exit::Invalid)
     }

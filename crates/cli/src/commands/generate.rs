@@ -1,5 +1,6 @@
 //! `wtk-handoff generate`: what packagers and the manual take from the program itself.
 
+mod errors;
 mod reference;
 mod schemas;
 
@@ -9,7 +10,8 @@ use std::path::{Path, PathBuf};
 
 use clap::{CommandFactory as _, ValueEnum};
 use clap_complete::{Generator as _, Shell};
-use wtk_commands::{Class, Result};
+use wtk_commands::{Error, Result};
+use wtk_model::ErrorCode;
 
 use super::hosts::script;
 use crate::args::Cli;
@@ -30,14 +32,14 @@ enum Kind {
     Man,
     /// A completion script for each shell
     Completions,
-    /// The command reference and the JSON schemas
+    /// The command reference, the table of errors and the JSON schemas
     Docs,
 }
 
 pub(super) fn run(Args { kind, folder }: &Args) -> Result<Exit> {
     write(*kind, folder).map_err(|cause| {
         let message = format!("cannot write to {}: {cause}", folder.display());
-        Class::Failed.because("io", message, "name a folder that you can write to")
+        Error::new(ErrorCode::Io, message, "name a folder that you can write to")
     })?;
     Ok(Exit::Success)
 }
@@ -55,6 +57,7 @@ fn write(kind: Kind, folder: &Path) -> io::Result<()> {
         }
         Kind::Docs => {
             fs::write(folder.join("commands.md"), reference::page(command))?;
+            fs::write(folder.join("errors.md"), errors::page())?;
             schemas::write(&folder.join("schemas"))
         }
     }

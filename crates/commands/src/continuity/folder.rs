@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use wtk_artifacts::Settings;
 use wtk_artifacts::agentit::STATE_FILE;
-use wtk_model::{Caller, Timestamp};
+use wtk_model::{Caller, ErrorCode, Timestamp};
 use wtk_store::{Error as StoreError, Store};
 
-use crate::{Class, Error, Project, Result};
+use crate::{Error, Project, Result};
 
 const FOLDER: &str = ".agentit";
 pub(super) const CHECKPOINTS: &str = "checkpoints";
@@ -68,7 +68,7 @@ impl Folder {
         let bytes = wtk_store::read_limited(&self.state_file()?)?;
         bytes.map(String::from_utf8).transpose().map_err(|_| {
             let message = format!("{} is not UTF-8", self.state_name());
-            Class::Invalid.because("encoding", message, "save it as UTF-8")
+            Error::new(ErrorCode::Encoding, message, "save it as UTF-8")
         })
     }
 
@@ -83,7 +83,7 @@ impl Folder {
     pub(super) fn prepare(&self) -> Result<()> {
         if !self.dir.is_dir() {
             let message = format!("{} is not a folder", self.named.display());
-            return Err(Class::Invalid.because("no-folder", message, "name the project's folder"));
+            return Err(Error::new(ErrorCode::NoFolder, message, "name the project's folder"));
         }
         let folder = self.dir.join(FOLDER);
         make_private(&folder)?;
@@ -150,5 +150,5 @@ fn refuse_link(path: &Path) -> Result<()> {
         return Ok(());
     }
     let message = format!("{} is a symbolic link", path.display());
-    Err(Class::Invalid.because("symlink", message, "use the real file or folder in its place"))
+    Err(Error::new(ErrorCode::Symlink, message, "use the real file or folder in its place"))
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_artifacts::agentit;
-use wtk_model::Timestamp;
+use wtk_model::{ErrorCode, Timestamp};
 use wtk_reconcile::custody::require_open;
 use wtk_reconcile::{Amended, BlockState};
 use wtk_store::{Access, Saved, UserFile};
@@ -14,7 +14,7 @@ use super::folder::{Folder, create, set_mode};
 use super::{TASK, check};
 use crate::survey::Survey;
 use crate::write::{Mode, amend};
-use crate::{Class, Result};
+use crate::{Error, Result};
 
 /// The subfolder that keeps each state that was replaced.
 const REPLACED: &str = "replaced";
@@ -59,8 +59,8 @@ pub fn init(folder: &Folder, goal: &str, existing: Existing) -> Result<Initializ
     let outcome = match (&folder.team_document, existing) {
         (Some(_), Existing::Keep) if path.is_file() => Outcome::Kept,
         (Some(document), _) => {
-            return Err(Class::Invalid.because(
-                "team-document",
+            return Err(Error::new(
+                ErrorCode::TeamDocument,
                 format!("`state_file` names {document}, and `init` never writes a team document"),
                 "write it by hand, or take the setting out of .config/wtk-handoff.toml",
             ));
@@ -107,8 +107,8 @@ fn replace(folder: &Folder, path: &Path, text: &str, now: Timestamp) -> Result<P
     set_mode(path, 0o600)?;
     match lock.replace(&file, text.as_bytes())? {
         Saved::Written => Ok(backup),
-        Saved::Overtaken => Err(Class::Conflict.because(
-            "busy",
+        Saved::Overtaken => Err(Error::new(
+            ErrorCode::Busy,
             format!("{} was saved meanwhile, and is left as it is", folder.state_name()),
             "read it, then run this again",
         )),

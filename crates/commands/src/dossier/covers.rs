@@ -6,12 +6,12 @@ use std::os::unix::ffi::OsStrExt as _;
 use std::path::{Path, PathBuf};
 
 use wtk_markdown::Text;
-use wtk_model::{Cover, Digest};
+use wtk_model::{Cover, Digest, ErrorCode};
 use wtk_reconcile::terms;
 
 use super::Dossier;
 use crate::survey::Survey;
-use crate::{Class, Project, Result};
+use crate::{Error, Project, Result};
 
 impl Dossier {
     /// The file or folder that a user means by `typed`, as it is now.
@@ -21,7 +21,7 @@ impl Dossier {
         let found = project.find(typed).or_else(|| Some(base.join(typed)).filter(|it| it.exists()));
         let found = found.filter(|_| !typed.is_empty()).ok_or_else(|| {
             let message = format!("--covers names `{typed}`, which is not there");
-            Class::Invalid.because("unknown-path", message, "name a file or folder of the project")
+            Error::new(ErrorCode::UnknownPath, message, "name a file or folder of the project")
         })?;
         let real = wtk_store::confine(project.root(), &found)?;
         let path = if real == base { ".".into() } else { self.name_of(project, &real) };

@@ -1,12 +1,12 @@
 //! From what a user typed, or left out, to one task.
 
 use wtk_model::report::{ChosenBy, TaskRef};
-use wtk_model::{Route, Task, TaskId, words};
+use wtk_model::{ErrorCode, Route, Task, TaskId, words};
 use wtk_reconcile::{Candidate, Choice, Clues, choose};
 
 use super::Survey;
 use crate::dossier::Dossier;
-use crate::{Class, Error, Result, parallel};
+use crate::{Error, Result, parallel};
 
 /// How alike two names must be, from 0 to 1, for one to be offered in place of the other.
 const NEAR: f64 = 0.75;
@@ -36,8 +36,8 @@ impl Survey<'_> {
     pub(crate) fn select(&self, typed: Option<&str>) -> Result<Dossier> {
         match self.choose(typed)? {
             Chosen::One(dossier) => Ok(*dossier),
-            Chosen::Among(none) if none.is_empty() => Err(Class::NoTask.because(
-                "empty",
+            Chosen::Among(none) if none.is_empty() => Err(Error::new(
+                ErrorCode::Empty,
                 "no unfinished task is on record here",
                 "start one: wtk-handoff checkpoint NAME --objective \"OBJECTIVE\" --next \"NEXT ACTION\"",
             )),
@@ -45,7 +45,7 @@ impl Survey<'_> {
                 let names = words::some_of(several.iter().map(|task| &task.argument), 30);
                 let message = "several tasks could be meant";
                 let help = format!("name one of them: {names}");
-                Err(Class::NoTask.because("ambiguous", message, help).among(several))
+                Err(Error::new(ErrorCode::Ambiguous, message, help).among(several))
             }
         }
     }
@@ -111,7 +111,7 @@ impl Survey<'_> {
         } else {
             format!("the tasks here are {}", words::some_of(self.tasks.iter().map(argument), 12))
         };
-        Class::Invalid.because("unknown-task", format!("no task is called `{typed}`"), help)
+        Error::new(ErrorCode::UnknownTask, format!("no task is called `{typed}`"), help)
     }
 
     fn choose_unnamed(&self) -> Result<Chosen> {

@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 use wtk_git::{SharedRef, Swap};
-use wtk_model::{Custody, ObjectId, Route, TaskId, words};
+use wtk_model::{Custody, ErrorCode, ObjectId, Route, TaskId, words};
 use wtk_reconcile::custody::{Step, record_step, take_shared_step};
 
 use crate::dossier::Dossier;
 use crate::survey::Survey;
 use crate::write::{Mode, amend_if, now};
-use crate::{Class, Error, Result, Written};
+use crate::{Error, Result, Written};
 
 const VERSION: u64 = 1;
 
@@ -41,7 +41,7 @@ struct Decided {
 impl<'a> Remote<'a> {
     pub(super) fn of(survey: &'a Survey<'_>, name: &'a str, task: &TaskId) -> Result<Self> {
         let repo = survey.repo.as_ref().ok_or_else(|| {
-            Class::Invalid.because("no-git", "--remote needs a Git repository", "leave it out")
+            Error::new(ErrorCode::NoGit, "--remote needs a Git repository", "leave it out")
         })?;
         // A feature changes its route when it gains a checklist, and must keep its owner.
         let task = if task.route == Route::Private { task.to_string() } else { task.name.clone() };
@@ -86,8 +86,8 @@ impl<'a> Remote<'a> {
         let Some(held) = self.shared.read()? else { return Ok(None) };
         let (remote, name) = (self.name, self.shared.name());
         let garbled = |cause: serde_json::Error| {
-            Class::Failed.because(
-                "remote-garbled",
+            Error::new(
+                ErrorCode::RemoteGarbled,
                 format!("{name} on `{remote}` is not a record of ownership: {cause}"),
                 format!("if nothing else uses it, run `git push {remote} --delete {name}`"),
             )
@@ -111,8 +111,8 @@ impl<'a> Remote<'a> {
     }
 
     fn half_done(&self, cause: &Error) -> Error {
-        Class::Failed.because(
-            "step-incomplete",
+        Error::new(
+            ErrorCode::StepIncomplete,
             format!("`{}` has the step, but the block does not: {cause}", self.name),
             "mend that, then run the same command again to complete the step",
         )

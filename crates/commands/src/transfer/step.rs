@@ -1,13 +1,13 @@
 //! Takes one step of a transfer or a dispatch, here and on a remote.
 
-use wtk_model::Custody;
+use wtk_model::{Custody, ErrorCode};
 use wtk_reconcile::custody::{Step, record_step, require_name, take_local_step};
 
 use super::remote::Remote;
 use crate::dossier::Dossier;
 use crate::survey::Survey;
 use crate::write::{Mode, amend, now};
-use crate::{Class, Result, Written};
+use crate::{Error, Result, Written};
 
 /// Takes `step`, and gives the custody that it led to.
 pub(crate) fn take(
@@ -40,12 +40,12 @@ pub(crate) fn take(
 /// Takes the value of a field that the action cannot do without.
 pub(crate) fn needed<T>(name: &str, field: &mut Option<T>) -> Result<T> {
     let missing = || format!("this action needs `{name}`");
-    field.take().ok_or_else(|| Class::Invalid.because("usage", missing(), "give it a value"))
+    field.take().ok_or_else(|| Error::new(ErrorCode::Usage, missing(), "give it a value"))
 }
 
 /// Gives `step`, unless one of the `fields` was given although it is no part of it.
 pub(crate) fn refuse_strays<const N: usize>(step: Step, fields: [(&str, bool); N]) -> Result<Step> {
     let Some((name, _)) = fields.into_iter().find(|(_, given)| *given) else { return Ok(step) };
     let message = format!("`{}` takes no `{name}`", step.command());
-    Err(Class::Invalid.because("usage", message, "leave it out"))
+    Err(Error::new(ErrorCode::Usage, message, "leave it out"))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use similar::TextDiff;
 use wtk_model::limits::FILE_BYTES;
 use wtk_model::report::Recovery;
-use wtk_model::{Digest, Facts, Record, Route, Task};
+use wtk_model::{Digest, ErrorCode, Facts, Record, Route, Task};
 use wtk_reconcile::{Block, BlockState, terms};
 use wtk_render::block::{self, Found, Stamp};
 use wtk_store::Entry;
@@ -13,7 +13,7 @@ use wtk_store::Entry;
 use crate::dossier::Dossier;
 use crate::stored::Stored;
 use crate::survey::Survey;
-use crate::{Class, Result};
+use crate::{Error, Result};
 
 /// One revision, and the whole text of the file that is to hold it.
 pub(super) struct Page {
@@ -42,11 +42,7 @@ impl Draft {
             let path = &dossier.task.handoff;
             let help =
                 format!("`wtk-handoff recover {}` says how to get it back", dossier.argument);
-            return Err(Class::Blocked.because(
-                "contract-missing",
-                format!("{path} is gone"),
-                help,
-            ));
+            return Err(Error::new(ErrorCode::ContractMissing, format!("{path} is gone"), help));
         }
         let stored = &mut dossier.stored;
         let path = dossier.task.handoff.clone();

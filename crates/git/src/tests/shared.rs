@@ -83,5 +83,5 @@ fn a_refusal_is_no_lost_race() {
         );
     }
     assert!(matches!(repo.shared_ref("gone", "t").read(), Err(Error::Remote { .. })));
-    assert!(repo.shared_ref("--all", "t").read().unwrap_err().is_bad_input());
+    assert!(matches!(repo.shared_ref("--all", "t").read(), Err(crate::Error::UnknownRemote(_))));
 }

@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use wtk_history::{Error, Found, History, Last, Provider};
+use wtk_model::HasCode as _;
 use wtk_store::Store;
 
 use self::Agent::{Claude, Codex};
@@ -171,7 +172,7 @@ pub(crate) fn request<T: DeserializeOwned>(arguments: Value) -> T {
 pub(crate) fn code<T: std::fmt::Debug>(result: Result<T, Error>) -> String {
     let error = result.unwrap_err();
     assert!(error.help().is_some(), "{error}");
-    error.code().unwrap().to_string()
+    error.error_code().to_string()
 }
 
 pub(crate) fn jsonl(lines: &[Value]) -> String {

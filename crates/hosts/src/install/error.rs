@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use miette::{Diagnostic, NamedSource, SourceSpan};
-use wtk_commands::Class;
+use wtk_model::{ErrorCode, HasCode};
 
 /// A refusal to install or uninstall. The project's files are as they were.
 #[derive(Debug, thiserror::Error, Diagnostic)]
@@ -15,10 +15,7 @@ pub enum Error {
 
     /// A file is in another encoding: bad input.
     #[error("{path} is {encoding}")]
-    #[diagnostic(
-        code("unsupported-encoding"),
-        help("save it as UTF-8, then run the command again")
-    )]
+    #[diagnostic(help("save it as UTF-8, then run the command again"))]
     Encoding {
         /// The file, relative to the project.
         path: &'static str,
@@ -28,7 +25,7 @@ pub enum Error {
 
     /// Somebody saved a file between the plan and its application: a conflict.
     #[error("{0} changed while the command ran")]
-    #[diagnostic(code("settings-changed"), help("nothing was written; run the command again"))]
+    #[diagnostic(help("nothing was written; run the command again"))]
     Overtaken(&'static str),
 
     /// A file cannot be read or written, or lies outside the project.
@@ -37,12 +34,22 @@ pub enum Error {
     Store(#[from] wtk_store::Error),
 }
 
+impl HasCode for Error {
+    fn error_code(&self) -> ErrorCode {
+        match self {
+            Self::Encoding { .. } => ErrorCode::UnsupportedEncoding,
+            Self::Overtaken(..) => ErrorCode::SettingsChanged,
+            Self::Settings(..) => ErrorCode::SettingsInvalid,
+            Self::Store(error) => error.error_code(),
+        }
+    }
+}
+
 impl From<Error> for wtk_commands::Error {
     fn from(error: Error) -> Self {
         match error {
-            Error::Settings(_) | Error::Encoding { .. } => Class::Invalid.of(error),
-            Error::Overtaken(_) => Class::Conflict.of(error),
             Error::Store(error) => error.into(),
+            error => Self::of(error),
         }
     }
 }
@@ -57,10 +64,7 @@ pub(super) struct Problem {
 /// A fault in a settings file, underlined.
 #[derive(Debug, thiserror::Error, Diagnostic)]
 #[error("{}:{line}: {message}", file.name())]
-#[diagnostic(
-    code("settings-invalid"),
-    help("correct the file, then run the command again; nothing was written")
-)]
+#[diagnostic(help("correct the file, then run the command again; nothing was written"))]
 pub struct Fault {
     message: String,
     line: usize,

@@ -5,6 +5,7 @@ use miette::Diagnostic;
 use serde_json::{Value, json};
 use wtk_hosts::Host::{Claude, Codex, Cursor, Gemini};
 use wtk_hosts::{Error, Host, INSTRUCTIONS, Installation, Plan};
+use wtk_model::HasCode as _;
 
 use crate::project::{Project, SKILL, Tree};
 
@@ -176,7 +177,7 @@ fn a_link_that_leaves_the_project_is_refused() {
     let plan = Plan::install(project.root(), Claude).unwrap();
     symlink(outside.root(), project.root().join(".claude")).unwrap();
     for error in [plan.apply().unwrap_err(), Plan::install(project.root(), Claude).unwrap_err()] {
-        assert_eq!(error.code().unwrap().to_string(), "outside-project");
+        assert_eq!(error.error_code().to_string(), "outside-project");
     }
     assert_eq!(outside.tree(), Tree::new());
 }
@@ -191,7 +192,7 @@ fn a_plan_is_applied_whole_or_not_at_all() {
 
     fs::set_permissions(project.root().join(".mcp.json"), Permissions::from_mode(0o444)).unwrap();
     let error = Plan::install(project.root(), Claude).unwrap().apply().unwrap_err();
-    assert_eq!(error.code().unwrap().to_string(), "read-only");
+    assert_eq!(error.error_code().to_string(), "read-only");
     assert_eq!(project.tree(), before);
 }
 

@@ -2,10 +2,9 @@
 
 use wtk_model::limits::{ITEMS, TEXT_CHARS};
 use wtk_model::report::Blocker;
-use wtk_model::{Answer, Detail, Item, ItemId, Record, Route, Selection, words};
+use wtk_model::{Answer, Detail, ErrorCode, Item, ItemId, Record, Route, Selection, words};
 
 use super::Draft;
-use crate::Objection::Invalid;
 use crate::Refusal;
 use crate::text::{LINE_BREAKS, clean};
 
@@ -57,7 +56,7 @@ fn has_room(record: &Record) -> Result<(), Refusal> {
         return Ok(());
     }
     let help = "end those that no longer hold with --drop";
-    Err(Invalid.because("too-many-items", "a record holds at most 1,000 items", help))
+    Err(Refusal::new(ErrorCode::TooManyItems, "a record holds at most 1,000 items", help))
 }
 
 impl Draft<'_> {
@@ -73,7 +72,11 @@ impl Draft<'_> {
             return Ok(());
         }
         let because = self.request.because.as_deref().ok_or_else(|| {
-            Invalid.because("missing-because", "--drop needs a reason", "add --because \"WHY\"")
+            Refusal::new(
+                ErrorCode::MissingBecause,
+                "--drop needs a reason",
+                "add --because \"WHY\"",
+            )
         })?;
         let because = clean("--because", because)?;
         self.record.items.retain_mut(|item| {
@@ -149,20 +152,25 @@ impl Draft<'_> {
         let case = self.case();
         let question = case.blockers().into_iter().find(|it| it.id.eq_ignore_ascii_case(id));
         match question {
-            Some(Blocker { id, until, .. }) => Invalid.because(
-                "unknown-id",
+            Some(Blocker { id, until, .. }) => Refusal::new(
+                ErrorCode::UnknownId,
                 format!("{id} is a question of the contract, and cannot be dropped"),
                 format!("it is open until {until}; for other work, give --independent-of {id}"),
             ),
-            None => case.unknown("unknown-id", "item", id, self.record.items.iter().map(Item::id)),
+            None => case.unknown(
+                ErrorCode::UnknownId,
+                "item",
+                id,
+                self.record.items.iter().map(Item::id),
+            ),
         }
     }
 
     fn add_check(&mut self, claim: &str, proof: &str) -> Result<(), Refusal> {
         let task = self.situation.task;
         if task.id.route != Route::Private {
-            return Err(Invalid.because(
-                "usage",
+            return Err(Refusal::new(
+                ErrorCode::Usage,
                 format!(
                     "--check is for private tasks, and {} is a {} task",
                     task.id.name, task.id.route
@@ -173,7 +181,11 @@ impl Draft<'_> {
         // Joining lines would change what the shell does with them.
         if proof.trim().contains(LINE_BREAKS) {
             let help = "join the commands with &&, or put them in a script";
-            return Err(Invalid.because("invalid-text", "--proof has more than one line", help));
+            return Err(Refusal::new(
+                ErrorCode::InvalidText,
+                "--proof has more than one line",
+                help,
+            ));
         }
         self.add(clean("--check", claim)?, Detail::Check { proof: clean("--proof", proof)? })
     }

@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use wtk_model::{CheckId, Conditions, Digest, words};
+use wtk_model::{CheckId, Conditions, Digest, ErrorCode, words};
 
 use super::Draft;
-use crate::Objection::Invalid;
 use crate::{Many, Refusal};
 
 impl Draft<'_> {
@@ -80,7 +79,11 @@ impl Draft<'_> {
         let reason = match (&request.next, request.done) {
             (Some(_), true) => {
                 let message = "a finished task has no next action";
-                return Err(Invalid.because("usage", message, "give --done or --next, not both"));
+                return Err(Refusal::new(
+                    ErrorCode::Usage,
+                    message,
+                    "give --done or --next, not both",
+                ));
             }
             (Some(_), false) => return Ok(()),
             // Nobody would be shown what a finished task gains.
@@ -95,7 +98,7 @@ impl Draft<'_> {
             _ if has_conditions && self.record.next.is_none() => "conditions belong to a --next",
             _ => return Ok(()),
         };
-        Err(Invalid.because("missing-next", reason, "add --next \"THE ONE NEXT ACTION\""))
+        Err(Refusal::new(ErrorCode::MissingNext, reason, "add --next \"THE ONE NEXT ACTION\""))
     }
 
     fn check_ids(&self, given: &Many) -> Result<Vec<CheckId>, Refusal> {
@@ -120,7 +123,7 @@ impl Draft<'_> {
             let found = by_id.get(&id.to_ascii_lowercase());
             found.map(|(id, text)| (id.clone(), Digest::of_words(text))).ok_or_else(|| {
                 let ids = known.iter().map(|(id, _)| id);
-                case.unknown("unknown-id", "approval or blocker", id, ids)
+                case.unknown(ErrorCode::UnknownId, "approval or blocker", id, ids)
             })
         };
         self.request.independent_of.ids().map(find).collect()

@@ -2,8 +2,8 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use wtk_model::ErrorCode;
 
-use crate::Objection::Invalid;
 use crate::Refusal;
 use crate::text::{Many, clean};
 
@@ -196,7 +196,7 @@ fn pair<'a, T>(
 ) -> Pairs<'a> {
     let unpaired = |has: &str, lacks: &str| {
         let help = format!("give them in pairs: {first} TEXT {second} TEXT");
-        Invalid.because("unpaired", format!("a {has} has no {lacks}"), help)
+        Refusal::new(ErrorCode::Unpaired, format!("a {has} has no {lacks}"), help)
     };
     let mut seconds = seconds.0.iter();
     let pairs = values.0.iter().map(|value| match value {
@@ -221,6 +221,6 @@ impl Loose<Kinded> {
             return Ok((kind, text));
         }
         let help = format!("write KIND=TEXT, where KIND is one of {}", kinds.join(", "));
-        Err(Invalid.because("unknown-kind", format!("{flag} has no known kind"), help))
+        Err(Refusal::new(ErrorCode::UnknownKind, format!("{flag} has no known kind"), help))
     }
 }

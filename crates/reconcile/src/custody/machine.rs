@@ -6,13 +6,12 @@
 //! ```
 
 use wtk_model::{
-    Caller, Custody, Digest, Dispatch, DispatchState, Grounds, Handover, Offer, Slice, Timestamp,
-    words,
+    Caller, Custody, Digest, Dispatch, DispatchState, ErrorCode, Grounds, Handover, Offer, Slice,
+    Timestamp, words,
 };
 
 use super::work::overlap;
 use super::{Step, require_open, require_unfenced};
-use crate::Objection::{Blocked, Conflict, Invalid};
 use crate::Refusal;
 
 /// Who takes a step, when, and with what before them.
@@ -47,8 +46,8 @@ pub(super) fn advance(from: &Custody, step: &Step, now: &Moment<'_>) -> Result<C
         Step::Offer { to, reason, slices, provider, incomplete } => {
             act_as_owner(&mut custody, now)?;
             if !custody.dispatches.is_empty() {
-                return Err(Blocked.because(
-                    "dispatch-live",
+                return Err(Refusal::new(
+                    ErrorCode::DispatchLive,
                     format!("dispatches are live: {}", words::joined(&custody.dispatches, "; ")),
                     "wait for them or stop them, then record that with `dispatch update`",
                 ));
@@ -102,8 +101,8 @@ pub(super) fn advance(from: &Custody, step: &Step, now: &Moment<'_>) -> Result<C
 fn require_owner(custody: &Custody, now: &Moment<'_>) -> Result<(), Refusal> {
     require_unfenced(custody, now.caller)?;
     match &custody.owner {
-        Some(owner) if owner != now.name => Err(Conflict.because(
-            "not-owner",
+        Some(owner) if owner != now.name => Err(Refusal::new(
+            ErrorCode::NotOwner,
             format!("only the owner, {owner}, may do that, and you are {}", now.name),
             "report to the owner; if the user says that the owner is gone, run `transfer take`",
         )),
@@ -130,38 +129,38 @@ fn check_acceptance<'a>(
     let offer = custody.offer.as_ref().ok_or_else(|| no_offer(custody))?;
     let (code, message, help) = if custody.owner.as_deref() == Some(now.name) {
         (
-            "own-offer",
+            ErrorCode::OwnOffer,
             "an offer is accepted under another name",
             "take it back with `transfer abort`",
         )
     } else if is_fenced(custody, now.caller) {
         (
-            "not-owner",
+            ErrorCode::NotOwner,
             "you have already handed this task over",
             "a fresh agent accepts, under a new name",
         )
     } else if token(custody).as_deref() != Some(given) {
         (
-            "wrong-token",
+            ErrorCode::WrongToken,
             "that is not the token of the offer that is out",
             "run `recover`, which gives it",
         )
     } else if offer.content != now.content {
         (
-            "content-changed",
+            ErrorCode::ContentChanged,
             "the code or the contract here is not what was offered",
             "get the offered content, or have the owner abort and offer again",
         )
     } else {
         return Ok(offer);
     };
-    Err(Conflict.because(code, message, help))
+    Err(Refusal::new(code, message, help))
 }
 
 fn no_offer(custody: &Custody) -> Refusal {
     let owner = custody.owner.as_deref().unwrap_or("nobody");
     let message = format!("no offer is out; {owner} owns the task");
-    Conflict.because("no-offer", message, "run `recover` to see where the task stands")
+    Refusal::new(ErrorCode::NoOffer, message, "run `recover` to see where the task stands")
 }
 
 fn hand_over(custody: &mut Custody, grounds: Grounds, now: &Moment<'_>) {
@@ -178,8 +177,7 @@ fn hand_over(custody: &mut Custody, grounds: Grounds, now: &Moment<'_>) {
 fn require_not_live(custody: &Custody, work: &str, slices: &[Slice]) -> Result<(), Refusal> {
     let clash = custody.dispatches.iter().find(|it| overlap(&it.work, work, slices));
     clash.map_or(Ok(()), |live| {
-        Err(Conflict.because(
-            "already-dispatched",
+        Err(Refusal::new(ErrorCode::AlreadyDispatched,
             format!("that work is already out ({live})"),
             format!(
                 "wait for it; once the host confirms its end, run `dispatch update --id {} --state STATE`",
@@ -199,9 +197,9 @@ fn not_live(custody: &Custody, id: &str) -> Refusal {
         live => format!("the live ones are {live}"),
     };
     if dispatch_number(id).is_some_and(|number| (1..=custody.dispatched).contains(&number)) {
-        Conflict.because("dispatch-ended", format!("{id} has already ended"), help)
+        Refusal::new(ErrorCode::DispatchEnded, format!("{id} has already ended"), help)
     } else {
-        Invalid.because("unknown-id", format!("there is no dispatch {id}"), help)
+        Refusal::new(ErrorCode::UnknownId, format!("there is no dispatch {id}"), help)
     }
 }
 

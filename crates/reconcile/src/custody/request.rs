@@ -1,8 +1,7 @@
 //! The steps that can be asked for.
 
-use wtk_model::{Custody, Digest, DispatchState, words};
+use wtk_model::{Custody, Digest, DispatchState, ErrorCode, words};
 
-use crate::Objection::Invalid;
 use crate::Refusal;
 use crate::text::{clean, clean_optional};
 
@@ -74,7 +73,7 @@ impl Step {
             }
             Self::Update { state: DispatchState::Pending, .. } => {
                 let help = "use sent, unverifiable, failed, returned or terminated";
-                return Err(Invalid.because("usage", "only a new dispatch is pending", help));
+                return Err(Refusal::new(ErrorCode::Usage, "only a new dispatch is pending", help));
             }
             Self::Update { id, state, agent } => {
                 let agent = clean_optional("--agent", agent.as_deref())?;

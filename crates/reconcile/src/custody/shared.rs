@@ -3,11 +3,10 @@
 //! Once a task is shared, a step that went round the remote could give it a second owner. Only
 //! `transfer take` may, since a person stands behind it.
 
-use wtk_model::{Custody, Dispatch, Timestamp, words};
+use wtk_model::{Custody, Dispatch, ErrorCode, Timestamp, words};
 
 use super::machine::dispatch_number;
 use super::{Step, require_name, take_step};
-use crate::Objection::Invalid;
 use crate::{Case, Refusal};
 
 /// Takes `step` in this checkout alone.
@@ -18,8 +17,8 @@ pub fn take_local_step(case: &Case<'_>, step: &Step, at: Timestamp) -> Result<Cu
         // Other clones go on taking ended work as live, which sends nothing out twice.
         (_, None) | (Step::Update { .. }, _) => Ok(next),
         (Step::Take { .. }, _) => Ok(Custody { remote: None, ..next }),
-        (_, Some(_)) => Err(Invalid.because(
-            "needs-remote",
+        (_, Some(_)) => Err(Refusal::new(
+            ErrorCode::NeedsRemote,
             "this task is shared on a remote, and a step without it could give it two owners",
             format!(
                 "add{}; if the user says that the remote is gone, run `transfer take` without it",
@@ -44,8 +43,8 @@ pub fn take_shared_step(
         (Some(theirs), _) if theirs.shared == Some(key) => return Ok(theirs.clone()),
         (Some(theirs), _) if theirs.shared != own.shared => with_unshared_work(theirs, own),
         (None, Some(earlier)) if !matches!(step, Step::Take { .. }) => {
-            return Err(Invalid.because(
-                "other-remote",
+            return Err(Refusal::new(
+                ErrorCode::OtherRemote,
                 format!("this task is shared, but `{name}` has no record of it"),
                 format!(
                     "name the remote that the last step called `{earlier}`; if the user says that \

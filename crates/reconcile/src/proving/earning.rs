@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use wtk_model::{Check, Content, Evidence, Outcome, Proof, RepoPath, Timestamp, words};
+use wtk_model::{Check, Content, ErrorCode, Evidence, Outcome, Proof, RepoPath, Timestamp, words};
 
 use super::{Plan, command_of, has_command};
-use crate::Objection::Invalid;
 use crate::{Case, Earned, Refusal, clean};
 
 /// How many of the paths that changed under a run are kept with its result.
@@ -100,7 +99,7 @@ impl Case<'_> {
                 if has_prose { " that must pass first" } else { ", so it is run, not observed" };
             let message = format!("{} has a command{when}", check.id);
             let help = format!("run `{}`", self.command("prove", format!("--check {}", check.id)));
-            return Err(Invalid.because("has-command", message, help));
+            return Err(Refusal::new(ErrorCode::HasCommand, message, help));
         }
         let observed = Some(clean("--note", note)?);
         let wording = check.wording();

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use miette::Diagnostic;
 use tempfile::TempDir;
+use wtk_model::HasCode as _;
 use wtk_route::{Error, FreezeRequest, Frozen, Inspection};
 
 pub(crate) const HEAD: &str = "0123456789abcdef0123456789abcdef01234567";
@@ -114,5 +115,5 @@ pub(crate) fn request(flags: &str) -> FreezeRequest {
 pub(crate) fn code(result: Result<Frozen, Error>) -> String {
     let error = result.unwrap_err();
     assert!(!error.is_io() && error.help().is_some(), "{error}");
-    error.code().unwrap().to_string()
+    error.error_code().to_string()
 }
