@@ -8,16 +8,16 @@ use std::io;
 
 use wtk_artifacts::{Artifacts, Files, decisions, is_verified, place_block, read};
 use wtk_fuzz::{BLOCK, has_markers};
-use wtk_model::{Decision, Route, Task, TaskId};
+use wtk_model::{Decision, Layout, Task, TaskId};
 
 const HANDOFF: &str = ".specs/STATE.md";
-const TASKS: [(Route, &str); 6] = [
-    (Route::Lean, "a"),
-    (Route::Modular, "a"),
-    (Route::Project, "a"),
-    (Route::Project, "project"),
-    (Route::Agentit, "agentit"),
-    (Route::Private, "a"),
+const TASKS: [(Layout, &str); 6] = [
+    (Layout::Lean, "a"),
+    (Layout::Modular, "a"),
+    (Layout::Project, "a"),
+    (Layout::Project, "project"),
+    (Layout::Agentit, "agentit"),
+    (Layout::Private, "a"),
 ];
 
 libfuzzer_sys::fuzz_target!(|input: &str| {

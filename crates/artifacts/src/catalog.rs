@@ -5,7 +5,7 @@ mod discover;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use wtk_model::{Notes, Route, Task, TaskId};
+use wtk_model::{Layout, Notes, Task, TaskId};
 
 use crate::layout::{self, CHECKS, FEATURES, SETTINGS, SIBLING_NOTES, SPECS, TASKS, under};
 use crate::prose::words;
@@ -45,22 +45,22 @@ impl Catalog {
 
     /// The task `id`, whether or not its files exist.
     pub fn locate(&self, id: &TaskId) -> Task {
-        let handoff = match id.route {
-            Route::Lean => layout::feature_file(&id.name, "checks.md"),
-            Route::Modular => layout::checklist_file(&id.name),
-            Route::Project => self.state_file.to_owned(),
-            Route::Agentit => self.agentit_file.clone(),
-            Route::Private => format!(".wtk-handoff/tasks/{}.md", id.name),
+        let handoff = match id.layout {
+            Layout::Lean => layout::feature_file(&id.name, "checks.md"),
+            Layout::Modular => layout::checklist_file(&id.name),
+            Layout::Project => self.state_file.to_owned(),
+            Layout::Agentit => self.agentit_file.clone(),
+            Layout::Private => format!(".wtk-handoff/tasks/{}.md", id.name),
         };
         Task { id: id.clone(), handoff }
     }
 
     /// Refuses a task that would be read without one of its files, because of that file's name.
-    pub fn require_spelling(&self, TaskId { route, name }: &TaskId) -> Result<(), Error> {
-        match (route, self.misnamed.get(name)) {
-            (Route::Private | Route::Agentit, _) | (Route::Modular, None) => Ok(()),
+    pub fn require_spelling(&self, TaskId { layout, name }: &TaskId) -> Result<(), Error> {
+        match (layout, self.misnamed.get(name)) {
+            (Layout::Private | Layout::Agentit, _) | (Layout::Modular, None) => Ok(()),
             (_, Some(misnamed)) => Err(misnamed.clone().into()),
-            (_, None) => Ok(spelling::of_feature(&self.dir, name, *route == Route::Lean)?),
+            (_, None) => Ok(spelling::of_feature(&self.dir, name, *layout == Layout::Lean)?),
         }
     }
 
@@ -68,18 +68,18 @@ impl Catalog {
     pub fn task_at(&self, path: impl AsRef<Path>) -> Option<&Task> {
         let path = path.as_ref();
         let path = layout::inside(path.strip_prefix(&self.dir).unwrap_or(path).to_str()?)?;
-        let (name, route) = if path == self.agentit_file {
-            ("agentit", Route::Agentit)
+        let (name, layout) = if path == self.agentit_file {
+            ("agentit", Layout::Agentit)
         } else if path == self.state_file || path == SIBLING_NOTES {
-            ("project", Route::Project)
+            ("project", Layout::Project)
         } else if let Some(rest) = under(FEATURES, &path) {
-            (rest.split('/').next()?, Route::Lean)
+            (rest.split('/').next()?, Layout::Lean)
         } else {
             let stem = under(CHECKS, &path).or(under(TASKS, &path))?.strip_suffix(".md")?;
             let stem = stem.strip_suffix(".verified").unwrap_or(stem);
-            (self.adopted.get(&path).map_or(stem, String::as_str), Route::Modular)
+            (self.adopted.get(&path).map_or(stem, String::as_str), Layout::Modular)
         };
-        self.tasks.iter().filter(|task| task.id.name == name).min_by_key(|t| t.id.route != route)
+        self.tasks.iter().filter(|task| task.id.name == name).min_by_key(|t| t.id.layout != layout)
     }
 
     /// The task that the native `Feature` field names, if it names exactly one that exists.

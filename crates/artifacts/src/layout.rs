@@ -1,6 +1,6 @@
 //! Where each route keeps its files.
 
-use wtk_model::{Route, Task};
+use wtk_model::{Layout, Task};
 
 pub(crate) const SETTINGS: &str = ".config/wtk-handoff.toml";
 pub(crate) const SPECS: &str = ".specs";
@@ -29,10 +29,10 @@ pub(crate) fn checklist_file(name: &str) -> String {
 
 /// The file in which a verifier reports on `task`.
 pub(crate) fn verification_file(task: &Task) -> Option<String> {
-    match task.id.route {
-        Route::Lean => Some(feature_file(&task.id.name, "verification.md")),
-        Route::Modular => Some(format!("{CHECKS}/{}.verified.md", task.id.name)),
-        Route::Project | Route::Agentit | Route::Private => None,
+    match task.id.layout {
+        Layout::Lean => Some(feature_file(&task.id.name, "verification.md")),
+        Layout::Modular => Some(format!("{CHECKS}/{}.verified.md", task.id.name)),
+        Layout::Project | Layout::Agentit | Layout::Private => None,
     }
 }
 
@@ -40,7 +40,7 @@ pub(crate) fn verification_file(task: &Task) -> Option<String> {
 ///
 /// A feature with no checklist has no one such file, and this is its plan.
 pub(crate) fn main_contract(task: &Task) -> String {
-    if task.id.route == Route::Project && !task.id.is_project() {
+    if task.id.layout == Layout::Project && !task.id.is_project() {
         feature_file(&task.id.name, "plan.md")
     } else {
         task.handoff.clone()

@@ -3,12 +3,12 @@
 mod approve;
 mod checkpoint;
 mod continuity;
-mod custody;
 mod evidence;
 mod generate;
 mod history;
 pub(crate) mod hosts;
 mod log;
+mod ownership;
 mod recover;
 mod restore;
 mod status;
@@ -36,7 +36,7 @@ pub(crate) enum Command {
     #[command(flatten)]
     Evidence(evidence::Command),
     #[command(flatten)]
-    Custody(custody::Command),
+    Ownership(ownership::Command),
     #[command(flatten)]
     Continuity(continuity::Command),
     #[command(flatten)]
@@ -58,7 +58,7 @@ impl Command {
             Self::Log(args) => log::run(&args, context),
             Self::Restore(args) => restore::run(&args, context),
             Self::Evidence(command) => command.run(context),
-            Self::Custody(command) => command.run(context),
+            Self::Ownership(command) => command.run(context),
             Self::Continuity(command) => command.run(context),
             Self::History(command) => command.run(context),
             Self::Hosts(command) => command.run(context),

@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_reconcile::ApproveRequest;
-use wtk_reconcile::custody::require_unfenced;
+use wtk_reconcile::ownership::require_unfenced;
 
-use crate::survey::Survey;
+use crate::survey::ProjectView;
 use crate::write::{Mode, amend};
 use crate::{Project, Result, Written};
 
@@ -25,12 +25,12 @@ pub fn approve(
     task: Option<&str>,
     request: &ApproveRequest,
 ) -> Result<Approved> {
-    let survey = Survey::start(project)?;
-    let dossier = survey.select(task)?;
-    let (written, id) = amend(&survey, dossier, ("approve", Mode::Normal), |dossier, case| {
-        require_unfenced(&dossier.stored.record.facts.custody, &project.caller)?;
-        let covers = request.covers.0.iter().map(|typed| dossier.cover(&survey, typed));
-        Ok(wtk_reconcile::approve(case, request, covers.collect::<Result<_>>()?)?)
+    let view = ProjectView::start(project)?;
+    let loaded = view.select(task)?;
+    let (written, id) = amend(&view, loaded, ("approve", Mode::Normal), |loaded, task_state| {
+        require_unfenced(&loaded.stored.record.facts.ownership, &project.caller)?;
+        let covers = request.covers.0.iter().map(|typed| loaded.cover(&view, typed));
+        Ok(wtk_reconcile::approve(task_state, request, covers.collect::<Result<_>>()?)?)
     })?;
     Ok(Approved { written, id })
 }

@@ -6,12 +6,12 @@ use std::collections::HashSet;
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use wtk_model::Finding;
 use wtk_model::report::TaskRef;
-use wtk_model::{Finding, Route};
 
-use crate::dossier::Dossier;
+use crate::dossier::LoadedTask;
 use crate::prove::without_credentials;
-use crate::survey::Survey;
+use crate::survey::ProjectView;
 use crate::{Project, Result};
 
 /// How much an audit asks for.
@@ -46,10 +46,10 @@ pub struct Fault {
 
 /// Audits the named task, or else every task that has files.
 pub fn audit(project: &Project, task: Option<&str>, rigour: Rigour) -> Result<Audit> {
-    let survey = Survey::start(project)?;
+    let view = ProjectView::start(project)?;
     let examined = match task {
-        Some(_) => vec![examine(&survey, survey.select(task)?, rigour)?],
-        None => examine_all(&survey, rigour)?,
+        Some(_) => vec![examine(&view, view.select(task)?, rigour)?],
+        None => examine_all(&view, rigour)?,
     };
 
     let (mut tasks, mut findings, mut leaks) = (Vec::new(), Vec::new(), Vec::new());
@@ -62,7 +62,7 @@ pub fn audit(project: &Project, task: Option<&str>, rigour: Rigour) -> Result<Au
     // Several tasks can have their blocks in one file.
     let mut seen = HashSet::new();
     leaks.retain(|leak| seen.insert(leak.message.clone()));
-    leaks.extend(leaks::tracked(&survey)?);
+    leaks.extend(leaks::tracked(&view)?);
     findings.extend(leaks.into_iter().map(|finding| Fault { task: None, finding }));
     Ok(Audit { passed: findings.is_empty(), tasks, findings })
 }
@@ -75,24 +75,24 @@ struct Examined {
     credentials: Vec<Finding>,
 }
 
-fn examine_all(survey: &Survey<'_>, rigour: Rigour) -> Result<Vec<Examined>> {
-    let each = survey.each_task(|task| {
-        let dossier = Dossier::read(survey, task, None)?;
-        let is_over = task.id.route == Route::Private && dossier.candidate(survey).is_none();
-        let is_covered = !is_over && !dossier.has_lost_its_file();
-        is_covered.then(|| examine(survey, dossier, rigour)).transpose()
+fn examine_all(view: &ProjectView<'_>, rigour: Rigour) -> Result<Vec<Examined>> {
+    let each = view.each_task(|task| {
+        let loaded = LoadedTask::read(view, task, None)?;
+        let is_over = task.id.is_private() && loaded.candidate(view).is_none();
+        let is_covered = !is_over && !loaded.has_lost_its_file();
+        is_covered.then(|| examine(view, loaded, rigour)).transpose()
     });
     each.into_iter().filter_map(Result::transpose).collect()
 }
 
-fn examine(survey: &Survey<'_>, mut dossier: Dossier, rigour: Rigour) -> Result<Examined> {
-    let case = dossier.examine(survey)?;
-    let recovery = case.recovery();
-    let mut faults = case.block_faults(&recovery);
+fn examine(view: &ProjectView<'_>, mut loaded: LoadedTask, rigour: Rigour) -> Result<Examined> {
+    let task_state = loaded.examine(view)?;
+    let recovery = task_state.recovery();
+    let mut faults = task_state.block_faults(&recovery);
     if rigour == Rigour::Release {
-        faults.extend(case.release_faults(&recovery));
+        faults.extend(task_state.release_faults(&recovery));
     }
-    let credentials = leaks::credentials(survey, &dossier)?;
-    let is_task = dossier.chosen_by.is_some() || dossier.is_task();
-    Ok(Examined { task: dossier.reference(), is_task, faults, credentials })
+    let credentials = leaks::credentials(view, &loaded)?;
+    let is_task = loaded.chosen_by.is_some() || loaded.is_task();
+    Ok(Examined { task: loaded.reference(), is_task, faults, credentials })
 }

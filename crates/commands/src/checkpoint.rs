@@ -3,12 +3,12 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_model::report::ChosenBy;
-use wtk_model::{ErrorCode, Route, Verdict};
+use wtk_model::{ErrorCode, Verdict};
 use wtk_reconcile::CheckpointRequest;
-use wtk_reconcile::custody::require_open;
+use wtk_reconcile::ownership::require_open;
 
-use crate::dossier::Dossier;
-use crate::survey::Survey;
+use crate::dossier::LoadedTask;
+use crate::survey::ProjectView;
 use crate::write::{Mode, amend, now};
 use crate::{Error, Project, Result, Written};
 
@@ -28,25 +28,25 @@ pub fn checkpoint(
     task: Option<&str>,
     request: &CheckpointRequest,
 ) -> Result<Checkpointed> {
-    let survey = Survey::start(project)?;
-    let dossier = match task {
-        Some(name) if request.objective.is_some() && survey.named(name).is_empty() => {
+    let view = ProjectView::start(project)?;
+    let loaded = match task {
+        Some(name) if request.objective.is_some() && view.named(name).is_empty() => {
             let task = project.new_private_task(name.strip_prefix("private:").unwrap_or(name))?;
-            Dossier::read(&survey, &task, Some(ChosenBy::Name))?
+            LoadedTask::read(&view, &task, Some(ChosenBy::Name))?
         }
-        _ => survey.select(task)?,
+        _ => view.select(task)?,
     };
-    let id = dossier.task.id.clone();
-    let is_new = id.route == Route::Private && !dossier.has_handoff();
-    let active = request.active.as_deref().map(|name| survey.select(Some(name))).transpose()?;
-    let active = active.map(|dossier| dossier.task.id);
+    let id = loaded.task.id.clone();
+    let is_new = id.is_private() && !loaded.has_handoff();
+    let active = request.active.as_deref().map(|name| view.select(Some(name))).transpose()?;
+    let active = active.map(|loaded| loaded.task.id);
 
     let mode = if request.dry_run { Mode::DryRun } else { Mode::Normal };
     let (mut written, (added, notices)) =
-        amend(&survey, dossier, ("checkpoint", mode), |dossier, case| {
-            require_revision(dossier, request.if_revision)?;
-            require_open(&dossier.stored.record.facts.custody, &project.caller)?;
-            let outcome = wtk_reconcile::checkpoint(case, request, active.clone(), now())?;
+        amend(&view, loaded, ("checkpoint", mode), |loaded, task_state| {
+            require_revision(loaded, request.if_revision)?;
+            require_open(&loaded.stored.record.facts.ownership, &project.caller)?;
+            let outcome = wtk_reconcile::checkpoint(task_state, request, active.clone(), now())?;
             Ok((outcome.amended, (outcome.added, outcome.notices)))
         })?;
     if !request.dry_run {
@@ -61,13 +61,13 @@ pub fn checkpoint(
 }
 
 /// A task with no record is at revision 0.
-fn require_revision(dossier: &Dossier, expected: Option<u64>) -> Result<()> {
-    let actual = dossier.stored.block.revision.map_or(0, |revision| revision.number);
+fn require_revision(loaded: &LoadedTask, expected: Option<u64>) -> Result<()> {
+    let actual = loaded.stored.block.revision.map_or(0, |revision| revision.number);
     match expected {
         Some(expected) if expected != actual => Err(Error::new(
             ErrorCode::RevisionConflict,
-            format!("{} is at revision {actual}, not {expected}", dossier.task.id.name),
-            format!("see what changed with `wtk-handoff log {}`, then try again", dossier.argument),
+            format!("{} is at revision {actual}, not {expected}", loaded.task.id.name),
+            format!("see what changed with `wtk-handoff log {}`, then try again", loaded.argument),
         )),
         _ => Ok(()),
     }

@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wtk_model::{Dispatch, DispatchState};
-use wtk_reconcile::custody::Step;
+use wtk_reconcile::ownership::Step;
 
-use crate::survey::Survey;
+use crate::survey::ProjectView;
 use crate::transfer::step::{self, needed, refuse_strays};
 use crate::{Project, Result, Written};
 
@@ -59,14 +59,14 @@ pub fn dispatch(
     mut request: DispatchRequest,
 ) -> Result<Dispatched> {
     let step = request.take_step()?.cleaned()?;
-    let survey = Survey::start(project)?;
-    let dossier = survey.select(task)?;
-    let (written, custody) = step::take(&survey, dossier, &step, request.remote.as_deref())?;
+    let view = ProjectView::start(project)?;
+    let loaded = view.select(task)?;
+    let (written, ownership) = step::take(&view, loaded, &step, request.remote.as_deref())?;
     let id = match step {
         Step::Update { id, .. } => id,
-        _ => custody.dispatches.last().map(|new| new.id.clone()).unwrap_or_default(),
+        _ => ownership.dispatches.last().map(|new| new.id.clone()).unwrap_or_default(),
     };
-    Ok(Dispatched { written, id, dispatches: custody.dispatches })
+    Ok(Dispatched { written, id, dispatches: ownership.dispatches })
 }
 
 impl DispatchRequest {

@@ -5,19 +5,19 @@ mod private_state;
 use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_git::Repository;
-use wtk_model::{Code, words};
+use wtk_model::{FindingCode, words};
 
-use crate::dossier::Dossier;
-use crate::survey::Survey;
+use crate::dossier::LoadedTask;
+use crate::survey::ProjectView;
 use crate::{Error, Project, Result};
 
 /// Findings about the files themselves. The others are about the work, and are `recover`'s to tell.
-const FAULTS: [Code; 5] = [
-    Code::BlockDamaged,
-    Code::BlockMissing,
-    Code::BindingEdited,
-    Code::ContractMissing,
-    Code::ChecksUnreadable,
+const FAULTS: [FindingCode; 5] = [
+    FindingCode::BlockDamaged,
+    FindingCode::BlockMissing,
+    FindingCode::BindingEdited,
+    FindingCode::ContractMissing,
+    FindingCode::ChecksUnreadable,
 ];
 
 /// How one part of the setup stands.
@@ -89,16 +89,17 @@ fn git(project: &Project) -> Result<Diagnosis> {
 }
 
 fn artifacts(project: &Project) -> Result<Vec<Diagnosis>> {
-    let survey = Survey::lazily(project)?;
-    let faults = survey.each_task(|task| {
-        let dossier = Dossier::read(&survey, task, None);
-        let recovery = match dossier.and_then(|mut it| Ok(it.examine(&survey)?.recovery())) {
+    let view = ProjectView::lazily(project)?;
+    let faults = view.each_task(|task| {
+        let loaded = LoadedTask::read(&view, task, None);
+        let recovery = match loaded.and_then(|mut it| Ok(it.examine(&view)?.recovery())) {
             Ok(recovery) => recovery,
             Err(error) => return vec![Diagnosis::failed("artifacts", &error.seen_from(project))],
         };
         // A state file that holds nothing but decisions needs no objective.
         let is_task = !task.id.is_project() || recovery.revision.is_some();
-        let is_fault = |code| FAULTS.contains(&code) && (is_task || code != Code::ContractMissing);
+        let is_fault =
+            |code| FAULTS.contains(&code) && (is_task || code != FindingCode::ContractMissing);
         let faults = recovery.findings.into_iter().filter(|finding| is_fault(finding.code));
         let name = &task.id.name;
         faults
@@ -107,7 +108,7 @@ fn artifacts(project: &Project) -> Result<Vec<Diagnosis>> {
     });
     let mut found: Vec<_> = faults.into_iter().flatten().collect();
     if found.is_empty() {
-        let message = match survey.tasks.len() {
+        let message = match view.tasks.len() {
             0 => "no task yet".to_owned(),
             tasks => format!("{} can be read", words::count(tasks, "task")),
         };

@@ -7,63 +7,67 @@ mod route;
 
 use wtk_artifacts::Artifacts;
 use wtk_model::report::{ChosenBy, TaskRef};
-use wtk_model::{Checkout, Contract, Notes, Route, Source, Statement, Task, TaskId};
-use wtk_reconcile::{BlockState, Candidate, Case, Observed, RouteFacts, Situation};
+use wtk_model::{Checkout, Contract, Layout, Notes, Source, Statement, Task, TaskId};
+use wtk_reconcile::{BlockState, Candidate, Observed, RouteFacts, TaskContext, TaskState};
 use wtk_render::block::Found;
 
 use crate::Result;
-use crate::stored::Stored;
-use crate::survey::{Survey, has_checklist};
+use crate::stored::StoredRecord;
+use crate::survey::{ProjectView, has_checklist};
 
 /// One task: its files, its record, and what has been looked up about the record's claims.
 #[derive(Debug)]
-pub(crate) struct Dossier {
+pub(crate) struct LoadedTask {
     pub(crate) task: Task,
     /// What names it in a shell.
     pub(crate) argument: String,
     pub(crate) chosen_by: Option<ChosenBy>,
     pub(crate) contract: Contract,
     pub(crate) notes: Notes,
-    pub(crate) stored: Stored,
+    pub(crate) stored: StoredRecord,
     pub(crate) route: Option<RouteFacts>,
     pub(crate) observed: Observed,
 }
 
-impl Dossier {
+impl LoadedTask {
     /// Reads the task's files, which is enough to tell whether it is finished.
-    pub(crate) fn read(survey: &Survey<'_>, task: &Task, rule: Option<ChosenBy>) -> Result<Self> {
-        let Artifacts { contract, notes } = wtk_artifacts::read(task, survey.project)?;
-        let mut dossier = Self {
+    pub(crate) fn read(
+        view: &ProjectView<'_>,
+        task: &Task,
+        rule: Option<ChosenBy>,
+    ) -> Result<Self> {
+        let Artifacts { contract, notes } = wtk_artifacts::read(task, view.project)?;
+        let mut loaded = Self {
             task: task.clone(),
-            argument: survey.argument(&task.id),
+            argument: view.argument(&task.id),
             chosen_by: rule,
             contract,
             notes,
-            route: route::facts(survey.project, &task.id),
-            stored: Stored::read(survey, task)?,
+            route: route::facts(view.project, &task.id),
+            stored: StoredRecord::read(view, task)?,
             observed: Observed::default(),
         };
-        if dossier.situation(survey, None).with(&dossier.stored.record).is_of_a_namesake() {
-            dossier.stored.start_afresh();
+        if loaded.context(view, None).with(&loaded.stored.record).is_of_a_namesake() {
+            loaded.stored.start_afresh();
         }
         if !task.id.is_project() {
-            dossier.contract.binding.extend_from_slice(&survey.overall.binding);
+            loaded.contract.binding.extend_from_slice(&view.project_record.binding);
         }
-        dossier.share_project_notes(survey);
-        dossier.notice_strange_blocks();
-        dossier.look_for_losses(survey)?;
-        Ok(dossier)
+        loaded.share_project_notes(view);
+        loaded.notice_strange_blocks();
+        loaded.look_for_losses(view)?;
+        Ok(loaded)
     }
 
     /// Looks up the record's claims, and gives the case.
-    pub(crate) fn examine<'a>(&'a mut self, survey: &'a Survey<'_>) -> Result<Case<'a>> {
-        self.look_up_claims(survey)?;
-        self.case(survey)
+    pub(crate) fn examine<'a>(&'a mut self, view: &'a ProjectView<'_>) -> Result<TaskState<'a>> {
+        self.look_up_claims(view)?;
+        self.state(view)
     }
 
-    /// The case, with the claims as [`Dossier::examine`] last found them.
-    pub(crate) fn case<'a>(&'a self, survey: &'a Survey<'_>) -> Result<Case<'a>> {
-        Ok(self.situation(survey, survey.checkout()?).with(&self.stored.record))
+    /// The case, with the claims as [`LoadedTask::examine`] last found them.
+    pub(crate) fn state<'a>(&'a self, view: &'a ProjectView<'_>) -> Result<TaskState<'a>> {
+        Ok(self.context(view, view.checkout()?).with(&self.stored.record))
     }
 
     /// The task as results name it.
@@ -72,15 +76,15 @@ impl Dossier {
     }
 
     /// The task as one that could be meant; nothing if it is finished, or only points to another.
-    pub(crate) fn candidate(&self, survey: &Survey<'_>) -> Option<Candidate> {
+    pub(crate) fn candidate(&self, view: &ProjectView<'_>) -> Option<Candidate> {
         let record = &self.stored.record;
         let baseline = record.facts.baseline.as_ref();
         let branch = baseline.map(|it| it.git.as_ref().and_then(|git| git.branch.as_ref()));
         let only_points = record.facts.active.is_some() && record.next.is_none();
-        let is_finished = self.situation(survey, None).with(record).finished().is_some();
+        let is_finished = self.context(view, None).with(record).finished().is_some();
         (!is_finished && !only_points).then(|| Candidate {
             id: self.task.id.clone(),
-            on_this_branch: branch == Some(survey.branch.as_ref()),
+            on_this_branch: branch == Some(view.branch.as_ref()),
             has_handoff: self.has_handoff(),
         })
     }
@@ -96,8 +100,12 @@ impl Dossier {
         !self.task.id.is_project() || self.has_handoff()
     }
 
-    fn situation<'a>(&'a self, survey: &'a Survey<'_>, now: Option<&'a Checkout>) -> Situation<'a> {
-        Situation {
+    fn context<'a>(
+        &'a self,
+        view: &'a ProjectView<'_>,
+        now: Option<&'a Checkout>,
+    ) -> TaskContext<'a> {
+        TaskContext {
             task: &self.task,
             argument: &self.argument,
             chosen_by: self.chosen_by,
@@ -105,25 +113,25 @@ impl Dossier {
             notes: &self.notes,
             block: &self.stored.block,
             route: self.route.as_ref(),
-            decisions: &survey.decisions,
-            project: &survey.project.prefix,
-            instructions: &survey.instructions,
+            decisions: &view.decisions,
+            project: &view.project.prefix,
+            instructions: &view.instructions,
             checkout: now,
             observed: &self.observed,
-            caller: &survey.project.caller,
+            caller: &view.project.caller,
         }
     }
 
     /// The state file's notes are about the feature that they name, and about no other.
-    fn share_project_notes(&mut self, survey: &Survey<'_>) {
-        let (id, shared, own) = (&self.task.id, &survey.notes, &mut self.notes);
-        let Some(named) = survey.catalog.pointed_to(shared) else { return };
+    fn share_project_notes(&mut self, view: &ProjectView<'_>) {
+        let (id, shared, own) = (&self.task.id, &view.notes, &mut self.notes);
+        let Some(named) = view.catalog.pointed_to(shared) else { return };
         if named.id == *id && has_checklist(id) {
             own.next = own.next.take().or_else(|| shared.next.clone());
             own.blockers = own.blockers.take().or_else(|| shared.blockers.clone());
             let whole = |source| Statement { text: shared.text.clone(), source };
             own.sibling = own.sibling.take().or_else(|| shared.source.clone().map(whole));
-        } else if named.id.name != id.name && id.route == Route::Project && !id.is_project() {
+        } else if named.id.name != id.name && id.layout == Layout::Project && !id.is_project() {
             (own.next, own.blockers) = (None, None);
         }
     }

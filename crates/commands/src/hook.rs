@@ -19,8 +19,8 @@ use wtk_store::Store;
 
 pub use self::pressure::{call_for_checkpoint, is_context_full, report_context_use};
 pub use self::relay::{Bookmark, Occasion, bookmark, move_bookmark, owe_brief, take_owed_brief};
-use crate::dossier::Dossier;
-use crate::survey::{Chosen, Survey};
+use crate::dossier::LoadedTask;
+use crate::survey::{Chosen, ProjectView};
 use crate::write::now;
 use crate::{Project, Result};
 
@@ -59,19 +59,19 @@ pub fn briefing(project: &Project, transcript: Option<Transcript<'_>>) -> Result
     if unfinished_by_files(project)?.is_none() {
         return Ok(None);
     }
-    let survey = Survey::start(project)?;
-    Ok(match survey.unfinished()? {
+    let view = ProjectView::start(project)?;
+    Ok(match view.unfinished()? {
         None => None,
         Some(Chosen::Among(candidates)) => Some(Briefing {
             recovery: Recovery { verdict: Verdict::Ambiguous, candidates, ..Recovery::default() },
             is_other_work: false,
         }),
-        Some(Chosen::One(mut dossier)) => {
-            let mut recovery = dossier.examine(&survey)?.recovery();
+        Some(Chosen::One(mut loaded)) => {
+            let mut recovery = loaded.examine(&view)?.recovery();
             let turns = transcript.and_then(|transcript| turns_since(&recovery, transcript));
             recovery.findings.extend(turns);
             let linked = project.linked_task().filter(|task| !task.is_project());
-            let is_other_work = linked.is_some_and(|task| task.name != dossier.task.id.name);
+            let is_other_work = linked.is_some_and(|task| task.name != loaded.task.id.name);
             Some(Briefing { recovery, is_other_work })
         }
     })
@@ -82,12 +82,12 @@ pub fn note_compaction(project: &Project) -> Result<()> {
     pressure::relieve(project);
     let chosen = match unfinished_by_files(project)? {
         // History may show that all but one were closed out.
-        Some(Chosen::Among(_)) => Survey::lazily(project)?.unfinished()?,
+        Some(Chosen::Among(_)) => ProjectView::lazily(project)?.unfinished()?,
         chosen => chosen,
     };
-    let Some(Chosen::One(dossier)) = chosen else { return Ok(()) };
-    if dossier.stored.block.revision.is_some() {
-        let journal = project.store.journal(&project.prefix, &dossier.task.id)?;
+    let Some(Chosen::One(loaded)) = chosen else { return Ok(()) };
+    if loaded.stored.block.revision.is_some() {
+        let journal = project.store.journal(&project.prefix, &loaded.task.id)?;
         project.store.lock(LOCK_PATIENCE)?.note_compaction(&journal, now())?;
     }
     Ok(())
@@ -96,7 +96,7 @@ pub fn note_compaction(project: &Project) -> Result<()> {
 /// Links the session to the task of a checkpoint that the host saw it make. The command cannot do
 /// that itself where the host does not tell it the session.
 pub fn link_checkpoint(project: &Project, task: Option<&str>) -> Result<()> {
-    let Dossier { task, stored, .. } = Survey::lazily(project)?.select(task)?;
+    let LoadedTask { task, stored, .. } = ProjectView::lazily(project)?.select(task)?;
     if stored.block.revision.is_some() {
         project.link(&task.id);
     }
@@ -105,17 +105,17 @@ pub fn link_checkpoint(project: &Project, task: Option<&str>) -> Result<()> {
 
 /// What is unfinished, going by the files and the journal alone. It starts no Git.
 fn unfinished_by_files(project: &Project) -> Result<Option<Chosen>> {
-    let mut survey = Survey::lazily(project)?;
-    survey.repo = None;
-    survey.unfinished()
+    let mut view = ProjectView::lazily(project)?;
+    view.repo = None;
+    view.unfinished()
 }
 
-impl Survey<'_> {
+impl ProjectView<'_> {
     /// The unfinished task that is meant, or those that could be.
     fn unfinished(&self) -> Result<Option<Chosen>> {
         Ok(Some(self.choose(None)?).filter(|chosen| match chosen {
             // A state file that holds nothing but decisions is no work in progress.
-            Chosen::One(dossier) => dossier.is_task(),
+            Chosen::One(loaded) => loaded.is_task(),
             Chosen::Among(candidates) => !candidates.is_empty(),
         }))
     }

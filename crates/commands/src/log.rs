@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_model::report::TaskRef;
-use wtk_model::{Digest, Revision, Route, TaskId, Timestamp};
+use wtk_model::{Digest, Layout, Revision, TaskId, Timestamp};
 use wtk_render::block;
-use wtk_store::Entry;
+use wtk_store::JournalEntry;
 
-use crate::dossier::Dossier;
+use crate::dossier::LoadedTask;
 use crate::stored::is_pointer;
-use crate::survey::{Survey, has_checklist};
+use crate::survey::{ProjectView, has_checklist};
 use crate::write::{diff, now};
 use crate::{Project, Result};
 
@@ -57,11 +57,11 @@ pub struct Logged {
 
 /// The history of `task`, with each revision's difference if `patch` is set.
 pub fn log(project: &Project, task: Option<&str>, patch: bool) -> Result<Log> {
-    let survey = Survey::lazily(project)?;
-    let dossier = survey.select(task)?;
-    let entries = dossier.revisions(&survey)?;
+    let view = ProjectView::lazily(project)?;
+    let loaded = view.select(task)?;
+    let entries = loaded.revisions(&view)?;
     let blocks: HashMap<Digest, &str> = entries.iter().map(|it| (it.id, &*it.block)).collect();
-    let logged = |entry: &Entry| {
+    let logged = |entry: &JournalEntry| {
         let old = entry.parent.and_then(|parent| blocks.get(&parent)).unwrap_or(&"");
         Logged {
             revision: entry.revision,
@@ -76,9 +76,9 @@ pub fn log(project: &Project, task: Option<&str>, patch: bool) -> Result<Log> {
             replaced: entry.replaced.as_deref().filter(|_| patch).map(visible),
         }
     };
-    let journal = project.store.journal(&project.prefix, &dossier.task.id)?;
+    let journal = project.store.journal(&project.prefix, &loaded.task.id)?;
     Ok(Log {
-        task: dossier.reference(),
+        task: loaded.reference(),
         revisions: entries.iter().map(logged).collect(),
         compactions: journal.compactions().collect(),
     })
@@ -89,13 +89,13 @@ fn visible(block: &str) -> String {
     block.lines().filter(|line| !line.starts_with("<!--")).flat_map(|line| [line, "\n"]).collect()
 }
 
-impl Dossier {
+impl LoadedTask {
     /// The task's revisions, newest first, with those from before it had a checklist.
-    pub(crate) fn revisions(&self, survey: &Survey<'_>) -> Result<Vec<Entry>> {
-        let (project, id) = (survey.project, &self.task.id);
+    pub(crate) fn revisions(&self, view: &ProjectView<'_>) -> Result<Vec<JournalEntry>> {
+        let (project, id) = (view.project, &self.task.id);
         let holder = self.stored.former.as_ref().map_or(&self.stored, |former| &former.1);
         let intact = holder.intact().and_then(|it| Some((it, block::revision_of(it).ok()?)));
-        let former = TaskId::new(Route::Project, &id.name);
+        let former = TaskId::new(Layout::Project, &id.name);
         let former = (has_checklist(id) && !former.is_project()).then_some(&former);
 
         let mut entries = Vec::new();
@@ -115,9 +115,9 @@ impl Dossier {
 }
 
 /// The entry for a block that came through Git. Its time is that of its checkpoint, if it has one.
-pub(crate) fn unjournalled(block: &str, revision: Revision, seen: Timestamp) -> Entry {
+pub(crate) fn unjournalled(block: &str, revision: Revision, seen: Timestamp) -> JournalEntry {
     let baseline = block::decode(block, Vec::new).ok().and_then(|it| it.record.facts.baseline);
-    Entry {
+    JournalEntry {
         id: revision.id,
         parent: revision.parent,
         revision: revision.number,

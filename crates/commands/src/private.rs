@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use wtk_model::{ErrorCode, Route, Task, TaskId, words};
+use wtk_model::{ErrorCode, Layout, Task, TaskId, words};
 use wtk_store::Access;
 
 use crate::{Error, Project, Result};
@@ -16,7 +16,7 @@ impl Project {
     /// The private task `name`, whether or not it exists.
     pub(crate) fn private_task(&self, name: &str) -> Task {
         let file = self.store.path(FOLDER).join(format!("{name}.md"));
-        Task { id: TaskId::new(Route::Private, name), handoff: self.shown(file) }
+        Task { id: TaskId::new(Layout::Private, name), handoff: self.shown(file) }
     }
 
     /// A private task that is yet to be written.

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use wtk_artifacts::is_project;
 use wtk_git::Repository;
-use wtk_model::{Caller, ErrorCode, RepoPath, Route, TaskId, words};
+use wtk_model::{Caller, ErrorCode, RepoPath, TaskId, words};
 use wtk_store::Store;
 
 use crate::{Error, Result};
@@ -109,7 +109,7 @@ impl Project {
     /// The folder that the paths and proofs of a task start from. A private task belongs to the
     /// checkout, and must mean the same from any project in it.
     pub(crate) fn base_of(&self, task: &TaskId) -> &Path {
-        if task.route == Route::Private { &self.root } else { &self.dir }
+        if task.is_private() { &self.root } else { &self.dir }
     }
 
     /// The instruction files that apply where the command was started, outermost first.

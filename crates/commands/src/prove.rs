@@ -9,14 +9,14 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_model::report::{self, Recovery, TaskRef};
 use wtk_model::{CheckId, CheckStatus, ErrorCode, Finding, Outcome, Verdict};
-pub use wtk_reconcile::Selection;
-use wtk_reconcile::custody::require_open;
-use wtk_reconcile::{Case, Earned, record_results};
+pub use wtk_reconcile::CheckSelection;
+use wtk_reconcile::ownership::require_open;
+use wtk_reconcile::{Earned, TaskState, record_results};
 
 use self::runs::Runs;
 pub use self::runs::{CommandRun, Progress};
-use crate::dossier::Dossier;
-use crate::survey::Survey;
+use crate::dossier::LoadedTask;
+use crate::survey::ProjectView;
 use crate::write::{Mode, amend, now};
 use crate::{Error, Project, Result};
 
@@ -24,7 +24,7 @@ use crate::{Error, Project, Result};
 #[derive(Clone, Debug, Default)]
 pub struct ProveRequest {
     /// The checks.
-    pub selection: Selection,
+    pub selection: CheckSelection,
     /// Whether to run the proofs of passed checks too.
     pub force: bool,
     /// How long each command may run.
@@ -74,31 +74,32 @@ pub fn prove(
     request: &ProveRequest,
     progress: impl FnMut(Progress<'_>),
 ) -> Result<Proved> {
-    let survey = Survey::start(project)?;
-    let mut dossier = survey.select(task)?;
-    dossier.examine(&survey)?;
-    let case = dossier.case(&survey)?;
-    let checks = case.select(&request.selection)?;
+    let view = ProjectView::start(project)?;
+    let mut loaded = view.select(task)?;
+    loaded.examine(&view)?;
+    let task_state = loaded.state(&view)?;
+    let checks = task_state.select(&request.selection)?;
     let selected: Vec<CheckId> = checks.iter().map(|check| check.id.clone()).collect();
     // Refuse now what could not be recorded after minutes of work.
-    require_open(&dossier.stored.record.facts.custody, &project.caller)?;
-    dossier.stored.refuse_damage(false, &case.command("restore", ""))?;
+    require_open(&loaded.stored.record.facts.ownership, &project.caller)?;
+    loaded.stored.refuse_damage(false, &task_state.command("restore", ""))?;
 
-    let recovery = case.recovery();
-    let plan = case.plan(&checks, &recovery.checks, request.force);
-    if request.dry_run || plan.is_empty() && !case.has_unnoted_pass(&recovery.checks) {
+    let recovery = task_state.recovery();
+    let plan = task_state.plan(&checks, &recovery.checks, request.force);
+    if request.dry_run || plan.is_empty() && !task_state.has_unnoted_pass(&recovery.checks) {
         let commands = || plan.steps.iter().map(|step| masked(&step.command)).collect();
         let would_run = request.dry_run.then(commands);
-        return Ok(Proved { would_run, ..Proved::new(&dossier, &case, recovery, selected) });
+        return Ok(Proved { would_run, ..Proved::new(&loaded, &task_state, recovery, selected) });
     }
 
     let mut runs = Runs::default();
     // A failure of the disk or of Git must not cost the results that were earned before it.
-    let ended = runs.run(&survey, &dossier.task, &plan, request.timeout, progress);
-    let survey = Survey::start(project)?;
-    let dossier = Dossier::read(&survey, &dossier.task, dossier.chosen_by)?;
-    let proved =
-        record(&survey, dossier, selected, |case| Ok(case.earned(&plan, &runs.ran, now())))?;
+    let ended = runs.run(&view, &loaded.task, &plan, request.timeout, progress);
+    let view = ProjectView::start(project)?;
+    let loaded = LoadedTask::read(&view, &loaded.task, loaded.chosen_by)?;
+    let proved = record(&view, loaded, selected, |task_state| {
+        Ok(task_state.earned(&plan, &runs.ran, now()))
+    })?;
     ended?;
     let ran = runs.reports.iter().map(|run| run.command.clone()).collect();
     Ok(Proved { ran, runs: runs.reports, interrupted: runs.interrupted, ..proved })
@@ -108,50 +109,55 @@ pub fn prove(
 pub fn observe(
     project: &Project,
     task: Option<&str>,
-    selection: &Selection,
+    selection: &CheckSelection,
     (outcome, note): (Outcome, &str),
 ) -> Result<Proved> {
     if selection.checks.0.is_empty() {
         let message = "an observation must name its check";
         return Err(Error::new(ErrorCode::UnknownCheck, message, "add --check ID"));
     }
-    let survey = Survey::start(project)?;
-    let dossier = survey.select(task)?;
-    let case = dossier.case(&survey)?;
-    let selected = case.select(selection)?.iter().map(|check| check.id.clone()).collect();
-    record(&survey, dossier, selected, |case| {
-        let observe = |check| Ok(case.observe(check, (outcome, note), now())?);
-        case.select(selection)?.into_iter().map(observe).collect()
+    let view = ProjectView::start(project)?;
+    let loaded = view.select(task)?;
+    let task_state = loaded.state(&view)?;
+    let selected = task_state.select(selection)?.iter().map(|check| check.id.clone()).collect();
+    record(&view, loaded, selected, |task_state| {
+        let observe = |check| Ok(task_state.observe(check, (outcome, note), now())?);
+        task_state.select(selection)?.into_iter().map(observe).collect()
     })
 }
 
 fn record(
-    survey: &Survey<'_>,
-    dossier: Dossier,
+    view: &ProjectView<'_>,
+    loaded: LoadedTask,
     selected: Vec<CheckId>,
-    earn: impl Fn(&Case<'_>) -> Result<Vec<Earned>>,
+    earn: impl Fn(&TaskState<'_>) -> Result<Vec<Earned>>,
 ) -> Result<Proved> {
-    let (task, rule) = (dossier.task.clone(), dossier.chosen_by);
-    let (written, ()) = amend(survey, dossier, ("prove", Mode::Normal), |dossier, case| {
-        require_open(&dossier.stored.record.facts.custody, &survey.project.caller)?;
-        Ok((record_results(case, &earn(case)?), ()))
+    let (task, rule) = (loaded.task.clone(), loaded.chosen_by);
+    let (written, ()) = amend(view, loaded, ("prove", Mode::Normal), |loaded, task_state| {
+        require_open(&loaded.stored.record.facts.ownership, &view.project.caller)?;
+        Ok((record_results(task_state, &earn(task_state)?), ()))
     })?;
-    let mut dossier = Dossier::read(survey, &task, rule)?;
-    dossier.examine(survey)?;
-    let case = dossier.case(survey)?;
-    let proved = Proved::new(&dossier, &case, case.recovery(), selected);
+    let mut loaded = LoadedTask::read(view, &task, rule)?;
+    loaded.examine(view)?;
+    let task_state = loaded.state(view)?;
+    let proved = Proved::new(&loaded, &task_state, task_state.recovery(), selected);
     Ok(Proved { changed: written.changed, notices: written.notices, ..proved })
 }
 
 impl Proved {
-    fn new(dossier: &Dossier, case: &Case<'_>, recovery: Recovery, selected: Vec<CheckId>) -> Self {
+    fn new(
+        loaded: &LoadedTask,
+        task_state: &TaskState<'_>,
+        recovery: Recovery,
+        selected: Vec<CheckId>,
+    ) -> Self {
         let wanted: HashSet<&CheckId> = selected.iter().collect();
         let standing = recovery.checks.iter().filter(|check| wanted.contains(&check.id));
         let (present, passed): (Vec<_>, Vec<_>) =
             standing.map(|check| (&check.id, check.status == CheckStatus::Passed)).unzip();
-        let findings = case.proof_faults(&recovery, &present);
+        let findings = task_state.proof_faults(&recovery, &present);
         Self {
-            task: dossier.reference(),
+            task: loaded.reference(),
             passed: !passed.is_empty()
                 && passed.len() == selected.len()
                 && !passed.contains(&false),

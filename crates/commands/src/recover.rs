@@ -3,18 +3,18 @@
 use wtk_model::Verdict;
 use wtk_model::report::Recovery;
 
-use crate::survey::{Chosen, Survey};
+use crate::survey::{Chosen, ProjectView};
 use crate::{Project, Result};
 
 /// Says whether the next action of `task` may start. It writes nothing and runs no project command.
 pub fn recover(project: &Project, task: Option<&str>) -> Result<Recovery> {
-    Survey::start(project)?.recover(task)
+    ProjectView::start(project)?.recover(task)
 }
 
-impl Survey<'_> {
+impl ProjectView<'_> {
     pub(crate) fn recover(&self, task: Option<&str>) -> Result<Recovery> {
         Ok(match self.choose(task)? {
-            Chosen::One(mut dossier) => dossier.examine(self)?.recovery(),
+            Chosen::One(mut loaded) => loaded.examine(self)?.recovery(),
             Chosen::Among(candidates) => Recovery {
                 verdict: if candidates.is_empty() { Verdict::Empty } else { Verdict::Ambiguous },
                 candidates,

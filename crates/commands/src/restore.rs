@@ -1,29 +1,29 @@
 //! `restore`: brings back a block that was lost, loosened or damaged, or an earlier revision.
 
 use wtk_model::{ErrorCode, Record, words};
-use wtk_reconcile::custody::require_unfenced;
+use wtk_reconcile::ownership::require_unfenced;
 use wtk_reconcile::{Amended, BlockState};
 use wtk_render::block;
 
-use crate::dossier::Dossier;
-use crate::survey::Survey;
+use crate::dossier::LoadedTask;
+use crate::survey::ProjectView;
 use crate::write::{Mode, amend};
 use crate::{Error, Project, Result, Written};
 
 /// Writes the record that stands, or that of `revision`, as a new revision.
 pub fn restore(project: &Project, task: Option<&str>, revision: Option<u64>) -> Result<Written> {
-    let survey = Survey::start(project)?;
-    let dossier = survey.select(task)?;
-    let (written, ()) = amend(&survey, dossier, ("restore", Mode::Mend), |dossier, case| {
-        let stored = &dossier.stored;
-        require_unfenced(&stored.record.facts.custody, &project.caller)?;
+    let view = ProjectView::start(project)?;
+    let loaded = view.select(task)?;
+    let (written, ()) = amend(&view, loaded, ("restore", Mode::Mend), |loaded, task_state| {
+        let stored = &loaded.stored;
+        require_unfenced(&stored.record.facts.ownership, &project.caller)?;
         let amended = match revision {
             Some(number) => {
-                wtk_reconcile::restore(&stored.record, earlier(&survey, dossier, number)?, number)
+                wtk_reconcile::restore(&stored.record, earlier(&view, loaded, number)?, number)
             }
             None if stored.block.state == BlockState::Absent => {
-                let message = format!("{} has no record to restore", dossier.task.id.name);
-                let first = case.command("checkpoint", "--next \"NEXT ACTION\"");
+                let message = format!("{} has no record to restore", loaded.task.id.name);
+                let first = task_state.command("checkpoint", "--next \"NEXT ACTION\"");
                 return Err(Error::new(ErrorCode::NoRecord, message, format!("run `{first}`")));
             }
             None => Amended {
@@ -37,10 +37,10 @@ pub fn restore(project: &Project, task: Option<&str>, revision: Option<u64>) -> 
 }
 
 /// The record of the revision `number`. Branches each count, and this one's count goes first.
-fn earlier(survey: &Survey<'_>, dossier: &Dossier, number: u64) -> Result<Record> {
-    let entries = dossier.revisions(survey)?;
+fn earlier(view: &ProjectView<'_>, loaded: &LoadedTask, number: u64) -> Result<Record> {
+    let entries = loaded.revisions(view)?;
     let numbered = entries.iter().filter(|entry| entry.revision == number);
-    let entry = numbered.min_by_key(|entry| entry.branch != survey.branch);
+    let entry = numbered.min_by_key(|entry| entry.branch != view.branch);
     let copies = || entries.iter().map(|entry| entry.block.clone()).collect();
     let reading = entry.and_then(|entry| block::decode(&entry.block, copies).ok());
     reading.map(|reading| reading.record).ok_or_else(|| {
@@ -48,7 +48,7 @@ fn earlier(survey: &Survey<'_>, dossier: &Dossier, number: u64) -> Result<Record
             none if none.is_empty() => "it has no revision of this task".to_owned(),
             known => format!("it has {known}"),
         };
-        let message = format!("this checkout has no revision {number} of {}", dossier.task.id.name);
+        let message = format!("this checkout has no revision {number} of {}", loaded.task.id.name);
         Error::new(ErrorCode::UnknownRevision, message, help)
     })
 }

@@ -5,14 +5,14 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
-use wtk_model::{ErrorCode, Route, TaskId};
-use wtk_reconcile::custody::require_open;
+use wtk_model::{ErrorCode, Layout, TaskId};
+use wtk_reconcile::ownership::require_open;
 use wtk_route::{CONFIG_PATH, Inspection};
 pub use wtk_route::{FreezeRequest, Outcome};
 use wtk_store::{Access, Saved, UserFile};
 
-use crate::dossier::Dossier;
-use crate::survey::Survey;
+use crate::dossier::LoadedTask;
+use crate::survey::ProjectView;
 use crate::write::keeps_changing;
 use crate::{Error, Project, Result};
 
@@ -70,8 +70,8 @@ pub fn feature(project: &Project, task: Option<&str>) -> Result<String> {
 
 /// Resumes the feature's snapshot, or writes one. Only a refresh replaces a stored snapshot.
 pub fn freeze(project: &Project, request: &FreezeRequest) -> Result<Frozen> {
-    let survey = Survey::start(project)?;
-    let head = survey.checkout()?.and_then(|it| it.content.head.as_ref()).map(ToString::to_string);
+    let view = ProjectView::start(project)?;
+    let head = view.checkout()?.and_then(|it| it.content.head.as_ref()).map(ToString::to_string);
     let root = project.route_root();
     let resolve = || wtk_route::freeze(root, request, head.as_deref());
 
@@ -79,7 +79,7 @@ pub fn freeze(project: &Project, request: &FreezeRequest) -> Result<Frozen> {
     let mut frozen = resolve()?;
     if frozen.bytes.is_some() {
         let file = UserFile::open(root, &root.join(&frozen.path), Access::Shared)?;
-        require_writer(&survey, &request.feature)?;
+        require_writer(&view, &request.feature)?;
         let lock = project.lock()?;
         frozen = resolve()?;
         if let Some(bytes) = &frozen.bytes
@@ -105,22 +105,22 @@ pub fn show(project: &Project, task: Option<&str>) -> Result<Shown> {
 fn task_id(project: &Project, task: Option<&str>) -> Result<TaskId> {
     // A feature may have a route before it has any file that would make it a task.
     match task.filter(|name| wtk_route::inspect(project.dir(), name).is_some()) {
-        Some(name) => Ok(TaskId::new(Route::Lean, name)),
-        None => Ok(Survey::lazily(project)?.select(task)?.task.id),
+        Some(name) => Ok(TaskId::new(Layout::Lean, name)),
+        None => Ok(ProjectView::lazily(project)?.select(task)?.task.id),
     }
 }
 
 /// A route is part of what an offer freezes, and of what a former owner has given up.
-fn require_writer(survey: &Survey<'_>, feature: &str) -> Result<()> {
-    for task in survey.tasks.iter().filter(|it| it.id.name == feature && is_feature(&it.id)) {
-        let record = Dossier::read(survey, task, None)?.stored.record;
-        require_open(&record.facts.custody, &survey.project.caller)?;
+fn require_writer(view: &ProjectView<'_>, feature: &str) -> Result<()> {
+    for task in view.tasks.iter().filter(|it| it.id.name == feature && is_feature(&it.id)) {
+        let record = LoadedTask::read(view, task, None)?.stored.record;
+        require_open(&record.facts.ownership, &view.project.caller)?;
     }
     Ok(())
 }
 
 fn is_feature(task: &TaskId) -> bool {
-    !task.is_project() && !matches!(task.route, Route::Agentit | Route::Private)
+    !task.is_project() && !matches!(task.layout, Layout::Agentit | Layout::Private)
 }
 
 impl Shown {

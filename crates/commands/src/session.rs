@@ -6,7 +6,7 @@
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use wtk_model::{Route, TaskId};
+use wtk_model::TaskId;
 
 use crate::Project;
 
@@ -43,7 +43,7 @@ impl Project {
     /// The task that the caller's session last checkpointed in this project.
     pub(crate) fn linked_task(&self) -> Option<TaskId> {
         let Link { project, task } = self.noted(Note::Link)?;
-        (project == self.prefix || task.route == Route::Private).then_some(task)
+        (project == self.prefix || task.is_private()).then_some(task)
     }
 
     /// Links the caller's session to `task`. Without the link, other rules choose the task.
@@ -66,7 +66,7 @@ impl Project {
         if !self.has_note(note) {
             self.store.prune(SESSIONS);
         }
-        self.store.jot(name, value).is_ok()
+        self.store.save_unsynced(name, value).is_ok()
     }
 
     /// Removes the note. Of several processes that try at once, one is told `true`.

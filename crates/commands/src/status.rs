@@ -5,8 +5,8 @@ use serde::Serialize;
 use wtk_model::report::{Recovery, TaskRef};
 use wtk_model::{CheckStatus, Verdict};
 
-use crate::dossier::Dossier;
-use crate::survey::Survey;
+use crate::dossier::LoadedTask;
+use crate::survey::ProjectView;
 use crate::{Project, Result, parallel};
 
 /// How every task of a project stands.
@@ -51,18 +51,18 @@ pub struct Tally {
 
 /// Recovers every task from one `git status`. One that cannot be read hides no other.
 pub fn status(project: &Project) -> Result<Status> {
-    let survey = Survey::start(project)?;
+    let view = ProjectView::start(project)?;
     // All files are read first, while Git is still at work.
-    let mut read = survey.each_task(|task| (task, Dossier::read(&survey, task, None)));
+    let mut read = view.each_task(|task| (task, LoadedTask::read(&view, task, None)));
     // Beside features, a state file that holds nothing but decisions is no task.
     if read.len() > 1 {
-        read.retain(|(_, dossier)| dossier.as_ref().map_or(true, Dossier::is_task));
+        read.retain(|(_, loaded)| loaded.as_ref().map_or(true, LoadedTask::is_task));
     }
     // A failure of Git is the command's, not any one task's.
-    survey.checkout()?;
-    let tasks = parallel::map(read, |(task, dossier)| {
-        let recovered = dossier.and_then(|mut it| Ok(it.examine(&survey)?.recovery()));
-        TaskStatus::new(TaskRef::new(task, survey.argument(&task.id), None), recovered)
+    view.checkout()?;
+    let tasks = parallel::map(read, |(task, loaded)| {
+        let recovered = loaded.and_then(|mut it| Ok(it.examine(&view)?.recovery()));
+        TaskStatus::new(TaskRef::new(task, view.argument(&task.id), None), recovered)
     });
     Ok(Status { tasks })
 }

@@ -9,18 +9,18 @@ use std::ops::Range;
 use miette::{Diagnostic, NamedSource, SourceSpan};
 use wtk_artifacts::Files as _;
 use wtk_markdown::Text;
-use wtk_model::{ErrorCode, Reading, Record, Route, Task, TaskId};
+use wtk_model::{ErrorCode, Layout, Reading, Record, Task, TaskId};
 use wtk_reconcile::{Block, BlockState, Damage, absorb, mask_hand_edits};
 use wtk_render::block::{self, Found, Remains, Unreadable};
 
 use self::copies::Copies;
-pub(crate) use self::state_file::{Overall, is_pointer, lingers, moved_to};
-use crate::survey::{Survey, has_checklist};
+pub(crate) use self::state_file::{ProjectRecord, is_pointer, lingers, moved_to};
+use crate::survey::{ProjectView, has_checklist};
 use crate::{Error, Result};
 
 /// A task's record, and the file that it belongs in.
 #[derive(Debug)]
-pub(crate) struct Stored {
+pub(crate) struct StoredRecord {
     pub(crate) record: Record,
     pub(crate) block: Block,
     /// The file as it was read; none if it is not there.
@@ -28,33 +28,33 @@ pub(crate) struct Stored {
     /// What the file has in the block's place.
     pub(crate) found: Found,
     /// The block in the state file that the record comes from, until it moves into the checklist.
-    pub(crate) former: Option<Box<(Task, Stored)>>,
+    pub(crate) former: Option<Box<(Task, StoredRecord)>>,
 }
 
-impl Stored {
-    pub(crate) fn read(survey: &Survey<'_>, task: &Task) -> Result<Self> {
-        let mut stored = Self::read_own(survey, task)?;
-        let former = TaskId::new(Route::Project, &task.id.name);
+impl StoredRecord {
+    pub(crate) fn read(view: &ProjectView<'_>, task: &Task) -> Result<Self> {
+        let mut stored = Self::read_own(view, task)?;
+        let former = TaskId::new(Layout::Project, &task.id.name);
         if stored.block.state == BlockState::Absent
             && has_checklist(&task.id)
             && !former.is_project()
-            && survey.on_record.contains(&former)
+            && view.on_record.contains(&former)
         {
-            let task = survey.locate(&former);
-            let former = Self::read_own(survey, &task)?;
+            let task = view.locate(&former);
+            let former = Self::read_own(view, &task)?;
             if former.block.state != BlockState::Absent {
                 stored.record = former.record.clone();
                 stored.block = former.block.clone();
                 stored.former = Some(Box::new((task, former)));
             }
         }
-        extras::list_all_changes(survey.project, &task.id, &mut stored.record);
+        extras::list_all_changes(view.project, &task.id, &mut stored.record);
         Ok(stored)
     }
 
-    fn read_own(survey: &Survey<'_>, task: &Task) -> Result<Self> {
-        let copies = Copies::open(survey, task)?;
-        let file = survey.project.text(&task.handoff)?;
+    fn read_own(view: &ProjectView<'_>, task: &Task) -> Result<Self> {
+        let copies = Copies::open(view, task)?;
+        let file = view.project.text(&task.handoff)?;
         let text = file.as_ref().map_or("", Text::as_str);
         let mut found = block::locate(text, &task.id.name);
         if let Found::Block { range, line } = &found {

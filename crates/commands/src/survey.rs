@@ -10,15 +10,15 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use wtk_artifacts::{Catalog, Files as _, Settings};
 use wtk_git::{Observation, Planning, Repository};
-use wtk_model::{Checkout, Content, Decision, Movement, Notes, Route, Task, TaskId};
+use wtk_model::{Checkout, Content, Decision, Layout, Movement, Notes, Task, TaskId};
 
 pub(crate) use self::roster::has_checklist;
 pub(crate) use self::select::Chosen;
-use crate::stored::Overall;
+use crate::stored::ProjectRecord;
 use crate::{Project, Result};
 
 /// The project's tasks and decisions, and the state of its checkout. Git is asked once at most.
-pub(crate) struct Survey<'p> {
+pub(crate) struct ProjectView<'p> {
     pub(crate) project: &'p Project,
     pub(crate) repo: Option<Repository>,
     /// The branch that is checked out.
@@ -31,7 +31,7 @@ pub(crate) struct Survey<'p> {
     pub(crate) instructions: Vec<String>,
     /// The hand-written notes of the project's state file.
     pub(crate) notes: Notes,
-    pub(crate) overall: Overall,
+    pub(crate) project_record: ProjectRecord,
     /// The tasks that have a journal, or a block in the state file.
     pub(crate) on_record: Vec<TaskId>,
     under_way: Mutex<Option<Observation>>,
@@ -39,7 +39,7 @@ pub(crate) struct Survey<'p> {
     movements: Mutex<HashMap<Content, Movement>>,
 }
 
-impl<'p> Survey<'p> {
+impl<'p> ProjectView<'p> {
     /// Starts `git status`, and reads the project while it runs.
     pub(crate) fn start(project: &'p Project) -> Result<Self> {
         let repo = project.repository()?;
@@ -64,16 +64,16 @@ impl<'p> Survey<'p> {
         let planning = Planning::new(holds_blocks.map(|path| project.in_repo(path)));
 
         let mut on_record = project.store.journalled(&project.prefix);
-        let (mut notes, mut decisions, mut overall) = (Notes::default(), Vec::new(), None);
+        let (mut notes, mut decisions, mut project_record) = (Notes::default(), Vec::new(), None);
         if let Some(state) = project.text(catalog.state_file())? {
             let names = wtk_render::block::tasks_in(state.as_str());
-            on_record.extend(names.into_iter().map(|name| TaskId::new(Route::Project, name)));
-            overall = Overall::read(catalog.state_file(), state.as_str());
-            let itself = catalog.locate(&TaskId::new(Route::Project, "project"));
+            on_record.extend(names.into_iter().map(|name| TaskId::new(Layout::Project, name)));
+            project_record = ProjectRecord::read(catalog.state_file(), state.as_str());
+            let itself = catalog.locate(&TaskId::project());
             notes = wtk_artifacts::read(&itself, project)?.notes;
             decisions = wtk_artifacts::decisions(catalog.state_file(), project)?;
         }
-        let mut survey = Self {
+        let mut view = Self {
             project,
             branch: repo.as_ref().map(Repository::branch).transpose()?.flatten(),
             repo,
@@ -83,14 +83,14 @@ impl<'p> Survey<'p> {
             decisions,
             instructions: project.instructions(),
             notes,
-            overall: overall.unwrap_or_default(),
+            project_record: project_record.unwrap_or_default(),
             on_record,
             under_way: Mutex::new(under_way),
             checkout: OnceLock::new(),
             movements: Mutex::default(),
         };
-        survey.tasks = survey.roster();
-        Ok(survey)
+        view.tasks = view.roster();
+        Ok(view)
     }
 
     /// The checkout; none outside Git. The first call waits for `git status`.
@@ -107,8 +107,8 @@ impl<'p> Survey<'p> {
 
     /// The task `id`, whether or not its files exist.
     pub(crate) fn locate(&self, id: &TaskId) -> Task {
-        match id.route {
-            Route::Private => self.project.private_task(&id.name),
+        match id.layout {
+            Layout::Private => self.project.private_task(&id.name),
             _ => self.catalog.locate(id),
         }
     }

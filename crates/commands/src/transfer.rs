@@ -1,19 +1,19 @@
 //! `transfer`: moves a task from one owner to the next. It starts no agent.
 
-mod lacking;
+mod local_only;
 mod remote;
 pub(crate) mod step;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wtk_model::report::{Cleanup, Ownership};
+use wtk_model::report::{Cleanup, OwnershipReport};
 use wtk_model::{ErrorCode, TaskId, words};
 use wtk_reconcile::Many;
-use wtk_reconcile::custody::Step;
+use wtk_reconcile::ownership::Step;
 
-pub use self::lacking::Lacking;
+pub use self::local_only::LocalOnly;
 use self::step::{needed, refuse_strays};
-use crate::survey::Survey;
+use crate::survey::ProjectView;
 use crate::{Error, Project, Result, Written};
 
 /// A step of a transfer.
@@ -64,11 +64,11 @@ pub struct Transferred {
     #[serde(flatten)]
     pub written: Written,
     /// Who owns the task now. After an offer, `resume` is the successor's first command.
-    pub ownership: Option<Ownership>,
+    pub ownership: Option<OwnershipReport>,
     /// MCP servers that the task turned on and must turn off.
     pub cleanup: Vec<Cleanup>,
     /// After an offer, what a successor on another machine would not have.
-    pub lacking: Option<Lacking>,
+    pub lacking: Option<LocalOnly>,
 }
 
 /// Takes one step of a transfer of `task`.
@@ -78,16 +78,16 @@ pub fn transfer(
     mut request: TransferRequest,
 ) -> Result<Transferred> {
     let step = request.take_step()?.cleaned()?;
-    let survey = Survey::start(project)?;
-    let dossier = survey.select(task)?;
-    let id = dossier.task.id.clone();
+    let view = ProjectView::start(project)?;
+    let loaded = view.select(task)?;
+    let id = loaded.task.id.clone();
     let mut lacking = None;
     if let Step::Offer { to, provider, .. } = &step {
         provider.iter().try_for_each(|provider| require_provider(project, &id, to, provider))?;
-        lacking = Some(Lacking::find(&survey, &dossier)?);
+        lacking = Some(LocalOnly::find(&view, &loaded)?);
     }
 
-    let (written, _) = step::take(&survey, dossier, &step, request.remote.as_deref())?;
+    let (written, _) = step::take(&view, loaded, &step, request.remote.as_deref())?;
     if matches!(step, Step::Accept { .. } | Step::Take { .. }) {
         project.link(&id);
     }

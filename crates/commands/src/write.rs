@@ -14,14 +14,14 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_model::report::{Recovery, TaskRef};
 use wtk_model::{Effect, ErrorCode, Finding, Timestamp, Verdict, words};
-use wtk_reconcile::custody::withhold_token;
-use wtk_reconcile::{Amended, BlockState, Case, withhold_grants};
+use wtk_reconcile::ownership::withhold_token;
+use wtk_reconcile::{Amended, BlockState, TaskState, withhold_grants};
 use wtk_store::{Lock, Saved};
 
 use self::draft::Draft;
 pub(crate) use self::draft::diff;
-use crate::dossier::Dossier;
-use crate::survey::Survey;
+use crate::dossier::LoadedTask;
+use crate::survey::ProjectView;
 use crate::{Error, Project, Result};
 
 const LOCK_PATIENCE: Duration = Duration::from_secs(10);
@@ -83,60 +83,59 @@ impl Project {
 ///
 /// `decide` may be called more than once. What it returns beside the record is handed back.
 pub(crate) fn amend<T>(
-    survey: &Survey<'_>,
-    dossier: Dossier,
+    view: &ProjectView<'_>,
+    loaded: LoadedTask,
     how: (&str, Mode),
-    decide: impl FnMut(&Dossier, &Case<'_>) -> Result<(Amended, T)>,
+    decide: impl FnMut(&LoadedTask, &TaskState<'_>) -> Result<(Amended, T)>,
 ) -> Result<(Written, T)> {
-    amend_if(survey, dossier, how, decide, |_, _| Ok(true))
+    amend_if(view, loaded, how, decide, |_, _| Ok(true))
 }
 
 /// Like [`amend`], for a change that something beyond this checkout must agree to.
 ///
 /// `agrees` is asked under the lock, when only the write is left. On a no, `decide` is called again.
 pub(crate) fn amend_if<T>(
-    survey: &Survey<'_>,
-    mut dossier: Dossier,
+    view: &ProjectView<'_>,
+    mut loaded: LoadedTask,
     (command, mode): (&str, Mode),
-    mut decide: impl FnMut(&Dossier, &Case<'_>) -> Result<(Amended, T)>,
-    mut agrees: impl FnMut(&Dossier, &T) -> Result<bool>,
+    mut decide: impl FnMut(&LoadedTask, &TaskState<'_>) -> Result<(Amended, T)>,
+    mut agrees: impl FnMut(&LoadedTask, &T) -> Result<bool>,
 ) -> Result<(Written, T)> {
     let mut lock = None;
     for _ in 0..ATTEMPTS {
-        let before = dossier.examine(survey)?.recovery();
-        let notices = dossier.ready_for_writing(survey, mode)?;
-        let (Amended { record, changes }, extra) = decide(&dossier, &dossier.case(survey)?)?;
-        if !dossier.would_change(&record) {
-            return Ok((Written::new(dossier.reference(), &before, before.clone()), extra));
+        let before = loaded.examine(view)?.recovery();
+        let notices = loaded.ready_for_writing(view, mode)?;
+        let (Amended { record, changes }, extra) = decide(&loaded, &loaded.state(view)?)?;
+        if !loaded.would_change(&record) {
+            return Ok((Written::new(loaded.reference(), &before, before.clone()), extra));
         }
 
-        let (mut draft, after) = Draft::new(survey, &mut dossier, record, command, changes)?;
+        let (mut draft, after) = Draft::new(view, &mut loaded, record, command, changes)?;
         let written = Written {
             changed: true,
             changes: draft.changes().to_vec(),
             notices,
-            diff: (mode == Mode::DryRun).then(|| draft.diff(&dossier)),
-            ..Written::new(dossier.reference(), &before, after)
+            diff: (mode == Mode::DryRun).then(|| draft.diff(&loaded)),
+            ..Written::new(loaded.reference(), &before, after)
         };
         // Taking the lock creates the private folder, and a refusal must leave nothing behind.
-        if !dossier.has_lost_its_file() {
-            survey.project.open_handoff(&dossier.task)?;
+        if !loaded.has_lost_its_file() {
+            view.project.open_handoff(&loaded.task)?;
         }
         if mode == Mode::DryRun {
             return Ok((written, extra));
         }
         let held = match lock.take() {
             Some(held) => held,
-            None => survey.project.lock()?,
+            None => view.project.lock()?,
         };
-        if agrees(&dossier, &extra)? && draft.commit(survey, &mut dossier, &held)? == Saved::Written
-        {
+        if agrees(&loaded, &extra)? && draft.commit(view, &mut loaded, &held)? == Saved::Written {
             return Ok((written, extra));
         }
         lock = Some(held);
-        dossier = Dossier::read(survey, &dossier.task, dossier.chosen_by)?;
+        loaded = LoadedTask::read(view, &loaded.task, loaded.chosen_by)?;
     }
-    Err(keeps_changing(&dossier.task.handoff))
+    Err(keeps_changing(&loaded.task.handoff))
 }
 
 /// The error of a write to `path` that others keep overtaking.
@@ -145,10 +144,10 @@ pub(crate) fn keeps_changing(path: &str) -> Error {
     Error::new(ErrorCode::Busy, message, "stop what is saving it, then run this again")
 }
 
-impl Dossier {
+impl LoadedTask {
     /// Refuses or adjusts a record whose block is not as we left it, and says what it adjusted.
-    fn ready_for_writing(&mut self, survey: &Survey<'_>, mode: Mode) -> Result<Vec<String>> {
-        let restore = self.case(survey)?.command("restore", "");
+    fn ready_for_writing(&mut self, view: &ProjectView<'_>, mode: Mode) -> Result<Vec<String>> {
+        let restore = self.state(view)?.command("restore", "");
         self.stored.refuse_damage(mode == Mode::Mend, &restore)?;
         let is_missing =
             matches!(self.stored.block.state, BlockState::Gone | BlockState::Behind(_));

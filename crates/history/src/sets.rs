@@ -156,7 +156,7 @@ impl<'a> SavedSets<'a> {
         match self.in_memory(name) {
             Some(mut last) => *last = Some(set.clone()),
             // The next search replaces it anyway, so it is not worth waiting for the disk.
-            None if name.0 == LAST => self.store.jot(self.file(name), set)?,
+            None if name.0 == LAST => self.store.save_unsynced(self.file(name), set)?,
             None => self.store.save(self.file(name), set)?,
         }
         Ok(())

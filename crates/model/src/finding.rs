@@ -49,8 +49,9 @@ impl From<Effect> for Verdict {
 /// The kinds of finding. The reference describes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[schemars(rename = "Code")]
 #[allow(missing_docs, reason = "the reference has the table")]
-pub enum Code {
+pub enum FindingCode {
     WorktreeChanged,
     HeadAdvanced,
     HeadRewritten,
@@ -94,7 +95,7 @@ pub enum Code {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Finding {
     /// Its kind.
-    pub code: Code,
+    pub code: FindingCode,
     /// What it does to the verdict.
     pub effect: Effect,
     /// What was found, in whole sentences.
@@ -112,7 +113,7 @@ pub struct Finding {
 impl Finding {
     /// A finding with no subject or detail.
     pub fn new(
-        code: Code,
+        code: FindingCode,
         effect: Effect,
         message: impl Into<String>,
         repair: impl Into<String>,
@@ -138,7 +139,7 @@ impl fmt::Display for Verdict {
     }
 }
 
-impl fmt::Display for Code {
+impl fmt::Display for FindingCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }

@@ -10,7 +10,6 @@
 
 mod checkout;
 mod contract;
-mod custody;
 mod digest;
 mod error_code;
 mod evidence;
@@ -18,6 +17,7 @@ mod finding;
 mod item;
 pub mod limits;
 mod notes;
+mod ownership;
 mod path;
 mod record;
 pub mod report;
@@ -32,20 +32,20 @@ pub use contract::{
     Binding, Check, CheckId, Contract, Criterion, Proof, Receipt, Report, ReportedResult, Slice,
     Source, Statement,
 };
-pub use custody::{Caller, Custody, Dispatch, DispatchState, Grounds, Handover, Offer};
 pub use digest::Digest;
 pub use error_code::{ErrorClass, ErrorCode, HasCode};
 pub use evidence::{CheckStatus, Evidence, Outcome, Run};
-pub use finding::{Code, Effect, Finding, Verdict};
+pub use finding::{Effect, Finding, FindingCode, Verdict};
 pub use item::{Answer, Cover, Detail, Item, ItemId, ItemKind};
 pub use jiff::Timestamp;
 pub use notes::{Decision, DecisionStatus, Notes, cited_decisions};
+pub use ownership::{Caller, Dispatch, DispatchState, Grounds, Handover, Offer, Ownership};
 pub use path::RepoPath;
 pub use record::{
     Approach, Baseline, Completion, Conditions, Facts, GitBaseline, HandEdits, Reading,
     ReceiptCover, Record, Revision, Selection,
 };
-pub use task::{Route, Task, TaskId};
+pub use task::{Layout, Task, TaskId};
 
 /// Whether a stored field may be left out.
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    CheckId, Content, Custody, Digest, Item, ItemId, ItemKind, Place, Run, TaskId, Timestamp,
+    CheckId, Content, Digest, Item, ItemId, ItemKind, Ownership, Place, Run, TaskId, Timestamp,
     is_default,
 };
 
@@ -51,10 +51,10 @@ impl Record {
     /// What new work under the same name inherits: the cleanup owed, the ids used, and the owner.
     #[must_use]
     pub fn legacy(&self) -> Self {
-        let (counters, custody) = (self.facts.counters.clone(), self.facts.custody.clone());
+        let (counters, ownership) = (self.facts.counters.clone(), self.facts.ownership.clone());
         Self {
             items: self.items_of(ItemKind::Cleanup).cloned().collect(),
-            facts: Facts { counters, custody, ..Facts::default() },
+            facts: Facts { counters, ownership, ..Facts::default() },
             ..Self::default()
         }
     }
@@ -101,8 +101,8 @@ pub struct Facts {
     #[serde(skip_serializing_if = "is_default")]
     pub reviewed: Option<Digest>,
     /// Who owns the task, and what has been sent out.
-    #[serde(skip_serializing_if = "is_default")]
-    pub custody: Custody,
+    #[serde(rename = "custody", skip_serializing_if = "is_default")]
+    pub ownership: Ownership,
     /// On the project's own record: the feature that is being worked on.
     #[serde(skip_serializing_if = "is_default")]
     pub active: Option<TaskId>,

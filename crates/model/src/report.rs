@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    Approach, CheckId, CheckStatus, Dispatch, Finding, Route, Selection, Task, Timestamp, Verdict,
+    Approach, CheckId, CheckStatus, Dispatch, Finding, Layout, Selection, Task, Timestamp, Verdict,
 };
 
 /// The id of the contract's own approval receipt.
@@ -38,11 +38,11 @@ pub struct Recovery {
     /// Why the task counts as finished.
     pub finished: Option<String>,
     /// Binding rules.
-    pub constraints: Vec<Entry>,
+    pub constraints: Vec<ItemReport>,
     /// What the agent is not authorized to do.
-    pub limits: Vec<Entry>,
+    pub limits: Vec<ItemReport>,
     /// What is settled, and not to be asked again.
-    pub decisions: Vec<Entry>,
+    pub decisions: Vec<ItemReport>,
     /// Servers, jobs and processes as last seen.
     pub runtime: Vec<Runtime>,
     /// Pull requests, artifacts and boundaries of ownership.
@@ -62,7 +62,7 @@ pub struct Recovery {
     /// The frozen route.
     pub route: Option<FrozenRoute>,
     /// Who owns the task.
-    pub ownership: Option<Ownership>,
+    pub ownership: Option<OwnershipReport>,
     /// The dispatches that are live.
     pub dispatches: Vec<Dispatch>,
     /// The complexity, risk, topology and review that the agent stated.
@@ -88,21 +88,22 @@ pub struct Recovery {
 pub struct TaskRef {
     /// Its name.
     pub name: String,
-    /// Its route.
-    pub route: Route,
+    /// Its layout.
+    #[serde(rename = "route")]
+    pub layout: Layout,
     /// The file that holds its block.
     pub handoff: String,
     /// The rule that chose it.
     pub chosen_by: Option<ChosenBy>,
-    /// What to type for it in a shell: its name, or `route:name` where the name is not enough.
+    /// What to type for it in a shell: its name, or `layout:name` where the name is not enough.
     pub argument: String,
 }
 
 impl TaskRef {
     /// Refers to `task`, which `argument` names.
     pub fn new(task: &Task, argument: String, chosen_by: Option<ChosenBy>) -> Self {
-        let (name, route) = (task.id.name.clone(), task.id.route);
-        Self { name, route, handoff: task.handoff.clone(), chosen_by, argument }
+        let (name, layout) = (task.id.name.clone(), task.id.layout);
+        Self { name, layout, handoff: task.handoff.clone(), chosen_by, argument }
     }
 }
 
@@ -150,7 +151,8 @@ pub struct Next {
 
 /// A constraint, limit or decision.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Entry {
+#[schemars(rename = "Entry")]
+pub struct ItemReport {
     /// Its id; none for one that the user's own sections state.
     pub id: Option<String>,
     /// What it says.
@@ -351,7 +353,8 @@ pub struct FrozenRoute {
 
 /// Who owns a task.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Ownership {
+#[schemars(rename = "Ownership")]
+pub struct OwnershipReport {
     /// The owner's name.
     pub owner: String,
     /// Whether an offer is out.

@@ -1,4 +1,4 @@
-//! Tasks and the routes by which their files are laid out.
+//! Tasks, and the layouts of their files.
 
 use std::fmt;
 
@@ -7,10 +7,25 @@ use serde::{Deserialize, Serialize};
 
 /// How a task's files are laid out.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
 )]
 #[serde(rename_all = "lowercase")]
-pub enum Route {
+#[strum(serialize_all = "lowercase")]
+#[schemars(rename = "Route")]
+pub enum Layout {
     /// `.specs/features/NAME/checks.md`, and `plan.md` if there.
     Lean,
     /// `.checks/NAME.md` and its `.tasks/*.md`.
@@ -23,65 +38,48 @@ pub enum Route {
     Private,
 }
 
-impl Route {
-    /// Every route.
-    pub const ALL: [Self; 5] =
-        [Self::Lean, Self::Modular, Self::Project, Self::Agentit, Self::Private];
-
-    /// The name that users type.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Lean => "lean",
-            Self::Modular => "modular",
-            Self::Project => "project",
-            Self::Agentit => "agentit",
-            Self::Private => "private",
-        }
-    }
-
-    /// The route that users call `name`.
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|route| route.as_str() == name)
-    }
-}
-
-impl fmt::Display for Route {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
-    }
-}
-
-/// Names one task within a project. It prints as `route:name`.
+/// Names one task within a project. It prints as `layout:name`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct TaskId {
     /// The task's name.
     pub name: String,
-    /// Its route.
-    pub route: Route,
+    /// Its layout.
+    #[serde(rename = "route")]
+    pub layout: Layout,
 }
 
 impl TaskId {
-    /// The task `name` on `route`.
-    pub fn new(route: Route, name: impl Into<String>) -> Self {
-        Self { name: name.into(), route }
+    /// The task `name` in `layout`.
+    pub fn new(layout: Layout, name: impl Into<String>) -> Self {
+        Self { name: name.into(), layout }
+    }
+
+    /// The project's own handoff.
+    pub fn project() -> Self {
+        Self::new(Layout::Project, "project")
+    }
+
+    /// Whether the task belongs to one checkout, and has no file but ours.
+    pub fn is_private(&self) -> bool {
+        self.layout == Layout::Private
     }
 
     /// Whether this is the project's own handoff rather than a feature's.
     pub fn is_project(&self) -> bool {
-        self.route == Route::Project && self.name == "project"
+        self.layout == Layout::Project && self.name == "project"
     }
 }
 
 impl fmt::Display for TaskId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.route, self.name)
+        write!(f, "{}:{}", self.layout, self.name)
     }
 }
 
 /// A unit of work that can be checkpointed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Task {
-    /// Its name and route.
+    /// Its name and layout.
     pub id: TaskId,
     /// The file that holds its block, or will, from the project's folder.
     pub handoff: String,

@@ -3,13 +3,13 @@
 use wtk_model::report::{Approval, ApprovalStatus, Blocker, RECEIPT};
 use wtk_model::{Answer, Cover, Detail, Digest, Item, ReceiptCover, words};
 
-use crate::Case;
+use crate::TaskState;
 use crate::terms::{digests, terms};
 
 /// The scope of a receipt that states none.
 const WHOLE_CONTRACT: &str = "The contract as written";
 
-impl Case<'_> {
+impl TaskState<'_> {
     /// The contract's receipt and the record's approvals.
     pub(crate) fn approvals(&self) -> Vec<Approval> {
         let asked = self.record.items.iter().filter_map(|item| match &item.detail {
@@ -20,7 +20,7 @@ impl Case<'_> {
     }
 
     fn approval(&self, item: &Item, answer: &Answer) -> Approval {
-        let typed = self.situation.block.edits.grants.contains(&item.id());
+        let typed = self.context.block.edits.grants.contains(&item.id());
         let mut paths = Vec::new();
         let (status, source, reason) = match answer {
             Answer::Granted { source, covers } => {
@@ -45,7 +45,7 @@ impl Case<'_> {
     }
 
     fn still_holds(&self, cover: &Cover) -> bool {
-        let now = self.situation.observed.covers.get(&cover.path);
+        let now = self.context.observed.covers.get(&cover.path);
         now.is_some_and(|now| cover.holds.is_subset(now))
     }
 
@@ -60,7 +60,7 @@ impl Case<'_> {
     /// Taking the `Approval` section out of a contract answers nothing.
     fn removed_receipt(&self) -> Option<Approval> {
         // A file that is gone has its own finding.
-        let is_whole = self.situation.observed.missing.is_empty();
+        let is_whole = self.context.observed.missing.is_empty();
         let cover = self.record.facts.receipt.as_ref().filter(|_| is_whole)?;
         let mut approval = self.standing_of_receipt(!cover.terms.is_empty(), Some(cover));
         if approval.status == ApprovalStatus::Pending {

@@ -8,7 +8,7 @@ use wtk_model::{Answer, Cover, Detail, ErrorCode, ItemKind, ReceiptCover, words}
 use crate::checkpoint::put;
 use crate::terms::{digests, terms};
 use crate::text::{Many, clean};
-use crate::{Amended, Case, Refusal};
+use crate::{Amended, Refusal, TaskState};
 
 /// A person's answer to a request for approval.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -30,7 +30,7 @@ pub struct ApproveRequest {
 
 /// Records the answer, and says which approval it is. `covers` is what the covered paths hold now.
 pub fn approve(
-    case: &Case<'_>,
+    task_state: &TaskState<'_>,
     request: &ApproveRequest,
     covers: Vec<Cover>,
 ) -> Result<(Amended, String), Refusal> {
@@ -39,14 +39,14 @@ pub fn approve(
         let help = "leave out --covers: a denial stands until it is answered again or dropped";
         return Err(Refusal::new(ErrorCode::Usage, "a denial covers no files", help));
     }
-    let mut record = case.record.clone();
+    let mut record = task_state.record.clone();
     let unknown = |id| {
-        let known = case.approvals().into_iter().map(|approval| approval.id);
-        case.unknown(ErrorCode::UnknownId, "approval", id, known)
+        let known = task_state.approvals().into_iter().map(|approval| approval.id);
+        task_state.unknown(ErrorCode::UnknownId, "approval", id, known)
     };
     let id = match (request.id.as_deref(), &request.scope) {
         (Some(id), None) if id.eq_ignore_ascii_case(RECEIPT) => {
-            let stated = case.contract.receipt.as_ref();
+            let stated = task_state.contract.receipt.as_ref();
             let removed = || record.facts.receipt.as_ref().map(|cover| cover.wording);
             let wording =
                 stated.map(|it| it.wording).or_else(removed).ok_or_else(|| unknown(id))?;
@@ -62,7 +62,7 @@ pub fn approve(
                 ));
             }
             let changes = vec![format!("The contract was approved: {source}")];
-            let terms = digests(&terms(&case.contract));
+            let terms = digests(&terms(&task_state.contract));
             record.facts.receipt = Some(ReceiptCover { wording, terms, renewed: Some(source) });
             return Ok((Amended { record, changes }, RECEIPT.into()));
         }

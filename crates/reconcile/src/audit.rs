@@ -1,15 +1,17 @@
 //! What keeps a task from passing an audit.
 
 use wtk_model::report::Recovery;
-use wtk_model::{CheckId, Code, Effect, Finding};
+use wtk_model::{CheckId, Effect, Finding, FindingCode};
 
-use crate::Case;
+use crate::TaskState;
 
-impl Case<'_> {
+impl TaskState<'_> {
     /// The faults of the block itself: damage, and hand edits that try to loosen it.
     pub fn block_faults(&self, recovery: &Recovery) -> Vec<Finding> {
         let found = self.block_state().into_iter().chain(self.hand_edits(&recovery.checks));
-        found.filter(|it| matches!(it.code, Code::BlockDamaged | Code::BindingEdited)).collect()
+        found
+            .filter(|it| matches!(it.code, FindingCode::BlockDamaged | FindingCode::BindingEdited))
+            .collect()
     }
 
     /// Why the `wanted` checks are not all passed, and whether some check could not be read.
@@ -24,24 +26,25 @@ impl Case<'_> {
     pub fn release_faults(&self, recovery: &Recovery) -> Vec<Finding> {
         let every_check: Vec<_> = recovery.checks.iter().map(|check| &check.id).collect();
         let mut findings = self.proof_faults(recovery, &every_check);
-        if !self.situation.observed.missing.is_empty() && recovery.finished.is_none() {
+        if !self.context.observed.missing.is_empty() && recovery.finished.is_none() {
             findings.extend(self.contract_missing());
         }
         findings.extend(self.open_findings(recovery, |_, _| true));
         // The token is for a successor who has recovered, and not for a log of CI.
-        let offers = self.custody_findings().into_iter().filter(|it| it.code == Code::TransferOpen);
+        let offers =
+            self.ownership_findings().into_iter().filter(|it| it.code == FindingCode::TransferOpen);
         findings.extend(offers.map(|it| Finding { repair: self.command("recover", ""), ..it }));
         findings.extend(recovery.dispatches.iter().map(|dispatch| {
             let repair =
                 self.command("dispatch update", format!("--id {} --state returned", dispatch.id));
-            Finding::new(Code::DispatchLive, Effect::Blocked, format!("{dispatch}."), repair)
+            Finding::new(FindingCode::DispatchLive, Effect::Blocked, format!("{dispatch}."), repair)
                 .about(&dispatch.id)
         }));
         findings.extend(recovery.cleanup.iter().map(|owed| {
             let message = format!("The MCP server {} was turned on and is not off.", owed.name);
             let repair =
                 self.command("checkpoint", format!("--drop {} --because \"HOW\"", owed.id));
-            Finding::new(Code::CleanupOwed, Effect::Stale, message, repair).about(&owed.id)
+            Finding::new(FindingCode::CleanupOwed, Effect::Stale, message, repair).about(&owed.id)
         }));
         for finding in &mut findings {
             finding.effect = finding.effect.max(Effect::Stale);

@@ -11,11 +11,11 @@ pub(crate) use self::items::put;
 pub use self::request::{CheckpointRequest, Complexity};
 use crate::results::note_met;
 use crate::text::clean_optional;
-use crate::{Amended, Case, Refusal, Situation};
+use crate::{Amended, Refusal, TaskContext, TaskState};
 
 /// What a checkpoint would do.
 #[derive(Clone, Debug)]
-pub struct Checkpointed {
+pub struct CheckpointOutcome {
     /// The new record.
     pub amended: Amended,
     /// The items that are new.
@@ -25,8 +25,8 @@ pub struct Checkpointed {
 }
 
 /// A checkpoint in the making.
-struct Draft<'a> {
-    situation: Situation<'a>,
+struct Checkpointing<'a> {
+    context: TaskContext<'a>,
     request: &'a CheckpointRequest,
     now: Timestamp,
     record: Record,
@@ -37,38 +37,38 @@ struct Draft<'a> {
 
 /// Applies `request` and renews the baseline. `active` is the task that its `active` names.
 pub fn checkpoint(
-    case: &Case<'_>,
+    task_state: &TaskState<'_>,
     request: &CheckpointRequest,
     active: Option<TaskId>,
     now: Timestamp,
-) -> Result<Checkpointed, Refusal> {
-    let mut draft = Draft {
-        situation: case.situation,
+) -> Result<CheckpointOutcome, Refusal> {
+    let mut checkpointing = Checkpointing {
+        context: task_state.context,
         request,
         now,
-        record: case.record.clone(),
+        record: task_state.record.clone(),
         changes: Vec::new(),
         added: Vec::new(),
         notices: Vec::new(),
     };
-    draft.drop_items()?;
-    draft.add_items()?;
-    draft.state_approach()?;
-    draft.point_to(active)?;
-    draft.set_next()?;
-    let checks = draft.case().checks();
-    note_met(&mut draft.record, &checks);
-    draft.finish()?;
-    draft.point_out_holds();
-    draft.renew_baseline();
+    checkpointing.drop_items()?;
+    checkpointing.add_items()?;
+    checkpointing.state_approach()?;
+    checkpointing.point_to(active)?;
+    checkpointing.set_next()?;
+    let checks = checkpointing.state().checks();
+    note_met(&mut checkpointing.record, &checks);
+    checkpointing.finish()?;
+    checkpointing.point_out_holds();
+    checkpointing.renew_baseline();
 
-    let Draft { mut record, mut changes, added, notices, .. } = draft;
-    if is_only_later(case.record, &mut record) {
-        record.clone_from(case.record);
+    let Checkpointing { mut record, mut changes, added, notices, .. } = checkpointing;
+    if is_only_later(task_state.record, &mut record) {
+        record.clone_from(task_state.record);
     } else if changes.is_empty() {
         changes.push("Renewed the baseline".into());
     }
-    Ok(Checkpointed { amended: Amended { record, changes }, added, notices })
+    Ok(CheckpointOutcome { amended: Amended { record, changes }, added, notices })
 }
 
 /// Whether `new` differs from `old` in nothing but the time of its checkpoint.
@@ -83,9 +83,9 @@ fn is_only_later(old: &Record, new: &mut Record) -> bool {
     same
 }
 
-impl Draft<'_> {
-    fn case(&self) -> Case<'_> {
-        self.situation.with(&self.record)
+impl Checkpointing<'_> {
+    fn state(&self) -> TaskState<'_> {
+        self.context.with(&self.record)
     }
 
     /// Sets one of the record's single texts, if the request gives it, and says whether it changed.
@@ -106,23 +106,23 @@ impl Draft<'_> {
     fn state_approach(&mut self) -> Result<(), Refusal> {
         let request = self.request;
         let stated = self.set("Objective", request.objective.as_deref(), |it| &mut it.objective)?;
-        if let (true, Some(own)) = (stated, &self.situation.contract.objective) {
+        if let (true, Some(own)) = (stated, &self.context.contract.objective) {
             self.notices.push(format!("The objective at {} stands above --objective.", own.source));
         }
-        let complexity = request.complexity.map(Complexity::as_str);
+        let complexity = request.complexity.map(<&str>::from);
         self.set("Complexity", complexity, |it| &mut it.approach.complexity)?;
         self.set("Risk", request.risk.as_deref(), |it| &mut it.approach.risk)?;
         self.set("Topology", request.topology.as_deref(), |it| &mut it.approach.topology)?;
         self.set("Review", request.review.as_deref(), |it| &mut it.approach.review)?;
         if request.review.is_some() {
-            self.record.facts.reviewed = Some(self.case().under_review());
+            self.record.facts.reviewed = Some(self.state().under_review());
         }
         Ok(())
     }
 
     fn point_to(&mut self, active: Option<TaskId>) -> Result<(), Refusal> {
         let Some(active) = active else { return Ok(()) };
-        if !self.situation.task.id.is_project() || active.is_project() {
+        if !self.context.task.id.is_project() || active.is_project() {
             return Err(Refusal::new(
                 ErrorCode::Usage,
                 "--active points from the project's own handoff to a feature",
@@ -169,10 +169,11 @@ impl Draft<'_> {
 
     /// What a reason can excuse at the end of a task. An open approval or blocker is refused.
     fn owed_at_the_end(&self) -> Result<Vec<String>, Refusal> {
-        let case = self.case();
-        let approvals = case.approvals().into_iter().filter(|approval| approval.status.is_open());
+        let task_state = self.state();
+        let approvals =
+            task_state.approvals().into_iter().filter(|approval| approval.status.is_open());
         let approvals = approvals.map(|it| format!("{} ({})", it.id, it.status));
-        let open = approvals.chain(case.blockers().into_iter().map(|it| it.id));
+        let open = approvals.chain(task_state.blockers().into_iter().map(|it| it.id));
         let open = words::some_of(open, 20);
         if !open.is_empty() {
             return Err(Refusal::new(
@@ -182,11 +183,12 @@ impl Draft<'_> {
                  --because \"WHY\"",
             ));
         }
-        let unproven = case.checks().into_iter().filter(|it| it.status != CheckStatus::Passed);
+        let unproven =
+            task_state.checks().into_iter().filter(|it| it.status != CheckStatus::Passed);
         let cleanup = self.record.items_of(wtk_model::ItemKind::Cleanup);
-        let live = self.record.facts.custody.dispatches.iter();
-        let unreadable = case.contract.unreadable.iter().map(|place| &place.path);
-        let missing = self.situation.observed.missing.iter().map(|missing| &missing.path);
+        let live = self.record.facts.ownership.dispatches.iter();
+        let unreadable = task_state.contract.unreadable.iter().map(|place| &place.path);
+        let missing = self.context.observed.missing.iter().map(|missing| &missing.path);
         let owed = [
             (
                 "checks are not passed",

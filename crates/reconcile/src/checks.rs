@@ -10,7 +10,7 @@ use wtk_model::{
     Check, CheckId, CheckStatus, Digest, Evidence, Fingerprint, Outcome, ReportedResult, Run, words,
 };
 
-use crate::{Case, ReportBasis};
+use crate::{ReportBasis, TaskState};
 
 /// A check's status, why it is not passed, and what that rests on.
 struct Standing(CheckStatus, Option<String>, Option<report::Evidence>);
@@ -18,28 +18,29 @@ struct Standing(CheckStatus, Option<String>, Option<report::Evidence>);
 type Reported<'a> = (&'a ReportedResult, Option<&'a ReportBasis>);
 
 /// The facts that all checks share.
-struct Bench<'a> {
-    case: &'a Case<'a>,
+struct Results<'a> {
+    task_state: &'a TaskState<'a>,
     changed: HashMap<&'a Fingerprint, Arc<[String]>>,
     reported: HashMap<&'a CheckId, Vec<Reported<'a>>>,
 }
 
-impl Case<'_> {
+impl TaskState<'_> {
     /// Every check of the contract, as it stands.
     pub fn checks(&self) -> Vec<report::Check> {
-        let observed = self.situation.observed;
+        let observed = self.context.observed;
         let changed = observed.changed.iter();
         let changed =
             changed.map(|(at, paths)| (at, paths.iter().map(|it| self.shown(it)).collect()));
-        let mut bench = Bench { case: self, changed: changed.collect(), reported: HashMap::new() };
+        let mut results =
+            Results { task_state: self, changed: changed.collect(), reported: HashMap::new() };
         for (index, report) in self.contract.reports.iter().enumerate() {
             let basis = observed.reports.get(index).and_then(Option::as_ref);
             for result in &report.results {
-                bench.reported.entry(&result.check).or_default().push((result, basis));
+                results.reported.entry(&result.check).or_default().push((result, basis));
             }
         }
         let describe = |check: &Check| {
-            let Standing(status, reason, evidence) = bench.judge(check);
+            let Standing(status, reason, evidence) = results.judge(check);
             report::Check {
                 id: check.id.clone(),
                 claim: check.claim.text.clone(),
@@ -54,12 +55,12 @@ impl Case<'_> {
     }
 }
 
-impl Bench<'_> {
+impl Results<'_> {
     /// The first of these that applies: our own result for this content, the worst report on it,
     /// our newest result for other content, a report on other content, a bare claim.
     fn judge(&self, check: &Check) -> Standing {
-        let (now, wording) = (self.case.fingerprint(), check.wording());
-        let runs = self.case.record.facts.runs.iter();
+        let (now, wording) = (self.task_state.fingerprint(), check.wording());
+        let runs = self.task_state.record.facts.runs.iter();
         let mut own = runs.filter_map(|run| Some((run, run.results.get(&check.id)?)));
         let reported = self.reported.get(&check.id).map_or(&[][..], Vec::as_slice).iter();
 
@@ -87,7 +88,7 @@ impl Bench<'_> {
     }
 
     fn fresh(&self, evidence: &Evidence) -> Standing {
-        let known = self.case.fingerprint().is_some();
+        let known = self.task_state.fingerprint().is_some();
         let (status, reason) = match meaning(evidence.outcome) {
             (CheckStatus::Passed, _) if !known => {
                 (CheckStatus::Unsupported, Some("it passed, but without Git its code is unknown"))
@@ -102,7 +103,8 @@ impl Bench<'_> {
 
     fn stale(&self, run: &Run, evidence: &Evidence, wording: Digest) -> Standing {
         let (changed, reason) = if let Some(paths) = &evidence.disturbed {
-            let paths: Arc<[String]> = paths.iter().map(|path| self.case.shown(path)).collect();
+            let paths: Arc<[String]> =
+                paths.iter().map(|path| self.task_state.shown(path)).collect();
             let reason = format!("{} changed while it ran", name(&paths));
             (Some(paths), reason)
         } else {
@@ -117,7 +119,7 @@ impl Bench<'_> {
             let reason = format!("{} names no commit that can be found", result.source);
             return Standing(CheckStatus::Unsupported, Some(reason), Some(cite(result, None)));
         };
-        let same_code = Some(&basis.fingerprint) == self.case.fingerprint();
+        let same_code = Some(&basis.fingerprint) == self.task_state.fingerprint();
         let (changed, mut reason) = self.difference(Some(&basis.fingerprint), same_code);
         if !basis.wordings.contains_key(&result.check) {
             "the check is not in that commit".clone_into(&mut reason);
@@ -132,7 +134,7 @@ impl Bench<'_> {
         then: Option<&Fingerprint>,
         reworded: bool,
     ) -> (Option<Arc<[String]>>, String) {
-        if then == self.case.fingerprint() {
+        if then == self.task_state.fingerprint() {
             return (Some(Arc::default()), "the check's wording changed".into());
         }
         let changed = then.and_then(|then| self.changed.get(then)).cloned();
@@ -142,9 +144,9 @@ impl Bench<'_> {
     }
 
     fn claimed(&self, check: &Check) -> Standing {
-        let typed = self.case.situation.block.edits.passes.contains(&check.id);
+        let typed = self.task_state.context.block.edits.passes.contains(&check.id);
         let place =
-            check.ticked.clone().or_else(|| typed.then(|| self.case.situation.source(None)));
+            check.ticked.clone().or_else(|| typed.then(|| self.task_state.context.source(None)));
         match place {
             Some(place) => {
                 let reason = format!("{place} calls it done, and no proof has run");

@@ -69,12 +69,12 @@ pub fn choose(unfinished: &[Candidate], clues: Clues<'_>) -> Choice {
 
 #[cfg(test)]
 mod tests {
-    use wtk_model::Route;
+    use wtk_model::Layout;
 
     use super::*;
 
     fn id(name: &str) -> TaskId {
-        TaskId::new(if name == "project" { Route::Project } else { Route::Lean }, name)
+        TaskId::new(if name == "project" { Layout::Project } else { Layout::Lean }, name)
     }
 
     #[test]

@@ -8,14 +8,14 @@ mod holds;
 use wtk_model::Finding;
 use wtk_model::report::Recovery;
 
-use crate::Case;
+use crate::TaskState;
 
-impl Case<'_> {
+impl TaskState<'_> {
     /// Every finding. Within one effect, the order is that in which to repair them.
     pub(crate) fn findings(&self, described: &Recovery) -> Vec<Finding> {
         let mut findings = Vec::new();
         findings.extend(self.block_findings(&described.checks));
-        findings.extend(self.custody_findings());
+        findings.extend(self.ownership_findings());
         findings.extend(self.git_findings());
         findings.extend(self.contract_findings());
         findings.extend(self.hold_findings(described));

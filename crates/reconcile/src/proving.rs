@@ -7,11 +7,11 @@ use std::collections::{HashMap, HashSet};
 use wtk_model::{Check, CheckId, CheckStatus, ErrorCode, Proof, report};
 
 pub use self::earning::Ran;
-use crate::{Case, Many, Refusal};
+use crate::{Many, Refusal, TaskState};
 
 /// The checks that a user asks about. With none named, it is all of them.
 #[derive(Clone, Debug, Default)]
-pub struct Selection {
+pub struct CheckSelection {
     /// Checks, by id.
     pub checks: Many,
     /// Slices, by id.
@@ -22,7 +22,7 @@ pub struct Selection {
 #[derive(Debug, Default)]
 pub struct Plan {
     /// Each distinct command, in order of first mention.
-    pub steps: Vec<Step>,
+    pub steps: Vec<PlannedCommand>,
     due: Vec<Check>,
     /// Passed checks that share a command with a due one. A failure now outweighs their pass.
     bystanders: Vec<Check>,
@@ -31,7 +31,7 @@ pub struct Plan {
 
 /// One command of a [`Plan`].
 #[derive(Debug)]
-pub struct Step {
+pub struct PlannedCommand {
     /// The command.
     pub command: String,
     /// The checks that it is run for.
@@ -42,10 +42,10 @@ pub struct Step {
     pub expect: Vec<Vec<String>>,
 }
 
-impl Case<'_> {
+impl TaskState<'_> {
     /// The checks that `selection` names, in the contract's order.
-    pub fn select(&self, selection: &Selection) -> Result<Vec<&Check>, Refusal> {
-        let Selection { checks, slices } = selection;
+    pub fn select(&self, selection: &CheckSelection) -> Result<Vec<&Check>, Refusal> {
+        let CheckSelection { checks, slices } = selection;
         if checks.0.is_empty() && slices.0.is_empty() {
             return Ok(self.contract.checks.iter().collect());
         }
@@ -96,7 +96,7 @@ impl Plan {
             let place = *self.places.entry(command.to_owned()).or_insert(self.steps.len());
             if place == self.steps.len() {
                 let command = command.to_owned();
-                self.steps.push(Step {
+                self.steps.push(PlannedCommand {
                     command,
                     checks: Vec::new(),
                     counts_whole: false,
@@ -124,7 +124,7 @@ impl Plan {
     }
 }
 
-impl Step {
+impl PlannedCommand {
     fn expects(&mut self, words: &[String]) {
         self.counts_whole |= words.is_empty();
         if !words.is_empty() && !self.expect.iter().any(|it| it == words) {

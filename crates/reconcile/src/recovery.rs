@@ -5,15 +5,15 @@ use std::collections::HashSet;
 
 use wtk_model::report::{self, Cited, Recovery, TaskRef};
 use wtk_model::{
-    Approach, CheckStatus, Code, Content, Decision, DecisionStatus, Detail, Digest, Effect, Item,
-    ItemKind, Place, Selection, Statement, Verdict, cited_decisions, words,
+    Approach, CheckStatus, Content, Decision, DecisionStatus, Detail, Digest, Effect, FindingCode,
+    Item, ItemKind, Place, Selection, Statement, Verdict, cited_decisions, words,
 };
 
 use crate::masking::mask_credentials;
 use crate::terms::OBJECTIVE;
-use crate::{BlockState, Case};
+use crate::{BlockState, TaskState};
 
-impl Case<'_> {
+impl TaskState<'_> {
     /// Checks every claim of the record against the situation.
     pub fn recovery(&self) -> Recovery {
         let mut recovery = self.judge(self.describe());
@@ -31,7 +31,7 @@ impl Case<'_> {
         recovery.verdict = recovery.findings.first().map_or(Effect::Info, |it| it.effect).into();
 
         let holding = recovery.findings.iter().filter(|finding| {
-            finding.effect > Effect::Info && finding.code != Code::DecisionSuperseded
+            finding.effect > Effect::Info && finding.code != FindingCode::DecisionSuperseded
         });
         let held_by = holding.filter_map(|finding| finding.subject.clone()).collect();
         recovery.next = self.next(held_by);
@@ -41,12 +41,12 @@ impl Case<'_> {
     /// Why the task counts as finished, if it does.
     pub fn finished(&self) -> Option<String> {
         let facts = &self.record.facts;
-        if matches!(self.situation.block.state, BlockState::Damaged(_)) {
+        if matches!(self.context.block.state, BlockState::Damaged(_)) {
             None
         } else if let Some(done) = &facts.done {
             let because = done.because.as_ref().map(|because| format!(": {because}"));
             Some(format!("It was marked done{}", because.unwrap_or_default()))
-        } else if let Some(commit) = &self.situation.observed.closed_out {
+        } else if let Some(commit) = &self.context.observed.closed_out {
             Some(format!("Commit {} removed its files after they were proven", commit.id.short()))
         } else {
             let verified = facts.baseline.is_none() && self.contract.is_verified();
@@ -58,28 +58,24 @@ impl Case<'_> {
     /// have no block, and another objective.
     pub fn is_of_a_namesake(&self) -> bool {
         let facts = &self.record.facts;
-        let (Some(then), Some(now)) = (&facts.baseline, &self.situation.contract.objective) else {
+        let (Some(then), Some(now)) = (&facts.baseline, &self.context.contract.objective) else {
             return false;
         };
         facts.done.is_some()
-            && self.situation.block.state == BlockState::Gone
+            && self.context.block.state == BlockState::Gone
             && then.terms.get(OBJECTIVE).is_some_and(|it| *it != Digest::of_words(&now.text))
     }
 
     /// All that the record and the files say, before any judgement of the next action.
     fn describe(&self) -> Recovery {
-        let (situation, record, notes) = (&self.situation, self.record, self.situation.notes);
+        let (context, record, notes) = (&self.context, self.record, self.context.notes);
         let baseline = record.facts.baseline.as_ref();
         let recorded = baseline.and_then(|baseline| baseline.git.as_ref());
         let mut recovery = Recovery {
-            revision: situation.block.revision.map(|revision| revision.number),
+            revision: context.block.revision.map(|revision| revision.number),
             phase: record.phase.clone(),
             checkpointed_at: baseline.map(|baseline| baseline.at),
-            task: Some(TaskRef::new(
-                situation.task,
-                situation.argument.into(),
-                situation.chosen_by,
-            )),
+            task: Some(TaskRef::new(context.task, context.argument.into(), context.chosen_by)),
             objective: self.contract.objective.as_ref().map(cite),
             finished: self.finished(),
             constraints: self.entries(ItemKind::Constraint, &self.contract.constraints),
@@ -92,13 +88,13 @@ impl Case<'_> {
             binding: self.binding(),
             git: report::Git {
                 recorded: recorded.map(|it| self.git(&it.place, it.branch.as_ref(), &it.content)),
-                current: situation
+                current: context
                     .checkout
                     .map(|it| self.git(&it.place, it.branch.as_ref(), &it.content)),
             },
-            route: situation.route.map(|route| route.frozen.clone()),
+            route: context.route.map(|route| route.frozen.clone()),
             ownership: self.ownership(),
-            dispatches: record.facts.custody.dispatches.clone(),
+            dispatches: record.facts.ownership.dispatches.clone(),
             approach: self.approach(),
             reselect: self.reselect(),
             notes: self.notes(),
@@ -125,8 +121,8 @@ impl Case<'_> {
 
     fn next(&self, held_by: Vec<String>) -> Option<report::Next> {
         // Agentit's state has a section for it; elsewhere a native next step is only a note.
-        let native = self.situation.notes.next.as_ref().map(|next| &next.text);
-        let native = native.filter(|_| self.situation.task.id.route == wtk_model::Route::Agentit);
+        let native = self.context.notes.next.as_ref().map(|next| &next.text);
+        let native = native.filter(|_| self.context.task.id.layout == wtk_model::Layout::Agentit);
         let conditions = &self.record.facts.conditions;
         Some(report::Next {
             text: self.record.next.as_ref().or(native)?.clone(),
@@ -139,7 +135,7 @@ impl Case<'_> {
 
     /// The project decision with this id.
     pub(crate) fn decision(&self, id: &str) -> Option<&Decision> {
-        self.situation.decisions.iter().find(|decision| decision.id == id)
+        self.context.decisions.iter().find(|decision| decision.id == id)
     }
 
     /// The project decisions that `item` cites and that can be found.
@@ -148,19 +144,19 @@ impl Case<'_> {
     }
 
     /// The record's items of one kind, then the `native` statements of that kind.
-    fn entries(&self, kind: ItemKind, native: &[Statement]) -> Vec<report::Entry> {
+    fn entries(&self, kind: ItemKind, native: &[Statement]) -> Vec<report::ItemReport> {
         let recorded = self.record.items_of(kind).map(|item| {
             let cites: Vec<Cited> = self.cited_by(item).map(cite_decision).collect();
-            let own = || self.situation.source(Some(item.id())).to_string();
+            let own = || self.context.source(Some(item.id())).to_string();
             let source = cites.first().map_or_else(own, |cited| cited.source.clone());
-            report::Entry {
+            report::ItemReport {
                 id: Some(item.id().to_string()),
                 text: item.text.clone(),
                 source,
                 cites,
             }
         });
-        let native = native.iter().map(cite).map(|Cited { text, source }| report::Entry {
+        let native = native.iter().map(cite).map(|Cited { text, source }| report::ItemReport {
             id: None,
             text,
             source,
@@ -171,7 +167,7 @@ impl Case<'_> {
 
     fn binding(&self) -> Vec<report::Binding> {
         let sections = self.contract.binding.iter().map(|it| (&it.title.text, &it.title.source));
-        let decisions = self.situation.decisions.iter().filter(|it| in_force(it));
+        let decisions = self.context.decisions.iter().filter(|it| in_force(it));
         sections
             .chain(decisions.map(|decision| (&decision.id, &decision.statement.source)))
             .map(|(title, at)| report::Binding { title: title.clone(), source: at.to_string() })
@@ -191,7 +187,7 @@ impl Case<'_> {
 
     /// What a checkpoint stated, and for the rest what the notes do.
     fn approach(&self) -> Approach {
-        let (own, noted) = (self.record.approach.clone(), self.situation.notes.approach.clone());
+        let (own, noted) = (self.record.approach.clone(), self.context.notes.approach.clone());
         Approach {
             complexity: own.complexity.or(noted.complexity),
             risk: own.risk.or(noted.risk),
@@ -201,14 +197,14 @@ impl Case<'_> {
     }
 
     fn reselect(&self) -> Vec<Selection> {
-        let native = self.situation.notes.selections.iter().cloned();
+        let native = self.context.notes.selections.iter().cloned();
         let native = native.map(|(kind, name)| Selection { kind, name });
         let native: Vec<_> = native.filter(|it| !self.record.used.contains(it)).collect();
         [self.record.used.clone(), native].concat()
     }
 
     fn notes(&self) -> String {
-        let notes = self.situation.notes;
+        let notes = self.context.notes;
         let sibling =
             notes.sibling.iter().map(|it| format!("From {}:\n{}", it.source.path, it.text));
         let parts = self.record.remarks.iter().cloned().chain([notes.text.clone()]).chain(sibling);
@@ -216,11 +212,11 @@ impl Case<'_> {
     }
 
     fn reload(&self) -> Vec<String> {
-        let notes = self.situation.notes;
+        let notes = self.context.notes;
         let cited = self.record.items.iter().flat_map(|item| self.cited_by(item));
         let written = [&notes.sibling, &notes.next, &notes.blockers].into_iter().flatten();
         let others = cited.map(|it| &it.statement).chain(written).map(|it| &it.source.path);
-        let files = self.situation.instructions.iter().chain(&self.contract.files).chain(others);
+        let files = self.context.instructions.iter().chain(&self.contract.files).chain(others);
         let mut seen = HashSet::new();
         files.filter(|path| seen.insert(*path)).cloned().collect()
     }

@@ -1,14 +1,14 @@
 //! What an agent's own session shows to be missing from the record.
 
 use wtk_model::report::Recovery;
-use wtk_model::{Code, Effect, Finding, words};
+use wtk_model::{Effect, Finding, FindingCode, words};
 
 /// From this share of its context on, an agent is asked for one checkpoint.
 pub const FULL_CONTEXT_PERCENT: f64 = 80.0;
 
 /// Whether a checkpoint would record anything new about the work.
 pub fn has_moved(recovery: &Recovery) -> bool {
-    use Code::{ContractChanged, HeadAdvanced, HeadDiverged, NoCheckpoint, WorktreeChanged};
+    use FindingCode::{ContractChanged, HeadAdvanced, HeadDiverged, NoCheckpoint, WorktreeChanged};
     let moves = [WorktreeChanged, HeadAdvanced, HeadDiverged, ContractChanged, NoCheckpoint];
     recovery.findings.iter().any(|finding| moves.contains(&finding.code))
 }
@@ -23,10 +23,13 @@ pub fn unrecorded_turns(turns: &[(&str, &str)], has_more: bool) -> Option<Findin
          there; `wtk-handoff show REF` has the whole text.",
         if has_more { "more than " } else { "" },
         words::count(turns.len(), "message"),
-        Code::UnrecordedTurns,
+        FindingCode::UnrecordedTurns,
     );
     let line =
         |(reference, title): &(&str, &str)| format!("{reference} {}", words::clip(title, 120));
     let detail = turns.iter().map(line).collect();
-    Some(Finding::new(Code::UnrecordedTurns, Effect::Info, message, repair).with_detail(detail))
+    Some(
+        Finding::new(FindingCode::UnrecordedTurns, Effect::Info, message, repair)
+            .with_detail(detail),
+    )
 }

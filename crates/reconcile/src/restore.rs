@@ -20,7 +20,7 @@ pub fn restore(current: &Record, mut earlier: Record, revision: u64) -> Amended 
         }
     }
     earlier.facts.runs.clone_from(&current.facts.runs);
-    earlier.facts.custody.clone_from(&current.facts.custody);
+    earlier.facts.ownership.clone_from(&current.facts.ownership);
     earlier.facts.receipt = current.facts.receipt.clone().or(earlier.facts.receipt);
     let mut changes = vec![format!("Restored revision {revision}")];
     changes.extend(kept.iter().map(|id| format!("Kept {id}, which binds until it is dropped")));
@@ -50,8 +50,8 @@ pub fn absorb(record: &mut Record, other: &Record) -> Vec<ItemId> {
 /// Another branch may bring back an older block, but never an older owner or dispatch, nor a pass
 /// that has since failed on the same code.
 pub fn keep_later_facts(record: &mut Record, other: &Record) {
-    if other.facts.custody.progress() > record.facts.custody.progress() {
-        record.facts.custody = other.facts.custody.clone();
+    if other.facts.ownership.progress() > record.facts.ownership.progress() {
+        record.facts.ownership = other.facts.ownership.clone();
     }
     for run in &mut record.facts.runs {
         let same_code = other.facts.runs.iter().find(|it| it.fingerprint() == run.fingerprint());

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use wtk_model::{CheckId, CheckStatus, Content, Evidence, Record, Run};
 
-use crate::{Amended, Case};
+use crate::{Amended, TaskState};
 
 /// How many states of the code keep all their results, so that undoing an edit needs no new run.
 /// Older states keep only the results that no newer one replaces.
@@ -22,8 +22,8 @@ pub struct Earned {
 }
 
 /// Adds the `earned` results to the record.
-pub fn record_results(case: &Case<'_>, earned: &[Earned]) -> Amended {
-    let mut record = case.record.clone();
+pub fn record_results(task_state: &TaskState<'_>, earned: &[Earned]) -> Amended {
+    let mut record = task_state.record.clone();
     let runs = &mut record.facts.runs;
     for Earned { check, content, evidence } in earned {
         let code = content.as_ref().map(|it| &it.fingerprint);
@@ -36,13 +36,14 @@ pub fn record_results(case: &Case<'_>, earned: &[Earned]) -> Amended {
         runs.insert(0, run);
     }
 
-    let mut unanswered: HashSet<&CheckId> = case.contract.checks.iter().map(|it| &it.id).collect();
+    let mut unanswered: HashSet<&CheckId> =
+        task_state.contract.checks.iter().map(|it| &it.id).collect();
     for (age, run) in runs.iter_mut().enumerate() {
         run.results.retain(|check, _| unanswered.remove(check) || age < STATES_KEPT);
     }
     runs.retain(|run| !run.results.is_empty());
 
-    let checks = case.situation.with(&record).checks();
+    let checks = task_state.context.with(&record).checks();
     let proven: HashSet<&CheckId> = earned.iter().map(|it| &it.check).collect();
     let changes = checks.iter().filter(|check| proven.contains(&check.id));
     let changes = changes.map(|check| format!("{} {}", check.id, check.status)).collect();
@@ -50,7 +51,7 @@ pub fn record_results(case: &Case<'_>, earned: &[Earned]) -> Amended {
     Amended { record, changes }
 }
 
-impl Case<'_> {
+impl TaskState<'_> {
     /// Whether a check that the next action comes `--after` is passed, and the record has yet to
     /// say so. An undone edit or a report can pass a check with no run.
     pub fn has_unnoted_pass(&self, checks: &[wtk_model::report::Check]) -> bool {

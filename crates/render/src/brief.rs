@@ -4,10 +4,10 @@ mod budget;
 mod rows;
 
 use wtk_model::report::{RECEIPT, Recovery};
-use wtk_model::{Code, Finding, Verdict, words};
+use wtk_model::{Finding, FindingCode, Verdict, words};
 
+use self::budget::Brief;
 pub use self::budget::LABEL_WIDTH;
-use self::budget::Page;
 pub use self::rows::{repairs, why_chosen};
 
 /// The budget when none is given.
@@ -22,13 +22,13 @@ const CAUSES: usize = 6;
 /// The brief of `recovery`, in at most `budget` bytes; whole if there is no budget.
 pub fn brief(recovery: &Recovery, budget: Option<usize>) -> String {
     let page = match &recovery.task {
-        Some(task) => Page {
+        Some(task) => Brief {
             verdict: format!("{}: {}.", task.name, recovery.verdict.to_string().to_uppercase()),
             summary: summary(recovery),
             rows: rows::of_task(recovery, task),
             in_full: format!("wtk-handoff recover {} --full", task.argument),
         },
-        None => Page {
+        None => Brief {
             verdict: format!("{}.", recovery.verdict.to_string().to_uppercase()),
             summary: summary(recovery),
             rows: rows::of_no_task(recovery),
@@ -63,7 +63,8 @@ pub fn summary(recovery: &Recovery) -> String {
 
 /// The check, approval or blocker that `finding` waits for.
 fn awaited(finding: &Finding) -> Option<&str> {
-    let id = finding.subject.as_deref().filter(|_| finding.code != Code::DecisionSuperseded)?;
+    let id =
+        finding.subject.as_deref().filter(|_| finding.code != FindingCode::DecisionSuperseded)?;
     Some(if id == RECEIPT { "the contract's approval" } else { id })
 }
 

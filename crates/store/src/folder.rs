@@ -141,7 +141,11 @@ impl Store {
     }
 
     /// Like [`Store::save`] with no sync, for a document whose loss costs only some detail.
-    pub fn jot(&self, name: impl AsRef<Path>, value: &impl Serialize) -> Result<(), Error> {
+    pub fn save_unsynced(
+        &self,
+        name: impl AsRef<Path>,
+        value: &impl Serialize,
+    ) -> Result<(), Error> {
         let (path, json) = (self.path(&name), to_json(value));
         // Writing it again now and then keeps it from being pruned.
         if read(&path)?.is_some_and(|stored| stored == json) && !is_older(&path, DAY) {

@@ -8,7 +8,8 @@ use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use wtk_model::{Digest, Route, TaskId, Timestamp};
+use strum::VariantArray as _;
+use wtk_model::{Digest, Layout, TaskId, Timestamp};
 use wtk_platform::file::read_exact_at;
 
 use crate::error::if_present;
@@ -21,7 +22,7 @@ const SUFFIX: &str = ".jsonl";
 
 /// One revision of a task's record.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Entry {
+pub struct JournalEntry {
     /// The revision's id.
     pub id: Digest,
     /// The id of the revision that it was made from.
@@ -48,7 +49,7 @@ pub struct Entry {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Event {
-    Intent(Box<Entry>),
+    Intent(Box<JournalEntry>),
     Done(Digest),
     Compaction(Timestamp),
 }
@@ -56,7 +57,7 @@ pub(crate) enum Event {
 /// A line of the journal: the format version, and one event under its name.
 #[derive(Deserialize)]
 struct Line {
-    intent: Option<Box<Entry>>,
+    intent: Option<Box<JournalEntry>>,
     done: Option<Digest>,
     compaction: Option<Timestamp>,
 }
@@ -75,7 +76,7 @@ pub struct Journal {
 impl Store {
     /// The journal of `task` in the project at `project`, a path from the checkout's root.
     pub fn journal(&self, project: &str, task: &TaskId) -> Result<Journal, Error> {
-        let name = shelf(project, task.route).join(format!("{}{SUFFIX}", task.name));
+        let name = shelf(project, task.layout).join(format!("{}{SUFFIX}", task.name));
         let path = self.path(&name);
         regular(&path)?;
         let open = || {
@@ -88,21 +89,21 @@ impl Store {
 
     /// The tasks of the project at `project` that have a journal.
     pub fn journalled(&self, project: &str) -> Vec<TaskId> {
-        let of_route = |route| {
-            let names = self.list(shelf(project, route), SUFFIX);
-            names.into_iter().map(move |name| TaskId::new(route, name))
+        let of_layout = |layout| {
+            let names = self.list(shelf(project, layout), SUFFIX);
+            names.into_iter().map(move |name| TaskId::new(layout, name))
         };
-        Route::ALL.into_iter().flat_map(of_route).collect()
+        Layout::VARIANTS.iter().copied().flat_map(of_layout).collect()
     }
 }
 
-/// The folder of one route's journals. Private tasks belong to the whole checkout.
-fn shelf(project: &str, route: Route) -> PathBuf {
+/// The folder of one layout's journals. Private tasks belong to the whole checkout.
+fn shelf(project: &str, layout: Layout) -> PathBuf {
     let journal = Path::new("journal");
-    if project.is_empty() || route == Route::Private {
-        journal.join(route.as_str())
+    if project.is_empty() || layout == Layout::Private {
+        journal.join(layout.to_string())
     } else {
-        journal.join(format!("@{}", Digest::of([project]))).join(route.as_str())
+        journal.join(format!("@{}", Digest::of([project]))).join(layout.to_string())
     }
 }
 
@@ -114,7 +115,7 @@ impl Journal {
     pub fn revisions(
         &self,
         mut on_disk: Option<Digest>,
-    ) -> impl Iterator<Item = Result<Entry, Error>> {
+    ) -> impl Iterator<Item = Result<JournalEntry, Error>> {
         let mut completed = None;
         self.lines().filter_map(move |line| match line {
             Ok(Line { intent: Some(entry), .. }) => {

@@ -17,6 +17,6 @@ mod tail;
 pub use error::Error;
 pub use file::{UserFile, confine, read_limited, write_atomically, write_unsynced};
 pub use folder::Store;
-pub use journal::{Entry, Journal};
+pub use journal::{Journal, JournalEntry};
 pub use lock::{Lock, Saved};
 pub use wtk_platform::permissions::Access;

@@ -11,7 +11,7 @@ use wtk_platform::file::inode;
 use crate::error::if_present;
 use crate::file::{fill, make_folder_of, writable};
 use crate::journal::Event;
-use crate::{Access, Entry, Error, Journal, Store, UserFile, fault, write_atomically};
+use crate::{Access, Error, Journal, JournalEntry, Store, UserFile, fault, write_atomically};
 
 const RETRY_AFTER: Duration = Duration::from_millis(2);
 
@@ -62,7 +62,7 @@ impl Lock<'_> {
         &self,
         journal: &Journal,
         on_disk: Digest,
-        found: Option<Entry>,
+        found: Option<JournalEntry>,
     ) -> Result<(), Error> {
         if found.is_none() && journal.unsettled()? != Some(on_disk) {
             return Ok(());
@@ -78,7 +78,7 @@ impl Lock<'_> {
     pub fn commit(
         &self,
         journal: &Journal,
-        entry: Entry,
+        entry: JournalEntry,
         file: &UserFile,
         bytes: &[u8],
     ) -> Result<Saved, Error> {
@@ -107,7 +107,7 @@ impl Lock<'_> {
     }
 
     /// Journals a revision of a task that has no file left to hold it.
-    pub fn record(&self, journal: &Journal, entry: Entry) -> Result<(), Error> {
+    pub fn record(&self, journal: &Journal, entry: JournalEntry) -> Result<(), Error> {
         self.settle(journal, entry.id, Some(entry))?;
         journal.appender(self.store)?.sync()
     }
@@ -191,12 +191,12 @@ impl Drop for Staged {
 mod tests {
     use std::io::Write as _;
 
-    use wtk_model::{Route, TaskId};
+    use wtk_model::{Layout, TaskId};
 
     use super::*;
 
-    fn entry(revision: u64) -> Entry {
-        Entry {
+    fn entry(revision: u64) -> JournalEntry {
+        JournalEntry {
             id: Digest::of([revision.to_string()]),
             parent: None,
             revision,
@@ -214,7 +214,7 @@ mod tests {
     fn an_overtaken_write_and_a_cut_line_count_for_nothing() {
         let root = tempfile::tempdir().unwrap();
         let (store, path) = (Store::at(root.path()), root.path().join("checks.md"));
-        let journal = || store.journal("", &TaskId::new(Route::Lean, "a")).unwrap();
+        let journal = || store.journal("", &TaskId::new(Layout::Lean, "a")).unwrap();
         let open = || UserFile::open(root.path(), &path, Access::Shared).unwrap();
         let lock = store.lock(Duration::ZERO).unwrap();
         assert_eq!(lock.commit(&journal(), entry(1), &open(), b"1").unwrap(), Saved::Written);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, FileType};
 use std::path::Path;
 
-use wtk_model::{Route, TaskId};
+use wtk_model::{Layout, TaskId};
 
 use super::Catalog;
 use crate::files::if_there;
@@ -39,10 +39,14 @@ impl Catalog {
         unchecked.extend(state.map(|_| "project".to_owned()));
         let linked = catalog.is_linked(catalog.state_file);
         for name in unchecked {
-            catalog.add(Route::Project, name, linked);
+            catalog.add(Layout::Project, name, linked);
         }
         if settings.state_file.is_some() || exists(&agentit::STATE_FILE) {
-            catalog.add(Route::Agentit, "agentit".into(), catalog.is_linked(&catalog.agentit_file));
+            catalog.add(
+                Layout::Agentit,
+                "agentit".into(),
+                catalog.is_linked(&catalog.agentit_file),
+            );
         }
         catalog.tasks.sort_by(|a, b| a.id.cmp(&b.id));
         Ok(catalog)
@@ -52,7 +56,7 @@ impl Catalog {
     fn add_lean(&mut self) -> Result<BTreeSet<String>, Error> {
         let mut unchecked = BTreeSet::new();
         let all_linked = self.is_linked(FEATURES);
-        for Entry { name, kind, fault } in self.list(FEATURES)? {
+        for FolderEntry { name, kind, fault } in self.list(FEATURES)? {
             if let Some(fault) = fault.filter(|_| !kind.is_file()) {
                 self.misnamed.insert(name.clone(), fault);
             }
@@ -64,12 +68,12 @@ impl Catalog {
             match stat("checks.md") {
                 Ok(None)
                     if FEATURE_FILES.iter().all(|file| matches!(stat(file), Ok(None)))
-                        && self.require_spelling(&TaskId::new(Route::Project, &name)).is_ok() => {}
+                        && self.require_spelling(&TaskId::new(Layout::Project, &name)).is_ok() => {}
                 Ok(None) => drop(unchecked.insert(name)),
                 // A folder that we may not enter hides no other task. Reading it says why.
                 checks => {
                     let is_link = checks.ok().flatten().is_some_and(|checks| checks.is_symlink());
-                    self.add(Route::Lean, name, all_linked || kind.is_symlink() || is_link);
+                    self.add(Layout::Lean, name, all_linked || kind.is_symlink() || is_link);
                 }
             }
         }
@@ -95,13 +99,13 @@ impl Catalog {
                     }
                 }
             }
-            self.add(Route::Modular, name, all_linked || kind.is_symlink());
+            self.add(Layout::Modular, name, all_linked || kind.is_symlink());
         }
         Ok(unchecked)
     }
 
-    fn add(&mut self, route: Route, name: String, linked: bool) {
-        let task = self.locate(&TaskId::new(route, name));
+    fn add(&mut self, layout: Layout, name: String, linked: bool) {
+        let task = self.locate(&TaskId::new(layout, name));
         self.linked.extend(linked.then(|| task.handoff.clone()));
         self.tasks.push(task);
     }
@@ -114,7 +118,7 @@ impl Catalog {
     /// The stems of the Markdown files in `folder` that can be tasks.
     fn markdown_in(&mut self, folder: &str) -> Result<BTreeMap<String, FileType>, Error> {
         let mut stems = BTreeMap::new();
-        for Entry { name, kind, fault } in self.list(folder)? {
+        for FolderEntry { name, kind, fault } in self.list(folder)? {
             let Some((stem, ending)) = spelling::split_ending(&name) else { continue };
             if kind.is_dir() || stem.eq_ignore_ascii_case("readme") {
                 continue;
@@ -127,7 +131,7 @@ impl Catalog {
     }
 
     /// The entries of `folder` that are not hidden.
-    fn list(&self, folder: &str) -> Result<Vec<Entry>, Error> {
+    fn list(&self, folder: &str) -> Result<Vec<FolderEntry>, Error> {
         let list = || {
             let mut entries = Vec::new();
             for entry in if_there(fs::read_dir(self.dir.join(folder)))?.into_iter().flatten() {
@@ -140,7 +144,7 @@ impl Catalog {
                     }
                 };
                 if !name.starts_with('.') {
-                    entries.push(Entry { name, kind: entry.file_type()?, fault });
+                    entries.push(FolderEntry { name, kind: entry.file_type()?, fault });
                 }
             }
             Ok(entries)
@@ -150,7 +154,7 @@ impl Catalog {
 }
 
 /// A file or folder that may be a task's.
-struct Entry {
+struct FolderEntry {
     name: String,
     kind: FileType,
     /// Set if `name` only stands in for bytes that are no text.

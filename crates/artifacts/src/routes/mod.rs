@@ -5,7 +5,7 @@ mod lean;
 pub(crate) mod modular;
 mod project;
 
-use wtk_model::{Contract, Notes, Report, Route, Task};
+use wtk_model::{Contract, Layout, Notes, Report, Task};
 
 use crate::page::{File, Page};
 use crate::parts::{checklist, criteria, handoff, objective, receipt, reports, terms};
@@ -26,19 +26,19 @@ pub struct Artifacts {
 pub fn read(task: &Task, files: &impl Files) -> Result<Artifacts, Error> {
     let file = File::load(files, task.handoff.clone())?;
     let page = file.as_ref().map(File::page);
-    let mut artifacts = match (task.id.route, &page) {
-        (Route::Project, page) if !task.id.is_project() => {
+    let mut artifacts = match (task.id.layout, &page) {
+        (Layout::Project, page) if !task.id.is_project() => {
             project::feature(task, page.as_ref(), files)?
         }
-        (Route::Private, page) => Artifacts {
+        (Layout::Private, page) => Artifacts {
             notes: page.as_ref().map(handoff::of_checklist).unwrap_or_default(),
             ..Artifacts::default()
         },
-        (Route::Lean, page) => lean::read(task, page.as_ref(), files)?,
-        (Route::Modular, page) => modular::read(task, page.as_ref(), files)?,
-        (Route::Project, Some(page)) => project::itself(page, files)?,
-        (Route::Agentit, Some(page)) => agentit::read(page),
-        (Route::Project | Route::Agentit, None) => Artifacts {
+        (Layout::Lean, page) => lean::read(task, page.as_ref(), files)?,
+        (Layout::Modular, page) => modular::read(task, page.as_ref(), files)?,
+        (Layout::Project, Some(page)) => project::itself(page, files)?,
+        (Layout::Agentit, Some(page)) => agentit::read(page),
+        (Layout::Project | Layout::Agentit, None) => Artifacts {
             contract: Contract { missing: vec![task.handoff.clone()], ..Contract::default() },
             ..Artifacts::default()
         },

@@ -1,11 +1,11 @@
 use wtk_artifacts::agentit::{SECTIONS, STATE_FILE, sections, template};
 use wtk_artifacts::{Artifacts, place_block};
-use wtk_model::{Contract, Route};
+use wtk_model::{Contract, Layout};
 
 use crate::{BLOCK, read, task, texts};
 
 fn state(text: &str) -> Artifacts {
-    read(&task(Route::Agentit, "agentit", STATE_FILE), &[(STATE_FILE, text)])
+    read(&task(Layout::Agentit, "agentit", STATE_FILE), &[(STATE_FILE, text)])
 }
 
 #[test]

@@ -7,7 +7,7 @@ use tempfile::TempDir;
 use wtk_artifacts::{Catalog, Disk, Error, Files, Settings, is_project};
 use wtk_model::limits::FILE_BYTES;
 use wtk_model::{ErrorClass, HasCode as _};
-use wtk_model::{Route, Task};
+use wtk_model::{Layout, Task};
 
 use crate::{CHECKS, STATE, read, task};
 
@@ -100,7 +100,7 @@ fn the_feature_field_points_only_where_it_is_clear() {
         ("`.specs/features/gone/`, after `a`", ""),
     ] {
         let text = format!("## Handoff\n- **Feature**: {value}");
-        let notes = read(&task(Route::Project, "project", STATE), &[(STATE, &text)]).notes;
+        let notes = read(&task(Layout::Project, "project", STATE), &[(STATE, &text)]).notes;
         assert_eq!(id(catalog.pointed_to(&notes)), expected, "{value}");
     }
 }

@@ -27,7 +27,7 @@ fn every_labelled_file_is_read_as_labelled() {
         let settings = Settings { state_file: (route == "agentit").then(|| path.to_owned()) };
         let (catalog, disk) = (Catalog::discover(&dir, &settings).unwrap(), Disk::new(&dir));
         let task = catalog.task_at(path).unwrap();
-        assert_eq!((task.id.route.as_str(), task.handoff.as_str()), (route, path));
+        assert_eq!((task.id.layout.to_string().as_str(), task.handoff.as_str()), (route, path));
 
         let artifacts = wtk_artifacts::read(task, &disk).unwrap();
         let ids: Vec<_> = artifacts.contract.checks.iter().map(|it| it.id.0.as_str()).collect();

@@ -15,7 +15,7 @@ use std::fmt::Debug;
 use std::io;
 
 use wtk_artifacts::{Artifacts, Files};
-use wtk_model::{Contract, Route, Statement, Task, TaskId};
+use wtk_model::{Contract, Layout, Statement, Task, TaskId};
 
 const CHECKS: &str = ".specs/features/a/checks.md";
 const PLAN: &str = ".specs/features/a/plan.md";
@@ -43,7 +43,7 @@ impl Files for Memory<'_> {
     }
 }
 
-fn task(route: Route, name: &str, handoff: &str) -> Task {
+fn task(route: Layout, name: &str, handoff: &str) -> Task {
     Task { id: TaskId::new(route, name), handoff: handoff.to_owned() }
 }
 
@@ -52,7 +52,7 @@ fn read(task: &Task, files: &[(&str, &str)]) -> Artifacts {
 }
 
 fn lean(files: &[(&str, &str)]) -> Contract {
-    read(&task(Route::Lean, "a", CHECKS), files).contract
+    read(&task(Layout::Lean, "a", CHECKS), files).contract
 }
 
 fn texts<'a>(statements: impl IntoIterator<Item = &'a Statement>) -> Vec<&'a str> {

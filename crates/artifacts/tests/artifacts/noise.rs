@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use wtk_artifacts::{decisions, place_block};
-use wtk_model::Route;
+use wtk_model::Layout;
 
 use crate::{BLOCK, CHECKS, Memory, PLAN, STATE, read, task};
 
@@ -29,10 +29,10 @@ proptest! {
             let reports = [".specs/features/a/proofs.md", ".specs/features/a/verification.md"];
             let files = [CHECKS, PLAN, STATE, reports[0], reports[1]].map(|path| (path, text.as_str()));
             let tasks = [
-                task(Route::Lean, "a", CHECKS),
-                task(Route::Modular, "a", CHECKS),
-                task(Route::Project, "project", STATE),
-                task(Route::Agentit, "agentit", STATE),
+                task(Layout::Lean, "a", CHECKS),
+                task(Layout::Modular, "a", CHECKS),
+                task(Layout::Project, "project", STATE),
+                task(Layout::Agentit, "agentit", STATE),
             ];
             crate::said(&(tasks.map(|task| read(&task, &files)), decisions(STATE, &Memory(&files))))
         });

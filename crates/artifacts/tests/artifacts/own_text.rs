@@ -1,5 +1,5 @@
 use wtk_artifacts::{own_text, place_block};
-use wtk_model::Route;
+use wtk_model::Layout;
 
 use crate::{BLOCK, STATE, read, task};
 
@@ -25,6 +25,6 @@ fn a_write_leaves_the_users_own_text_as_it_was() {
 #[test]
 fn closing_a_fence_for_the_first_write_changes_no_note() {
     let text = "## Current focus\nThis\n\n```\nopen";
-    let notes = |text: &str| read(&task(Route::Project, "project", STATE), &[(STATE, text)]).notes;
+    let notes = |text: &str| read(&task(Layout::Project, "project", STATE), &[(STATE, text)]).notes;
     assert_eq!(notes(&place_block(text, BLOCK)), notes(text));
 }

@@ -1,4 +1,4 @@
-use wtk_model::Route;
+use wtk_model::Layout;
 
 use crate::{CHECKS, PLAN, STATE, lean, read, task, texts};
 
@@ -98,7 +98,7 @@ fn a_file_that_the_contract_names_is_read_or_missing() {
     }
     let checklist = "Sources:\n\n- `.tasks/b.md#approval` - x\n- .tasks/c.md\n";
     let files = [(".checks/a.md", checklist), (".tasks/b.md", "## Intent\nExport.")];
-    let contract = read(&task(Route::Modular, "a", ".checks/a.md"), &files).contract;
+    let contract = read(&task(Layout::Modular, "a", ".checks/a.md"), &files).contract;
     assert_eq!(contract.files, [".tasks/b.md", ".checks/a.md"]);
     assert_eq!(contract.missing, [".tasks/c.md"]);
     assert_eq!(texts(&contract.objective), ["Export."]);
@@ -110,8 +110,8 @@ fn a_feature_with_no_checklist_has_the_state_files_notes() {
         (".specs/features/a/spec.md", "## Problem Statement\nExport."),
         (STATE, "## Handoff\n- **Next step**: Design"),
     ];
-    let artifacts = read(&task(Route::Project, "a", STATE), &files);
+    let artifacts = read(&task(Layout::Project, "a", STATE), &files);
     assert_eq!(texts(&artifacts.contract.objective), ["Export."]);
     assert_eq!(texts(&artifacts.notes.next), ["Design"]);
-    assert_eq!(read(&task(Route::Project, "a", STATE), &files[1..]).contract.missing, [PLAN]);
+    assert_eq!(read(&task(Layout::Project, "a", STATE), &files[1..]).contract.missing, [PLAN]);
 }

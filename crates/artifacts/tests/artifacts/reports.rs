@@ -1,5 +1,5 @@
 use wtk_model::Outcome::{self, Fail, NoTest, Pass};
-use wtk_model::{Report, Route};
+use wtk_model::{Layout, Report};
 
 use crate::{CHECKS, Memory, lean, task};
 
@@ -42,7 +42,7 @@ fn a_verdict_counts_unless_its_table_contradicts_it() {
         let report = &lean(&files).reports[0];
         let expected = expected.map_or(vec![], |outcome| vec![("C1", outcome), ("C2", outcome)]);
         assert_eq!((report.verified, outcomes(report)), (verified, expected), "{row}");
-        let alone = wtk_artifacts::is_verified(&task(Route::Lean, "a", CHECKS), &Memory(&files));
+        let alone = wtk_artifacts::is_verified(&task(Layout::Lean, "a", CHECKS), &Memory(&files));
         assert_eq!(alone.unwrap(), verified);
     }
 }

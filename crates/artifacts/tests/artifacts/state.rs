@@ -1,11 +1,11 @@
 use wtk_artifacts::{Artifacts, decisions, place_block};
 use wtk_model::DecisionStatus::{Active, PartlySuperseded, Superseded};
-use wtk_model::Route;
+use wtk_model::Layout;
 
 use crate::{BLOCK, Memory, STATE, read, task, texts};
 
 fn project(text: &str) -> Artifacts {
-    read(&task(Route::Project, "project", STATE), &[(STATE, text)])
+    read(&task(Layout::Project, "project", STATE), &[(STATE, text)])
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser as _};
+use strum::VariantNames as _;
 use wtk_commands::{CheckpointRequest, Checkpointed, Complexity, Error, Result, read_input};
 use wtk_model::ErrorCode;
 
@@ -137,8 +138,7 @@ struct Approach {
 }
 
 fn complexity() -> impl clap::builder::TypedValueParser<Value = Complexity> {
-    PossibleValuesParser::new(Complexity::ALL.map(Complexity::as_str))
-        .try_map(|name| serde_json::from_value(name.into()))
+    PossibleValuesParser::new(Complexity::VARIANTS).try_map(|name| name.parse::<Complexity>())
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<Exit> {

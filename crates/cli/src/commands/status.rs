@@ -37,7 +37,7 @@ fn row(task: &TaskStatus) -> [(Style, String); 5] {
     let error = task.error.as_ref().map(|error| format!(": {error}")).unwrap_or_default();
     [
         (PLAIN, task.task.name.clone()),
-        (PLAIN, task.task.route.to_string()),
+        (PLAIN, task.task.layout.to_string()),
         (PLAIN, words::clip(task.phase.as_deref().unwrap_or("-"), 24)),
         (PLAIN, checks),
         (page::of_verdict(task.verdict), format!("{}{error}", task.verdict)),

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use wtk_artifacts::{Files as _, handoff_section};
 use wtk_markdown::Document;
-use wtk_model::{Code, Effect, Finding, Route, words};
+use wtk_model::{Effect, Finding, FindingCode, Layout, words};
 use wtk_store::Store;
 
 use crate::Result;
-use crate::dossier::Dossier;
-use crate::survey::Survey;
+use crate::dossier::LoadedTask;
+use crate::survey::ProjectView;
 
 /// Starts our own comments. They hold digests, which look random and are no secrets.
 const MACHINE_FACTS: &str = "<!-- wtk-handoff:facts ";
@@ -18,10 +18,10 @@ const AGENTIT_FOLDER: &str = ".agentit";
 const LISTED: usize = 20;
 
 /// The credentials in the task's handoff, and in the notes that are shown with it.
-pub(super) fn credentials(survey: &Survey<'_>, dossier: &Dossier) -> Result<Vec<Finding>> {
-    let (path, text) = (&dossier.task.handoff, dossier.stored.text());
+pub(super) fn credentials(view: &ProjectView<'_>, loaded: &LoadedTask) -> Result<Vec<Finding>> {
+    let (path, text) = (&loaded.task.handoff, loaded.stored.text());
     let mut parts: Vec<Range<usize>> = Vec::new();
-    if matches!(dossier.task.id.route, Route::Agentit | Route::Private) {
+    if matches!(loaded.task.id.layout, Layout::Agentit | Layout::Private) {
         parts.push(0..text.len());
     } else {
         parts.extend(handoff_section(&Document::parse(text)).map(|section| section.range()));
@@ -29,9 +29,9 @@ pub(super) fn credentials(survey: &Survey<'_>, dossier: &Dossier) -> Result<Vec<
     }
     let mut found: Vec<_> = parts.into_iter().flat_map(|part| within(path, text, part)).collect();
 
-    let sibling = dossier.notes.sibling.as_ref().map(|notes| &notes.source.path);
-    if let Some(path) = sibling.filter(|path| *path != survey.catalog.state_file())
-        && let Some(file) = survey.project.text(path)?
+    let sibling = loaded.notes.sibling.as_ref().map(|notes| &notes.source.path);
+    if let Some(path) = sibling.filter(|path| *path != view.catalog.state_file())
+        && let Some(file) = view.project.text(path)?
     {
         found.extend(within(path, file.as_str(), 0..file.as_str().len()));
     }
@@ -53,7 +53,7 @@ fn within(path: &str, text: &str, part: Range<usize>) -> Vec<Finding> {
             credential.kind
         );
         let repair = format!("\"$EDITOR\" {}", words::shell_word(path));
-        found.push(Finding::new(Code::Credential, Effect::Blocked, message, repair));
+        found.push(Finding::new(FindingCode::Credential, Effect::Blocked, message, repair));
         line += before.matches('\n').count();
         rest = after;
     }
@@ -61,8 +61,8 @@ fn within(path: &str, text: &str, part: Range<usize>) -> Vec<Finding> {
 }
 
 /// A finding for each folder of private state that Git tracks a file of.
-pub(super) fn tracked(survey: &Survey<'_>) -> Result<Vec<Finding>> {
-    let (Some(repo), project) = (&survey.repo, survey.project) else { return Ok(Vec::new()) };
+pub(super) fn tracked(view: &ProjectView<'_>) -> Result<Vec<Finding>> {
+    let (Some(repo), project) = (&view.repo, view.project) else { return Ok(Vec::new()) };
     let mut findings = Vec::new();
     for folder in [project.root().join(Store::FOLDER), project.dir().join(AGENTIT_FOLDER)] {
         let files = repo.tracked_under(&project.in_repo(&folder))?;
@@ -72,7 +72,7 @@ pub(super) fn tracked(survey: &Survey<'_>) -> Result<Vec<Finding>> {
             let repair =
                 format!("git rm -r --cached {}", words::shell_word(&project.shown(folder)));
             findings.push(Finding::new(
-                Code::PrivateStateTracked,
+                FindingCode::PrivateStateTracked,
                 Effect::Blocked,
                 message,
                 repair,

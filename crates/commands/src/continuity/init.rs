@@ -6,13 +6,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_artifacts::agentit;
 use wtk_model::{ErrorCode, Timestamp};
-use wtk_reconcile::custody::require_open;
+use wtk_reconcile::ownership::require_open;
 use wtk_reconcile::{Amended, BlockState};
 use wtk_store::{Access, Saved, UserFile};
 
 use super::folder::{Folder, create, set_mode};
 use super::{TASK, check};
-use crate::survey::Survey;
+use crate::survey::ProjectView;
 use crate::write::{Mode, amend};
 use crate::{Error, Result};
 
@@ -99,8 +99,8 @@ fn replace(folder: &Folder, path: &Path, text: &str, now: Timestamp) -> Result<P
     open()?;
     let lock = project.lock()?;
     // A state that cannot be read has no owner that we know of, and replacing it is the way out.
-    if let Ok(dossier) = Survey::lazily(&project).and_then(|survey| survey.select(Some(TASK))) {
-        require_open(&dossier.stored.record.facts.custody, &project.caller)?;
+    if let Ok(loaded) = ProjectView::lazily(&project).and_then(|view| view.select(Some(TASK))) {
+        require_open(&loaded.stored.record.facts.ownership, &project.caller)?;
     }
     let file = open()?;
     let backup = folder.add(REPLACED, (now, "STATE", "md"), file.bytes().unwrap_or_default())?;
@@ -119,20 +119,20 @@ fn replace(folder: &Folder, path: &Path, text: &str, now: Timestamp) -> Result<P
 /// task's record would make the new goal look done.
 fn face_earlier_record(folder: &Folder) -> Result<Option<String>> {
     let project = folder.project()?;
-    let survey = Survey::lazily(&project)?;
-    let dossier = survey.select(Some(TASK))?;
-    if dossier.stored.block.state == BlockState::Absent {
+    let view = ProjectView::lazily(&project)?;
+    let loaded = view.select(Some(TASK))?;
+    if loaded.stored.block.state == BlockState::Absent {
         return Ok(None);
     }
-    if dossier.stored.record.facts.done.is_none() {
+    if loaded.stored.record.facts.done.is_none() {
         return Ok(Some(format!(
             "The earlier state's record still binds. Read it with `wtk-handoff recover {}`, then \
              checkpoint a next action for the new goal.",
-            dossier.argument
+            loaded.argument
         )));
     }
-    amend(&survey, dossier, ("continuity init", Mode::Mend), |dossier, _| {
-        let record = dossier.stored.record.legacy();
+    amend(&view, loaded, ("continuity init", Mode::Mend), |loaded, _| {
+        let record = loaded.stored.record.legacy();
         Ok((Amended { record, changes: vec!["Started afresh".into()] }, ()))
     })?;
     Ok(None)

@@ -5,19 +5,19 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use wtk_model::{Answer, Content, Contract, Detail, Digest, Fingerprint, RepoPath, Run};
 use wtk_reconcile::{Observed, ReportBasis, terms};
 
-use super::Dossier;
+use super::LoadedTask;
 use crate::Result;
 use crate::stored::extras;
-use crate::survey::Survey;
+use crate::survey::ProjectView;
 
-impl Dossier {
-    pub(super) fn look_up_claims(&mut self, survey: &Survey<'_>) -> Result<()> {
+impl LoadedTask {
+    pub(super) fn look_up_claims(&mut self, view: &ProjectView<'_>) -> Result<()> {
         // What needs no `git status` comes first, while that is still running.
-        let (covers, old_terms) = (self.covered(survey), self.old_terms(survey));
-        let reports = self.report_bases(survey, &self.contract)?;
+        let (covers, old_terms) = (self.covered(view), self.old_terms(view));
+        let reports = self.report_bases(view, &self.contract)?;
         let recorded = self.recorded_content();
-        let movement = recorded.map(|content| survey.movement(content)).transpose()?.flatten();
-        let changed = self.changed_since_results(survey, &reports)?;
+        let movement = recorded.map(|content| view.movement(content)).transpose()?.flatten();
+        let changed = self.changed_since_results(view, &reports)?;
         let losses = std::mem::take(&mut self.observed);
         self.observed = Observed { movement, changed, reports, covers, old_terms, ..losses };
         Ok(())
@@ -28,29 +28,30 @@ impl Dossier {
     }
 
     /// What each path that an approval covers holds now. One that cannot be read holds nothing.
-    fn covered(&self, survey: &Survey<'_>) -> HashMap<String, BTreeSet<Digest>> {
+    fn covered(&self, view: &ProjectView<'_>) -> HashMap<String, BTreeSet<Digest>> {
         let covers = self.stored.record.items.iter().flat_map(|item| match &item.detail {
             Detail::Approval(Answer::Granted { covers, .. }) => covers.as_slice(),
             _ => &[],
         });
         let paths: HashSet<&String> = covers.map(|cover| &cover.path).collect();
-        let holds = |path: &String| (path.clone(), self.holds(survey, path).unwrap_or_default());
+        let holds = |path: &String| (path.clone(), self.holds(view, path).unwrap_or_default());
         paths.into_iter().map(holds).collect()
     }
 
     /// The wording of the recorded terms that the contract no longer has, where it is at hand.
-    fn old_terms(&self, survey: &Survey<'_>) -> BTreeMap<Digest, String> {
+    fn old_terms(&self, view: &ProjectView<'_>) -> BTreeMap<Digest, String> {
         let Some(baseline) = &self.stored.record.facts.baseline else { return BTreeMap::new() };
-        let case = self.situation(survey, None).with(&self.stored.record);
-        let now: HashSet<Digest> = terms(case.contract()).iter().map(|term| term.digest).collect();
+        let task_state = self.context(view, None).with(&self.stored.record);
+        let now: HashSet<Digest> =
+            terms(task_state.contract()).iter().map(|term| term.digest).collect();
         let mut gone = baseline.terms.values().filter(|digest| !now.contains(digest)).peekable();
         if gone.peek().is_none() {
             return BTreeMap::new();
         }
-        let mut known = extras::terms(survey.project, &self.task.id);
+        let mut known = extras::terms(view.project, &self.task.id);
         if gone.any(|digest| !known.contains_key(digest))
             && let Some(head) = self.recorded_content().and_then(|it| it.head.as_ref())
-            && let Ok(then) = wtk_artifacts::read(&self.task, &survey.files_at(head))
+            && let Ok(then) = wtk_artifacts::read(&self.task, &view.files_at(head))
         {
             known.extend(terms(&then.contract).iter().map(|term| (term.digest, term.text())));
         }
@@ -60,16 +61,16 @@ impl Dossier {
     /// For each report of `contract`, the commit that it names.
     pub(super) fn report_bases(
         &self,
-        survey: &Survey<'_>,
+        view: &ProjectView<'_>,
         contract: &Contract,
     ) -> Result<Vec<Option<ReportBasis>>> {
-        let Some(repo) = &survey.repo else { return Ok(Vec::new()) };
+        let Some(repo) = &view.repo else { return Ok(Vec::new()) };
         let basis = |named: &str| -> Result<Option<ReportBasis>> {
             let Some(commit) = repo.resolve(named)? else { return Ok(None) };
-            let Ok(fingerprint) = repo.fingerprint_at(&commit, &survey.planning) else {
+            let Ok(fingerprint) = repo.fingerprint_at(&commit, &view.planning) else {
                 return Ok(None);
             };
-            let then = wtk_artifacts::read(&self.task, &survey.files_at(&commit));
+            let then = wtk_artifacts::read(&self.task, &view.files_at(&commit));
             let checks = then.map(|then| then.contract.checks).unwrap_or_default();
             let wordings = checks.iter().map(|check| (check.id.clone(), check.wording())).collect();
             Ok(Some(ReportBasis { commit, fingerprint, wordings }))
@@ -81,11 +82,11 @@ impl Dossier {
     /// The paths that differ from each state of the code on which a check has its last result.
     fn changed_since_results(
         &self,
-        survey: &Survey<'_>,
+        view: &ProjectView<'_>,
         reports: &[Option<ReportBasis>],
     ) -> Result<HashMap<Fingerprint, Vec<RepoPath>>> {
         let mut changed = HashMap::new();
-        let (Some(repo), Some(now)) = (&survey.repo, survey.checkout()?) else {
+        let (Some(repo), Some(now)) = (&view.repo, view.checkout()?) else {
             return Ok(changed);
         };
         let mut seen = HashSet::new();
@@ -99,9 +100,9 @@ impl Dossier {
             .map(|basis| Content::of_commit(&basis.commit, basis.fingerprint.clone()));
         for then in proven.chain(reported).filter(|it| it.fingerprint != now.content.fingerprint) {
             let paths = if Some(&then) == self.recorded_content() {
-                survey.movement(&then)?.and_then(|movement| movement.changed)
+                view.movement(&then)?.and_then(|movement| movement.changed)
             } else {
-                repo.changed_since(&then, now, &survey.planning)?
+                repo.changed_since(&then, now, &view.planning)?
             };
             changed.extend(paths.map(|paths| (then.fingerprint, paths)));
         }

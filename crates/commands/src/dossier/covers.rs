@@ -9,14 +9,14 @@ use wtk_markdown::Text;
 use wtk_model::{Cover, Digest, ErrorCode};
 use wtk_reconcile::terms;
 
-use super::Dossier;
-use crate::survey::Survey;
+use super::LoadedTask;
+use crate::survey::ProjectView;
 use crate::{Error, Project, Result};
 
-impl Dossier {
+impl LoadedTask {
     /// The file or folder that a user means by `typed`, as it is now.
-    pub(crate) fn cover(&self, survey: &Survey<'_>, typed: &str) -> Result<Cover> {
-        let project = survey.project;
+    pub(crate) fn cover(&self, view: &ProjectView<'_>, typed: &str) -> Result<Cover> {
+        let project = view.project;
         let base = project.base_of(&self.task.id);
         let found = project.find(typed).or_else(|| Some(base.join(typed)).filter(|it| it.exists()));
         let found = found.filter(|_| !typed.is_empty()).ok_or_else(|| {
@@ -25,17 +25,17 @@ impl Dossier {
         })?;
         let real = wtk_store::confine(project.root(), &found)?;
         let path = if real == base { ".".into() } else { self.name_of(project, &real) };
-        Ok(Cover { holds: self.holds(survey, &path)?, path })
+        Ok(Cover { holds: self.holds(view, &path)?, path })
     }
 
     /// A digest for each term of a contract file under `path`, and one for all else that is there.
     ///
     /// Builders tick boxes and extend a plan all the time, and that must not undo an approval.
-    pub(super) fn holds(&self, survey: &Survey<'_>, path: &str) -> Result<BTreeSet<Digest>> {
+    pub(super) fn holds(&self, view: &ProjectView<'_>, path: &str) -> Result<BTreeSet<Digest>> {
         let terms = terms(&self.contract);
         let (mut holds, mut others) = (BTreeSet::new(), Vec::new());
-        for file in files_under(survey, &survey.project.base_of(&self.task.id).join(path))? {
-            let name = self.name_of(survey.project, &file);
+        for file in files_under(view, &view.project.base_of(&self.task.id).join(path))? {
+            let name = self.name_of(view.project, &file);
             let mut own = terms.iter().filter(|it| it.statement.source.path == name).peekable();
             if own.peek().is_some() {
                 holds.extend(own.map(|term| term.digest));
@@ -56,10 +56,10 @@ impl Dossier {
 }
 
 /// The file at `path`, or those under it. What Git ignores counts only where there is nothing else.
-fn files_under(survey: &Survey<'_>, path: &Path) -> Result<Vec<PathBuf>> {
-    let project = survey.project;
+fn files_under(view: &ProjectView<'_>, path: &Path) -> Result<Vec<PathBuf>> {
+    let project = view.project;
     let top = wtk_store::confine(project.root(), path)?;
-    if let (Some(repo), true) = (&survey.repo, top.is_dir()) {
+    if let (Some(repo), true) = (&view.repo, top.is_dir()) {
         let files = repo.files_under(&project.in_repo(&top))?;
         if !files.is_empty() {
             let on_disk = |bytes: &[u8]| project.root().join(OsStr::from_bytes(bytes));

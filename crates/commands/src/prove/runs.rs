@@ -10,7 +10,7 @@ use wtk_reconcile::{Plan, Ran};
 
 use super::masked;
 use crate::Result;
-use crate::survey::Survey;
+use crate::survey::ProjectView;
 
 /// The private folder that has the output of each command's latest run.
 const LOGS: &str = "logs";
@@ -59,16 +59,16 @@ pub(super) struct Runs {
 impl Runs {
     pub(super) fn run(
         &mut self,
-        survey: &Survey<'_>,
+        view: &ProjectView<'_>,
         task: &Task,
         plan: &Plan,
         timeout: Option<Duration>,
         mut progress: impl FnMut(Progress<'_>),
     ) -> Result<()> {
-        let project = survey.project;
+        let project = view.project;
         let dir = project.base_of(&task.id);
         let interrupt = Interrupt::install()?;
-        let mut content = survey.checkout()?.map(|checkout| checkout.content.clone());
+        let mut content = view.checkout()?.map(|checkout| checkout.content.clone());
         project.store.prune(LOGS);
         for (index, step) in plan.steps.iter().enumerate() {
             let name = Digest::of([&project.prefix, &task.id.to_string(), &step.command]);
@@ -94,11 +94,8 @@ impl Runs {
             });
             if run.ending != Ending::Interrupted {
                 // A terminal's Ctrl-C reaches our own `git` as well.
-                let after = look_again(survey, content.as_ref()).or_else(|error| {
-                    interrupt
-                        .signal()
-                        .ok_or(error)
-                        .and_then(|_| look_again(survey, content.as_ref()))
+                let after = look_again(view, content.as_ref()).or_else(|error| {
+                    interrupt.signal().ok_or(error).and_then(|_| look_again(view, content.as_ref()))
                 });
                 let (after, disturbed) = after?;
                 let content = std::mem::replace(&mut content, after);
@@ -115,18 +112,16 @@ impl Runs {
 
 /// The code as it is now, and the paths that differ if it is not the code of `before`.
 fn look_again(
-    survey: &Survey<'_>,
+    view: &ProjectView<'_>,
     before: Option<&Content>,
 ) -> Result<(Option<Content>, Option<Vec<RepoPath>>)> {
-    let Some(repo) = survey.project.repository()? else {
+    let Some(repo) = view.project.repository()? else {
         return Ok((None, before.map(|_| Vec::new())));
     };
-    let now = repo.observe()?.finish(&repo, &survey.planning)?;
+    let now = repo.observe()?.finish(&repo, &view.planning)?;
     let disturbed = match before {
         Some(before) if before.fingerprint == now.content.fingerprint => None,
-        Some(before) => {
-            Some(repo.changed_since(before, &now, &survey.planning)?.unwrap_or_default())
-        }
+        Some(before) => Some(repo.changed_since(before, &now, &view.planning)?.unwrap_or_default()),
         None => Some(Vec::new()),
     };
     Ok((Some(now.content), disturbed))

@@ -4,29 +4,29 @@ use std::iter::successors;
 
 use wtk_artifacts::Files as _;
 use wtk_artifacts::agentit::STATE_FILE;
-use wtk_model::{ObjectId, Reading, Record, Revision, Route, Task};
+use wtk_model::{Layout, ObjectId, Reading, Record, Revision, Task};
 use wtk_reconcile::{BlockState, keep_displaced, keep_later_facts};
 use wtk_render::block::{self, Found};
-use wtk_store::{Entry, Journal};
+use wtk_store::{Journal, JournalEntry};
 
 use crate::Result;
-use crate::survey::Survey;
+use crate::survey::ProjectView;
 
 /// How far back to look for the wording of a line that was deleted by hand.
 const EARLIER_REVISIONS: usize = 50;
 const EARLIER_COMMITS: usize = 10;
 
 pub(super) struct Copies<'a> {
-    survey: &'a Survey<'a>,
+    view: &'a ProjectView<'a>,
     task: &'a Task,
     journal: Journal,
 }
 
 impl<'a> Copies<'a> {
     /// Call this before reading the task's file; see [`Journal`].
-    pub(super) fn open(survey: &'a Survey<'a>, task: &'a Task) -> Result<Self> {
-        let journal = survey.project.store.journal(&survey.project.prefix, &task.id)?;
-        Ok(Self { survey, task, journal })
+    pub(super) fn open(view: &'a ProjectView<'a>, task: &'a Task) -> Result<Self> {
+        let journal = view.project.store.journal(&view.project.prefix, &task.id)?;
+        Ok(Self { view, task, journal })
     }
 
     /// Reads one copy of the block.
@@ -71,7 +71,7 @@ impl<'a> Copies<'a> {
         Ok(reading)
     }
 
-    fn keep_later_facts(&self, reading: &mut Reading, last: &Entry) {
+    fn keep_later_facts(&self, reading: &mut Reading, last: &JournalEntry) {
         if last.id != reading.revision.id
             && let Some(last) = self.decode(&last.block)
         {
@@ -80,14 +80,14 @@ impl<'a> Copies<'a> {
     }
 
     /// Whether `entry` was written on this branch. A private file is the same on all of them.
-    fn is_here(&self, entry: &Entry) -> bool {
-        let is_private = self.task.id.route == Route::Private || self.task.handoff == STATE_FILE;
-        is_private || entry.branch == self.survey.branch
+    fn is_here(&self, entry: &JournalEntry) -> bool {
+        let is_private = self.task.id.is_private() || self.task.handoff == STATE_FILE;
+        is_private || entry.branch == self.view.branch
     }
 
     /// This branch's last revision, if it descends from `on_disk`.
-    fn descendant(&self, on_disk: Revision) -> Result<Option<Entry>> {
-        let (mut last, mut sought) = (None::<Entry>, None);
+    fn descendant(&self, on_disk: Revision) -> Result<Option<JournalEntry>> {
+        let (mut last, mut sought) = (None::<JournalEntry>, None);
         for entry in self.journal.revisions(Some(on_disk.id)) {
             let entry = entry?;
             // Every descendant was journalled after its ancestor.
@@ -114,18 +114,18 @@ impl<'a> Copies<'a> {
     /// This branch's last record, if `on_disk` forked from its line and took its place, as when a
     /// merge takes the other side. With it, the records that led to `on_disk`.
     fn displaced_by(&self, on_disk: Revision) -> Option<(Record, Vec<Record>)> {
-        self.survey.branch.as_ref()?;
+        self.view.branch.as_ref()?;
         let entries = self.journal.revisions(Some(on_disk.id)).flatten().take(EARLIER_REVISIONS);
-        let entries: Vec<Entry> = entries.collect();
+        let entries: Vec<JournalEntry> = entries.collect();
         let find = |id| entries.iter().find(|entry| entry.id == id);
         let line = |id| successors(find(id), |entry| find(entry.parent?)).take(entries.len());
 
         let ours = entries.iter().find(|entry| self.is_here(entry))?;
-        let theirs: Vec<&Entry> = line(on_disk.id).collect();
-        let is_theirs = |own: &Entry| theirs.iter().any(|entry| entry.id == own.id);
+        let theirs: Vec<&JournalEntry> = line(on_disk.id).collect();
+        let is_theirs = |own: &JournalEntry| theirs.iter().any(|entry| entry.id == own.id);
         // Revisions that the journal never saw may have descended from ours.
         let is_whole = theirs.last()?.parent.is_none() || line(ours.id).any(is_theirs);
-        let record = |entry: &Entry| Some(self.decode(&entry.block)?.record);
+        let record = |entry: &JournalEntry| Some(self.decode(&entry.block)?.record);
         if !is_whole || is_theirs(ours) {
             return None;
         }
@@ -135,16 +135,16 @@ impl<'a> Copies<'a> {
     /// The block that uncommitted work overwrote, or that went with its file.
     fn last_committed(&self, file_exists: bool) -> Result<Option<Reading>> {
         let path = &self.task.handoff;
-        let commit = match (self.task.id.route, file_exists) {
-            (Route::Private, _) => None,
-            (Route::Lean | Route::Modular, false) => self.survey.last_with(path)?,
-            _ => self.survey.head_if_edited(path)?.cloned(),
+        let commit = match (self.task.id.layout, file_exists) {
+            (Layout::Private, _) => None,
+            (Layout::Lean | Layout::Modular, false) => self.view.last_with(path)?,
+            _ => self.view.head_if_edited(path)?.cloned(),
         };
         Ok(commit.and_then(|commit| self.decode(&self.block_at(&commit)?)))
     }
 
     fn block_at(&self, commit: &ObjectId) -> Option<String> {
-        let text = self.survey.files_at(commit).text(&self.task.handoff).ok()??;
+        let text = self.view.files_at(commit).text(&self.task.handoff).ok()??;
         match block::locate(text.as_str(), &self.task.id.name) {
             Found::Block { range, .. } => Some(text.as_str()[range].to_owned()),
             Found::Nothing | Found::Damaged { .. } => None,
@@ -154,12 +154,12 @@ impl<'a> Copies<'a> {
     fn earlier(&self, block: &str) -> Vec<String> {
         let id = block::revision_of(block).ok().map(|revision| revision.id);
         let mut journalled = self.journal.revisions(id).flatten();
-        let mut copies: Vec<Entry> = journalled.by_ref().take(EARLIER_REVISIONS).collect();
+        let mut copies: Vec<JournalEntry> = journalled.by_ref().take(EARLIER_REVISIONS).collect();
         if !copies.iter().any(|entry| Some(entry.id) == id) {
             copies.extend(journalled.find(|entry| Some(entry.id) == id));
         }
-        let path = self.survey.project.in_repo(&self.task.handoff);
-        let repo = self.survey.repo.as_ref().filter(|_| self.task.id.route != Route::Private);
+        let path = self.view.project.in_repo(&self.task.handoff);
+        let repo = self.view.repo.as_ref().filter(|_| !self.task.id.is_private());
         let commits = repo.and_then(|repo| repo.commits_touching(&path, EARLIER_COMMITS).ok());
         let committed = commits.iter().flatten().filter_map(|commit| self.block_at(commit));
         copies.into_iter().map(|entry| entry.block).chain(committed).collect()

@@ -37,7 +37,7 @@ pub(crate) fn save(
         .map(|content| content.clone())
         .collect();
     contents.dedup();
-    let _ = project.store.jot(document(project, task), &Extras { terms, contents });
+    let _ = project.store.save_unsynced(document(project, task), &Extras { terms, contents });
 }
 
 /// The wording that the contract's terms had at the last checkpoint made here.

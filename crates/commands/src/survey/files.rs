@@ -7,7 +7,7 @@ use wtk_git::Repository;
 use wtk_model::ObjectId;
 use wtk_model::limits::FILE_BYTES;
 
-use super::Survey;
+use super::ProjectView;
 use crate::Project;
 
 impl Files for Project {
@@ -37,7 +37,7 @@ impl Files for Committed<'_> {
     }
 }
 
-impl Survey<'_> {
+impl ProjectView<'_> {
     /// The project's files as `commit` has them.
     pub(crate) fn files_at<'a>(&'a self, commit: &'a ObjectId) -> impl Files + 'a {
         Committed { project: self.project, repo: self.repo.as_ref(), commit }

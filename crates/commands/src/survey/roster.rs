@@ -2,19 +2,22 @@
 
 use std::collections::HashSet;
 
-use wtk_model::{Route, Task, TaskId, words};
+use wtk_model::{Layout, Task, TaskId, words};
 
-use super::Survey;
+use super::ProjectView;
 use crate::stored;
 
-impl Survey<'_> {
+impl ProjectView<'_> {
     pub(super) fn roster(&self) -> Vec<Task> {
         let mut tasks = [self.catalog.tasks(), &self.project.private_tasks()].concat();
         let present: HashSet<&TaskId> = tasks.iter().map(|task| &task.id).collect();
         let absent = self.on_record.iter().filter(|id| !present.contains(id));
         // A private task is in one checkout only, wherever the pointer to it has travelled.
-        let active =
-            self.overall.active.as_ref().filter(|id| !present.contains(id) && has_checklist(id));
+        let active = self
+            .project_record
+            .active
+            .as_ref()
+            .filter(|id| !present.contains(id) && has_checklist(id));
         let vanished = absent.filter(|id| self.belongs_here(id)).chain(active);
         let moved = self.on_record.iter().filter(|id| present.contains(id));
         let moved = moved.filter_map(|id| self.checklist_that_took(id));
@@ -25,7 +28,7 @@ impl Survey<'_> {
         let checked = tasks.iter().filter(|task| has_checklist(&task.id));
         let checked: HashSet<String> = checked.map(|task| task.id.name.clone()).collect();
         tasks.retain(|Task { id, .. }| {
-            id.route != Route::Project || id.is_project() || !checked.contains(&id.name)
+            id.layout != Layout::Project || id.is_project() || !checked.contains(&id.name)
         });
         tasks.sort_by(|a, b| a.id.cmp(&b.id));
         tasks.dedup();
@@ -35,14 +38,15 @@ impl Survey<'_> {
     /// The task that took the record of `id`, a feature that now has a plan and no checklist. In a
     /// clone, only the pointer in the state file tells of that.
     fn checklist_that_took(&self, id: &TaskId) -> Option<Task> {
-        let path = (id.route == Route::Project).then(|| stored::moved_to(self, &id.name))??;
-        let tasks = [Route::Lean, Route::Modular].map(|it| self.locate(&TaskId::new(it, &id.name)));
+        let path = (id.layout == Layout::Project).then(|| stored::moved_to(self, &id.name))??;
+        let tasks =
+            [Layout::Lean, Layout::Modular].map(|it| self.locate(&TaskId::new(it, &id.name)));
         tasks.into_iter().find(|task| task.handoff == path)
     }
 
     /// Whether a task with no files was lost, rather than left behind on another branch.
     fn belongs_here(&self, id: &TaskId) -> bool {
-        id.route == Route::Private || self.last_written_here(id) || stored::lingers(self, id)
+        id.is_private() || self.last_written_here(id) || stored::lingers(self, id)
     }
 
     /// Whether the last journalled revision of `id` was written on this branch.
@@ -55,18 +59,18 @@ impl Survey<'_> {
     /// The task that `id` has become, now that it may have a checklist.
     pub(crate) fn successor(&self, id: &TaskId) -> Option<&Task> {
         let namesakes = || self.tasks.iter().filter(|task| task.id.name == id.name);
-        let grown = |task: &&Task| id.route == Route::Project && has_checklist(&task.id);
+        let grown = |task: &&Task| id.layout == Layout::Project && has_checklist(&task.id);
         namesakes().find(|task| task.id == *id).or_else(|| namesakes().find(grown))
     }
 
     /// What names `id`, and no other task, in a shell.
     pub(crate) fn argument(&self, id: &TaskId) -> String {
         let is_shared = self.tasks.iter().any(|it| it.id.name == id.name && it.id != *id);
-        let needs_route = is_shared || id.name.starts_with('-') || id.name.contains(':');
-        words::shell_word(&if needs_route { id.to_string() } else { id.name.clone() })
+        let needs_layout = is_shared || id.name.starts_with('-') || id.name.contains(':');
+        words::shell_word(&if needs_layout { id.to_string() } else { id.name.clone() })
     }
 }
 
 pub(crate) fn has_checklist(id: &TaskId) -> bool {
-    matches!(id.route, Route::Lean | Route::Modular)
+    matches!(id.layout, Layout::Lean | Layout::Modular)
 }

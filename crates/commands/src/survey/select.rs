@@ -1,11 +1,11 @@
 //! From what a user typed, or left out, to one task.
 
 use wtk_model::report::{ChosenBy, TaskRef};
-use wtk_model::{ErrorCode, Route, Task, TaskId, words};
+use wtk_model::{ErrorCode, Layout, Task, TaskId, words};
 use wtk_reconcile::{Candidate, Choice, Clues, choose};
 
-use super::Survey;
-use crate::dossier::Dossier;
+use super::ProjectView;
+use crate::dossier::LoadedTask;
 use crate::{Error, Result, parallel};
 
 /// How alike two names must be, from 0 to 1, for one to be offered in place of the other.
@@ -13,11 +13,11 @@ const NEAR: f64 = 0.75;
 
 /// The task that is meant, or those that could be.
 pub(crate) enum Chosen {
-    One(Box<Dossier>),
+    One(Box<LoadedTask>),
     Among(Vec<TaskRef>),
 }
 
-impl Survey<'_> {
+impl ProjectView<'_> {
     /// The task that `typed` names or, with no name, that the rules choose.
     pub(crate) fn choose(&self, typed: Option<&str>) -> Result<Chosen> {
         let Some(typed) = typed else { return self.choose_unnamed() };
@@ -27,15 +27,15 @@ impl Survey<'_> {
         }
         match &named[..] {
             [] => Err(self.unknown(typed)),
-            [task] => Ok(Chosen::One(Dossier::read(self, task, Some(ChosenBy::Name))?.into())),
+            [task] => Ok(Chosen::One(LoadedTask::read(self, task, Some(ChosenBy::Name))?.into())),
             several => Ok(self.among(several.iter().map(|task| &task.id))),
         }
     }
 
-    /// Like [`Survey::choose`], for a command that cannot go on without one task.
-    pub(crate) fn select(&self, typed: Option<&str>) -> Result<Dossier> {
+    /// Like [`ProjectView::choose`], for a command that cannot go on without one task.
+    pub(crate) fn select(&self, typed: Option<&str>) -> Result<LoadedTask> {
         match self.choose(typed)? {
-            Chosen::One(dossier) => Ok(*dossier),
+            Chosen::One(loaded) => Ok(*loaded),
             Chosen::Among(none) if none.is_empty() => Err(Error::new(
                 ErrorCode::Empty,
                 "no unfinished task is on record here",
@@ -73,14 +73,17 @@ impl Survey<'_> {
 
     /// The task called `typed` whose files are in history, or in a journal of another branch.
     fn removed(&self, typed: &str) -> Result<Option<Task>> {
-        let routed = typed.split_once(':').and_then(|(it, name)| Some((Route::named(it)?, name)));
-        let name = routed.map_or(typed, |(_, name)| name);
+        let prefixed =
+            typed.split_once(':').and_then(|(it, name)| Some((it.parse::<Layout>().ok()?, name)));
+        let name = prefixed.map_or(typed, |(_, name)| name);
         if name.is_empty() || name.contains('/') || name.starts_with('.') {
             return Ok(None);
         }
-        let with_checklists = [Route::Lean, Route::Modular].into_iter();
-        for route in with_checklists.filter(|route| routed.is_none_or(|(only, _)| only == *route)) {
-            let task = self.locate(&TaskId::new(route, name));
+        let with_checklists = [Layout::Lean, Layout::Modular].into_iter();
+        for layout in
+            with_checklists.filter(|layout| prefixed.is_none_or(|(only, _)| only == *layout))
+        {
+            let task = self.locate(&TaskId::new(layout, name));
             if self.on_record.contains(&task.id) || self.last_with(&task.handoff)?.is_some() {
                 return Ok(Some(task));
             }
@@ -115,21 +118,21 @@ impl Survey<'_> {
     }
 
     fn choose_unnamed(&self) -> Result<Chosen> {
-        let mut dossiers = self.each_task(|task| Dossier::read(self, task, None));
+        let mut loaded_tasks = self.each_task(|task| LoadedTask::read(self, task, None));
         // A task that cannot be read may still be the one that is meant, so it stays a candidate.
         let unreadable = |task: &Task| Candidate {
             id: task.id.clone(),
             on_this_branch: self.last_written_here(&task.id),
             has_handoff: true,
         };
-        let unfinished: Vec<Candidate> = (self.tasks.iter().zip(&dossiers))
-            .filter_map(|(task, dossier)| match dossier {
-                Ok(dossier) => dossier.candidate(self),
+        let unfinished: Vec<Candidate> = (self.tasks.iter().zip(&loaded_tasks))
+            .filter_map(|(task, loaded)| match loaded {
+                Ok(loaded) => loaded.candidate(self),
                 Err(_) => Some(unreadable(task)),
             })
             .collect();
 
-        let itself = dossiers.iter().flatten().find(|it| it.task.id.is_project());
+        let itself = loaded_tasks.iter().flatten().find(|it| it.task.id.is_project());
         let active = itself.and_then(|it| it.stored.record.facts.active.as_ref());
         let pointer = active.or(self.catalog.pointed_to(&self.notes).map(|task| &task.id));
         let now = |id: &TaskId| self.successor(id).map(|task| &task.id);
@@ -142,13 +145,14 @@ impl Survey<'_> {
             Choice::Among(several) => Ok(self.among(&several)),
             Choice::One(id, rule) => {
                 let at = self.tasks.partition_point(|task| task.id < id);
-                let mut dossier = Dossier { chosen_by: Some(rule), ..dossiers.swap_remove(at)? };
+                let mut loaded =
+                    LoadedTask { chosen_by: Some(rule), ..loaded_tasks.swap_remove(at)? };
                 let noted = self.catalog.pointed_to(&self.notes).map(|task| &task.id);
                 let finished = noted.filter(|id| unfinished.iter().all(|it| it.id != **id));
                 if let Some(finished) = finished.filter(|_| id.is_project()) {
-                    dossier.notice_finished(finished);
+                    loaded.notice_finished(finished);
                 }
-                Ok(Chosen::One(dossier.into()))
+                Ok(Chosen::One(loaded.into()))
             }
         }
     }

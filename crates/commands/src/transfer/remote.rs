@@ -1,12 +1,12 @@
-//! A task's custody on a Git remote. The remote is written first, since it decides who has won.
+//! A task's ownership on a Git remote. The remote is written first, since it decides who has won.
 
 use serde::{Deserialize, Serialize};
 use wtk_git::{SharedRef, Swap};
-use wtk_model::{Custody, ErrorCode, ObjectId, Route, TaskId, words};
-use wtk_reconcile::custody::{Step, record_step, take_shared_step};
+use wtk_model::{ErrorCode, ObjectId, Ownership, TaskId, words};
+use wtk_reconcile::ownership::{Step, record_step, take_shared_step};
 
-use crate::dossier::Dossier;
-use crate::survey::Survey;
+use crate::dossier::LoadedTask;
+use crate::survey::ProjectView;
 use crate::write::{Mode, amend_if, now};
 use crate::{Error, Result, Written};
 
@@ -16,7 +16,8 @@ const VERSION: u64 = 1;
 #[derive(Serialize, Deserialize)]
 struct Document {
     version: u64,
-    custody: Custody,
+    #[serde(rename = "custody")]
+    ownership: Ownership,
 }
 
 /// The part of a [`Document`] that every version has.
@@ -25,7 +26,7 @@ struct Header {
     version: u64,
 }
 
-/// The place on a remote where one task's custody is kept.
+/// The place on a remote where one task's ownership is kept.
 pub(super) struct Remote<'a> {
     name: &'a str,
     shared: SharedRef<'a>,
@@ -33,19 +34,19 @@ pub(super) struct Remote<'a> {
 
 /// A step that has been decided.
 struct Decided {
-    custody: Custody,
+    ownership: Ownership,
     /// What the remote held at the time, and the write that put it there.
-    seen: Option<(ObjectId, Custody)>,
+    seen: Option<(ObjectId, Ownership)>,
 }
 
 impl<'a> Remote<'a> {
-    pub(super) fn of(survey: &'a Survey<'_>, name: &'a str, task: &TaskId) -> Result<Self> {
-        let repo = survey.repo.as_ref().ok_or_else(|| {
+    pub(super) fn of(view: &'a ProjectView<'_>, name: &'a str, task: &TaskId) -> Result<Self> {
+        let repo = view.repo.as_ref().ok_or_else(|| {
             Error::new(ErrorCode::NoGit, "--remote needs a Git repository", "leave it out")
         })?;
         // A feature changes its route when it gains a checklist, and must keep its owner.
-        let task = if task.route == Route::Private { task.to_string() } else { task.name.clone() };
-        let parts = [survey.project.prefix.as_str(), &task];
+        let task = if task.is_private() { task.to_string() } else { task.name.clone() };
+        let parts = [view.project.prefix.as_str(), &task];
         let key = words::joined(parts.into_iter().filter(|part| !part.is_empty()), "/");
         Ok(Self { name, shared: repo.shared_ref(name, &key) })
     }
@@ -53,36 +54,36 @@ impl<'a> Remote<'a> {
     /// Takes `step` on the remote, then in the block.
     pub(super) fn take(
         &self,
-        survey: &Survey<'_>,
-        dossier: Dossier,
+        view: &ProjectView<'_>,
+        loaded: LoadedTask,
         step: &Step,
-    ) -> Result<(Written, Custody)> {
+    ) -> Result<(Written, Ownership)> {
         let mut is_on_remote = false;
         let taken = amend_if(
-            survey,
-            dossier,
+            view,
+            loaded,
             (step.command(), Mode::Normal),
-            |_, case| {
+            |_, task_state| {
                 let seen = self.read()?;
-                let remote = (self.name, seen.as_ref().map(|(_, custody)| custody));
-                let custody = take_shared_step(case, remote, step, now())?;
-                Ok((record_step(case, step, custody.clone())?, Decided { custody, seen }))
+                let remote = (self.name, seen.as_ref().map(|(_, ownership)| ownership));
+                let ownership = take_shared_step(task_state, remote, step, now())?;
+                Ok((record_step(task_state, step, ownership.clone())?, Decided { ownership, seen }))
             },
-            |dossier, decided| {
-                let agrees = survey.project.still_has(&dossier.task, &dossier.stored)?
+            |loaded, decided| {
+                let agrees = view.project.still_has(&loaded.task, &loaded.stored)?
                     && self.publish(decided)? == Swap::Won;
                 is_on_remote |= agrees;
                 Ok(agrees)
             },
         );
         match taken {
-            Ok((written, decided)) => Ok((written, decided.custody)),
+            Ok((written, decided)) => Ok((written, decided.ownership)),
             Err(error) if is_on_remote => Err(self.half_done(&error)),
             Err(error) => Err(error),
         }
     }
 
-    fn read(&self) -> Result<Option<(ObjectId, Custody)>> {
+    fn read(&self) -> Result<Option<(ObjectId, Ownership)>> {
         let Some(held) = self.shared.read()? else { return Ok(None) };
         let (remote, name) = (self.name, self.shared.name());
         let garbled = |cause: serde_json::Error| {
@@ -97,15 +98,15 @@ impl<'a> Remote<'a> {
             let path = format!("{name} on `{remote}`").into();
             return Err(wtk_store::Error::Newer { path, version }.into());
         }
-        let Document { custody, .. } = serde_json::from_str(&held.text).map_err(garbled)?;
-        Ok(Some((held.commit, custody)))
+        let Document { ownership, .. } = serde_json::from_str(&held.text).map_err(garbled)?;
+        Ok(Some((held.commit, ownership)))
     }
 
-    fn publish(&self, Decided { custody, seen }: &Decided) -> Result<Swap> {
-        if seen.as_ref().is_some_and(|(_, theirs)| theirs == custody) {
+    fn publish(&self, Decided { ownership, seen }: &Decided) -> Result<Swap> {
+        if seen.as_ref().is_some_and(|(_, theirs)| theirs == ownership) {
             return Ok(Swap::Won);
         }
-        let document = Document { version: VERSION, custody: custody.clone() };
+        let document = Document { version: VERSION, ownership: ownership.clone() };
         let text = serde_json::json!(document).to_string();
         Ok(self.shared.swap(seen.as_ref().map(|(commit, _)| commit), &text)?)
     }

@@ -1,40 +1,40 @@
 //! Takes one step of a transfer or a dispatch, here and on a remote.
 
-use wtk_model::{Custody, ErrorCode};
-use wtk_reconcile::custody::{Step, record_step, require_name, take_local_step};
+use wtk_model::{ErrorCode, Ownership};
+use wtk_reconcile::ownership::{Step, record_step, require_name, take_local_step};
 
 use super::remote::Remote;
-use crate::dossier::Dossier;
-use crate::survey::Survey;
+use crate::dossier::LoadedTask;
+use crate::survey::ProjectView;
 use crate::write::{Mode, amend, now};
 use crate::{Error, Result, Written};
 
-/// Takes `step`, and gives the custody that it led to.
+/// Takes `step`, and gives the ownership that it led to.
 pub(crate) fn take(
-    survey: &Survey<'_>,
-    dossier: Dossier,
+    view: &ProjectView<'_>,
+    loaded: LoadedTask,
     step: &Step,
     remote: Option<&str>,
-) -> Result<(Written, Custody)> {
-    require_name(&survey.project.caller)?;
+) -> Result<(Written, Ownership)> {
+    require_name(&view.project.caller)?;
     if let Some(remote) = remote {
-        return Remote::of(survey, remote, &dossier.task.id)?.take(survey, dossier, step);
+        return Remote::of(view, remote, &loaded.task.id)?.take(view, loaded, step);
     }
-    let was_shared = dossier.stored.record.facts.custody.remote.is_some();
-    let (mut written, custody) =
-        amend(survey, dossier, (step.command(), Mode::Normal), |_, case| {
-            let custody = take_local_step(case, step, now())?;
-            Ok((record_step(case, step, custody.clone())?, custody))
+    let was_shared = loaded.stored.record.facts.ownership.remote.is_some();
+    let (mut written, ownership) =
+        amend(view, loaded, (step.command(), Mode::Normal), |_, task_state| {
+            let ownership = take_local_step(task_state, step, now())?;
+            Ok((record_step(task_state, step, ownership.clone())?, ownership))
         })?;
     if written.changed && was_shared {
-        let notice = if custody.remote.is_some() {
+        let notice = if ownership.remote.is_some() {
             "Other clones learn of this with the next step that has --remote."
         } else {
             "The task is no longer shared on a remote, so no other clone is fenced."
         };
         written.notices.push(notice.to_owned());
     }
-    Ok((written, custody))
+    Ok((written, ownership))
 }
 
 /// Takes the value of a field that the action cannot do without.

@@ -2,29 +2,29 @@
 
 use wtk_artifacts::Files as _;
 use wtk_artifacts::agentit::STATE_FILE;
-use wtk_model::{Route, Task};
+use wtk_model::{Layout, Task};
 use wtk_render::block;
-use wtk_store::{Access, Entry, Journal, Lock, Saved, Store, UserFile};
+use wtk_store::{Access, Journal, JournalEntry, Lock, Saved, Store, UserFile};
 
-use super::draft::{Draft, Page};
-use crate::dossier::Dossier;
+use super::draft::{Draft, NewFile};
+use crate::dossier::LoadedTask;
 use crate::project::CACHE;
-use crate::stored::{Stored, extras};
-use crate::survey::Survey;
+use crate::stored::{StoredRecord, extras};
+use crate::survey::ProjectView;
 use crate::{Project, Result};
 
 impl Project {
     /// Opens the file that holds the block of `task`, or refuses one that we may not write.
     pub(super) fn open_handoff(&self, task: &Task) -> Result<UserFile> {
-        let (boundary, access) = match task.id.route {
-            Route::Private => (self.root(), Access::Private),
+        let (boundary, access) = match task.id.layout {
+            Layout::Private => (self.root(), Access::Private),
             _ => (self.dir(), Access::Shared),
         };
         Ok(UserFile::open(boundary, &self.dir().join(&task.handoff), access)?)
     }
 
     /// Whether the file of `task` is still as it was when `stored` was read from it.
-    pub(crate) fn still_has(&self, task: &Task, stored: &Stored) -> Result<bool> {
+    pub(crate) fn still_has(&self, task: &Task, stored: &StoredRecord) -> Result<bool> {
         Ok(self.text(&task.handoff)? == stored.file)
     }
 }
@@ -32,48 +32,43 @@ impl Project {
 impl Draft {
     pub(super) fn commit(
         &mut self,
-        survey: &Survey<'_>,
-        dossier: &mut Dossier,
+        view: &ProjectView<'_>,
+        loaded: &mut LoadedTask,
         lock: &Lock<'_>,
     ) -> Result<Saved> {
-        let (project, task) = (survey.project, &dossier.task);
-        if dossier.has_lost_its_file() {
+        let (project, task) = (view.project, &loaded.task);
+        if loaded.has_lost_its_file() {
             lock.record(
                 &project.store.journal(&project.prefix, &task.id)?,
-                self.page.entry.clone(),
+                self.file_change.entry.clone(),
             )?;
             return Ok(Saved::Written);
         }
-        if self.page.commit(survey, task, &dossier.stored, lock)? == Saved::Overtaken {
+        if self.file_change.commit(view, task, &loaded.stored, lock)? == Saved::Overtaken {
             return Ok(Saved::Overtaken);
         }
 
         // The revision stands. Nothing below is needed to read it, so nothing below may fail it.
         if let (Some(pointer), Some((task, stored))) =
-            (&self.pointer, dossier.stored.former.as_deref())
+            (&self.pointer, loaded.stored.former.as_deref())
         {
-            let _ = pointer.commit(survey, task, stored, lock);
+            let _ = pointer.commit(view, task, stored, lock);
         }
-        extras::save(
-            project,
-            &task.id,
-            &mut dossier.stored.record,
-            std::mem::take(&mut self.terms),
-        );
+        extras::save(project, &task.id, &mut loaded.stored.record, std::mem::take(&mut self.terms));
         let _ = std::fs::create_dir(project.store.path(CACHE));
         Ok(Saved::Written)
     }
 }
 
-impl Page {
+impl NewFile {
     fn commit(
         &self,
-        survey: &Survey<'_>,
+        view: &ProjectView<'_>,
         task: &Task,
-        stored: &Stored,
+        stored: &StoredRecord,
         lock: &Lock<'_>,
     ) -> Result<Saved> {
-        let project = survey.project;
+        let project = view.project;
         let file = project.open_handoff(task)?;
         if !project.still_has(task, stored)? {
             return Ok(Saved::Overtaken);
@@ -103,7 +98,7 @@ impl Page {
         let Ok(on_disk) = block::revision_of(block) else { return Ok(()) };
         let mut revisions = journal.revisions(Some(on_disk.id));
         let known = revisions.find(|entry| entry.as_ref().map_or(true, |it| it.id == on_disk.id));
-        let found = known.transpose()?.is_none().then(|| Entry {
+        let found = known.transpose()?.is_none().then(|| JournalEntry {
             branch: self.entry.branch.clone(),
             ..crate::log::unjournalled(block, on_disk, self.entry.at)
         });

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use wtk_model::TaskId;
-use wtk_store::{Entry, Store};
+use wtk_store::{JournalEntry, Store};
 
 use super::reader::{Reader, TaskLog};
 use super::session::session_id;
@@ -42,8 +42,8 @@ fn records(
     Ok(entries.iter().rev().zip(1..).map(|(entry, turn)| record(task, entry, turn)).collect())
 }
 
-fn record(task: &TaskId, entry: &Entry, turn: usize) -> LogRecord {
-    let Entry { revision, command, changes, .. } = entry;
+fn record(task: &TaskId, entry: &JournalEntry, turn: usize) -> LogRecord {
+    let JournalEntry { revision, command, changes, .. } = entry;
     let heading = format!("{} revision {revision}: {command}\n{}", task.name, changes.join("\n"));
     let heading = Part::new(Role::Prompt, "", &heading);
     let mut record = LogRecord::new(turn, None, Some(entry.at), heading);

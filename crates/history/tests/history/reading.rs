@@ -5,8 +5,8 @@ use std::fs;
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 use serde_json::{Value, json};
 use wtk_history::{Skipped, TurnState};
-use wtk_model::{Digest, Route, TaskId};
-use wtk_store::Entry;
+use wtk_model::{Digest, Layout, TaskId};
+use wtk_store::JournalEntry;
 
 use crate::world::Agent::{Claude, Codex};
 use crate::world::{
@@ -261,11 +261,11 @@ fn a_session_is_named_by_its_header_whatever_its_file_is_called() {
 #[test]
 fn the_journal_has_a_record_for_each_revision() {
     let world = World::new();
-    let task = TaskId::new(Route::Private, "retry");
+    let task = TaskId::new(Layout::Private, "retry");
     let lock = world.store.lock(std::time::Duration::ZERO).unwrap();
     for (revision, next) in [(1, "Draft it"), (2, r"Rename retry\_cap")] {
         let id = Digest::of([next]);
-        let entry = Entry {
+        let entry = JournalEntry {
             id,
             parent: None,
             revision,

@@ -4,33 +4,33 @@ use std::collections::BTreeSet;
 
 use wtk_model::{Baseline, GitBaseline, HeadMove, ReceiptCover, cited_decisions, words};
 
-use super::Draft;
+use super::Checkpointing;
 use crate::recovery::in_force;
 use crate::terms::{digests, terms};
 
-impl Draft<'_> {
+impl Checkpointing<'_> {
     pub(super) fn renew_baseline(&mut self) {
-        let case = self.case();
-        let terms = terms(&case.contract);
+        let task_state = self.state();
+        let terms = terms(&task_state.contract);
         let texts = terms.iter().map(|term| &term.statement.text);
-        let cited = texts.chain(case.citing_items().map(|item| &item.text));
+        let cited = texts.chain(task_state.citing_items().map(|item| &item.text));
         let cited = cited.flat_map(|text| cited_decisions(text));
         let mut baseline = Baseline {
             at: self.now,
             git: self.git_baseline(),
-            files: case.contract.files.clone(),
+            files: task_state.contract.files.clone(),
             terms: terms.iter().map(|term| (term.name.clone(), term.digest)).collect(),
             decisions: cited
-                .filter(|id| case.decision(id).is_some_and(in_force))
+                .filter(|id| task_state.decision(id).is_some_and(in_force))
                 .map(Into::into)
                 .collect(),
-            notes: case.notes_digest(),
-            route: self.situation.route.map(|route| route.digest),
+            notes: task_state.notes_digest(),
+            route: self.context.route.map(|route| route.digest),
         };
 
         // A receipt is bound once. Binding it again here would let a checkpoint approve a change.
         let bound = self.record.facts.receipt.as_ref().map(|cover| cover.wording);
-        let new = case.contract.receipt.as_ref().filter(|it| Some(it.wording) != bound);
+        let new = task_state.contract.receipt.as_ref().filter(|it| Some(it.wording) != bound);
         let cover = new.map(|it| ReceiptCover {
             wording: it.wording,
             terms: if it.granted { digests(&terms) } else { BTreeSet::new() },
@@ -46,7 +46,7 @@ impl Draft<'_> {
     /// A routine checkpoint must not make a lost contract go away. Restating the objective does, and
     /// so does a file whose terms have all moved to another.
     fn keep_lost_contract(&mut self, new: &mut Baseline) {
-        let lost = &self.situation.observed.missing;
+        let lost = &self.context.observed.missing;
         let Some(old) = &self.record.facts.baseline else { return };
         let kept: BTreeSet<_> = new.terms.values().collect();
         if lost.is_empty()
@@ -66,7 +66,7 @@ impl Draft<'_> {
     }
 
     fn git_baseline(&self) -> Option<GitBaseline> {
-        let now = self.situation.checkout?;
+        let now = self.context.checkout?;
         let mut seen = GitBaseline {
             place: now.place.clone(),
             branch: now.branch.clone(),
@@ -75,7 +75,7 @@ impl Draft<'_> {
         // Committing a block moves HEAD and nothing else. That alone must not call for a new block,
         // which would then need committing in its turn.
         let unmoved =
-            self.situation.observed.movement.as_ref().is_some_and(|it| it.head == HeadMove::Same);
+            self.context.observed.movement.as_ref().is_some_and(|it| it.head == HeadMove::Same);
         let then = self.record.facts.baseline.as_ref().and_then(|baseline| baseline.git.as_ref());
         if let Some(then) = then.filter(|then| {
             unmoved

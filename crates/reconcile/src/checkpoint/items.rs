@@ -2,9 +2,9 @@
 
 use wtk_model::limits::{ITEMS, TEXT_CHARS};
 use wtk_model::report::Blocker;
-use wtk_model::{Answer, Detail, ErrorCode, Item, ItemId, Record, Route, Selection, words};
+use wtk_model::{Answer, Detail, ErrorCode, Item, ItemId, Layout, Record, Selection, words};
 
-use super::Draft;
+use super::Checkpointing;
 use crate::Refusal;
 use crate::text::{LINE_BREAKS, clean};
 
@@ -59,7 +59,7 @@ fn has_room(record: &Record) -> Result<(), Refusal> {
     Err(Refusal::new(ErrorCode::TooManyItems, "a record holds at most 1,000 items", help))
 }
 
-impl Draft<'_> {
+impl Checkpointing<'_> {
     pub(super) fn drop_items(&mut self) -> Result<(), Refusal> {
         let mut ids = Vec::new();
         for id in self.request.drop.ids() {
@@ -149,15 +149,15 @@ impl Draft<'_> {
     }
 
     fn no_such_item(&self, id: &str) -> Refusal {
-        let case = self.case();
-        let question = case.blockers().into_iter().find(|it| it.id.eq_ignore_ascii_case(id));
+        let task_state = self.state();
+        let question = task_state.blockers().into_iter().find(|it| it.id.eq_ignore_ascii_case(id));
         match question {
             Some(Blocker { id, until, .. }) => Refusal::new(
                 ErrorCode::UnknownId,
                 format!("{id} is a question of the contract, and cannot be dropped"),
                 format!("it is open until {until}; for other work, give --independent-of {id}"),
             ),
-            None => case.unknown(
+            None => task_state.unknown(
                 ErrorCode::UnknownId,
                 "item",
                 id,
@@ -167,13 +167,13 @@ impl Draft<'_> {
     }
 
     fn add_check(&mut self, claim: &str, proof: &str) -> Result<(), Refusal> {
-        let task = self.situation.task;
-        if task.id.route != Route::Private {
+        let task = self.context.task;
+        if !task.id.is_private() {
             return Err(Refusal::new(
                 ErrorCode::Usage,
                 format!(
                     "--check is for private tasks, and {} is a {} task",
-                    task.id.name, task.id.route
+                    task.id.name, task.id.layout
                 ),
                 "write the check in the task's checklist",
             ));
@@ -194,8 +194,8 @@ impl Draft<'_> {
     fn take_over_native_blockers(&mut self) -> Result<(), Refusal> {
         // An Agentit state's blockers are part of its contract, and are read from there.
         let wanted =
-            self.record.facts.baseline.is_none() && self.situation.task.id.route != Route::Agentit;
-        let Some(noted) = self.situation.notes.blockers.as_ref().filter(|_| wanted) else {
+            self.record.facts.baseline.is_none() && self.context.task.id.layout != Layout::Agentit;
+        let Some(noted) = self.context.notes.blockers.as_ref().filter(|_| wanted) else {
             return Ok(());
         };
         let text = words::clip(&wtk_secrets::mask(&noted.text), TEXT_CHARS);

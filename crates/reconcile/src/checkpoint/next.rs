@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 
 use wtk_model::{CheckId, Conditions, Digest, ErrorCode, words};
 
-use super::Draft;
+use super::Checkpointing;
 use crate::{Many, Refusal};
 
-impl Draft<'_> {
+impl Checkpointing<'_> {
     pub(super) fn set_next(&mut self) -> Result<(), Refusal> {
         let request = self.request;
         let new_phase = self.set("Phase", request.phase.as_deref(), |it| &mut it.phase)?;
@@ -57,18 +57,19 @@ impl Draft<'_> {
 
     /// Says how to go on past the approvals and blockers that have just come to hold the action.
     pub(super) fn point_out_holds(&mut self) {
-        let case = self.case();
+        let task_state = self.state();
         let is_new = |id: &str| {
             self.request.next.is_some() || self.added.iter().any(|it| it.to_string() == id)
         };
-        let approvals = case.approvals().into_iter().filter(|it| it.status.is_open());
+        let approvals = task_state.approvals().into_iter().filter(|it| it.status.is_open());
         let approvals = approvals.map(|approval| (approval.id, approval.scope));
-        let blockers = case.blockers().into_iter().map(|blocker| (blocker.id, blocker.text));
+        let blockers = task_state.blockers().into_iter().map(|blocker| (blocker.id, blocker.text));
         let holding = approvals.chain(blockers);
-        let holding = holding.filter(|(id, text)| is_new(id) && !case.is_independent_of(id, text));
+        let holding =
+            holding.filter(|(id, text)| is_new(id) && !task_state.is_independent_of(id, text));
         let ids = words::joined(holding.take(12).map(|(id, _)| id), ",");
         if !ids.is_empty() && self.record.next.is_some() {
-            let command = case.command("checkpoint", format!("--independent-of {ids}"));
+            let command = task_state.command("checkpoint", format!("--independent-of {ids}"));
             self.notices.push(format!("If the next action does not depend on {ids}: {command}"));
         }
     }
@@ -102,10 +103,10 @@ impl Draft<'_> {
     }
 
     fn check_ids(&self, given: &Many) -> Result<Vec<CheckId>, Refusal> {
-        let case = self.case();
+        let task_state = self.state();
         let mut ids = Vec::new();
         for id in given.ids() {
-            let id = &case.check(id)?.id;
+            let id = &task_state.check(id)?.id;
             if !ids.contains(id) {
                 ids.push(id.clone());
             }
@@ -114,16 +115,17 @@ impl Draft<'_> {
     }
 
     fn independent_of(&self) -> Result<BTreeMap<String, Digest>, Refusal> {
-        let case = self.case();
-        let approvals = case.approvals().into_iter().map(|approval| (approval.id, approval.scope));
-        let blockers = case.blockers().into_iter().map(|blocker| (blocker.id, blocker.text));
+        let task_state = self.state();
+        let approvals =
+            task_state.approvals().into_iter().map(|approval| (approval.id, approval.scope));
+        let blockers = task_state.blockers().into_iter().map(|blocker| (blocker.id, blocker.text));
         let known: Vec<(String, String)> = approvals.chain(blockers).collect();
         let by_id: HashMap<_, _> = known.iter().map(|it| (it.0.to_ascii_lowercase(), it)).collect();
         let find = |id: &str| {
             let found = by_id.get(&id.to_ascii_lowercase());
             found.map(|(id, text)| (id.clone(), Digest::of_words(text))).ok_or_else(|| {
                 let ids = known.iter().map(|(id, _)| id);
-                case.unknown(ErrorCode::UnknownId, "approval or blocker", id, ids)
+                task_state.unknown(ErrorCode::UnknownId, "approval or blocker", id, ids)
             })
         };
         self.request.independent_of.ids().map(find).collect()

@@ -86,29 +86,26 @@ pub struct CheckpointRequest {
 }
 
 /// How complex the agent says that the work is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Deserialize,
+    JsonSchema,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantNames,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[allow(missing_docs, reason = "the agent owns their meaning")]
 pub enum Complexity {
     Trivial,
     Bounded,
     Substantial,
     Structural,
-}
-
-impl Complexity {
-    /// Every level, from least to most.
-    pub const ALL: [Self; 4] = [Self::Trivial, Self::Bounded, Self::Substantial, Self::Structural];
-
-    /// The name that users type.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Trivial => "trivial",
-            Self::Bounded => "bounded",
-            Self::Substantial => "substantial",
-            Self::Structural => "structural",
-        }
-    }
 }
 
 /// A value of two parts, or the bare text that a flag gives for it.

@@ -1,10 +1,10 @@
 //! Findings about the block and the notes around it.
 
-use wtk_model::{CheckStatus, Code, Digest, Effect, Finding, report, words};
+use wtk_model::{CheckStatus, Digest, Effect, Finding, FindingCode, report, words};
 
-use crate::{BlockState, Case, Damage};
+use crate::{BlockState, Damage, TaskState};
 
-impl Case<'_> {
+impl TaskState<'_> {
     pub(super) fn block_findings(&self, checks: &[report::Check]) -> Vec<Finding> {
         [self.block_state(), self.no_checkpoint(), self.hand_edits(checks), self.notes_changed()]
             .into_iter()
@@ -13,13 +13,13 @@ impl Case<'_> {
     }
 
     pub(crate) fn block_state(&self) -> Option<Finding> {
-        let block = self.situation.block;
+        let block = self.context.block;
         let file = &block.path;
         let shown = block.revision.map_or(0, |revision| revision.number);
         let restore = self.command("restore", "");
         let missing = |what: String| {
             let message = format!("{what}. Shown here is revision {shown}.");
-            Finding::new(Code::BlockMissing, Effect::Stale, message, &restore)
+            Finding::new(FindingCode::BlockMissing, Effect::Stale, message, &restore)
         };
         match &block.state {
             BlockState::Absent | BlockState::Present => None,
@@ -36,22 +36,22 @@ impl Case<'_> {
                     (" Edit the file to resolve it.", mark_resolved)
                 };
                 let message = format!("{file}:{line} has {reason}.{advice}");
-                Some(Finding::new(Code::BlockDamaged, Effect::Blocked, message, repair))
+                Some(Finding::new(FindingCode::BlockDamaged, Effect::Blocked, message, repair))
             }
         }
     }
 
     /// Whether the block's file is gone, which `contract-missing` reports.
     fn file_is_gone(&self) -> bool {
-        self.situation.observed.missing.iter().any(|it| it.path == self.situation.block.path)
+        self.context.observed.missing.iter().any(|it| it.path == self.context.block.path)
     }
 
     fn no_checkpoint(&self) -> Option<Finding> {
-        let damaged = matches!(self.situation.block.state, BlockState::Damaged(_));
+        let damaged = matches!(self.context.block.state, BlockState::Damaged(_));
         if self.record.facts.baseline.is_some() || damaged || self.file_is_gone() {
             return None;
         }
-        let message = if self.situation.notes.text.is_empty() {
+        let message = if self.context.notes.text.is_empty() {
             "No checkpoint has been made."
         } else {
             "No checkpoint has been made, so the hand-written notes cannot be checked."
@@ -59,11 +59,11 @@ impl Case<'_> {
         let objective =
             if self.contract.objective.is_some() { "" } else { "--objective \"OBJECTIVE\" " };
         let repair = self.command("checkpoint", format!("{objective}--next \"NEXT ACTION\""));
-        Some(Finding::new(Code::NoCheckpoint, Effect::Stale, message, repair))
+        Some(Finding::new(FindingCode::NoCheckpoint, Effect::Stale, message, repair))
     }
 
     pub(crate) fn hand_edits(&self, checks: &[report::Check]) -> Option<Finding> {
-        let edits = &self.situation.block.edits;
+        let edits = &self.context.block.edits;
         let false_passes = checks.iter().filter(|check| {
             edits.passes.contains(&check.id)
                 && !matches!(check.status, CheckStatus::Passed | CheckStatus::Stale)
@@ -75,21 +75,27 @@ impl Case<'_> {
             .collect();
         if loosened.is_empty() {
             let message = "The block was edited by hand; the edit is shown here.";
-            let finding = Finding::new(Code::EditedByHand, Effect::Info, message, self.renew());
+            let finding =
+                Finding::new(FindingCode::EditedByHand, Effect::Info, message, self.renew());
             return edits.touched.then_some(finding);
         }
         let message = format!("A hand edit cannot loosen the block: {}.", loosened.join("; "));
-        Some(Finding::new(Code::BindingEdited, Effect::Stale, message, self.command("restore", "")))
+        Some(Finding::new(
+            FindingCode::BindingEdited,
+            Effect::Stale,
+            message,
+            self.command("restore", ""),
+        ))
     }
 
     fn notes_changed(&self) -> Option<Finding> {
         let baseline = self.record.facts.baseline.as_ref()?;
         let message = "The hand-written notes changed since the checkpoint.";
         (baseline.notes != self.notes_digest() && !self.file_is_gone())
-            .then(|| Finding::new(Code::NotesChanged, Effect::Info, message, self.renew()))
+            .then(|| Finding::new(FindingCode::NotesChanged, Effect::Info, message, self.renew()))
     }
 
     pub(crate) fn notes_digest(&self) -> Digest {
-        Digest::of_words(&self.situation.notes.words)
+        Digest::of_words(&self.context.notes.words)
     }
 }

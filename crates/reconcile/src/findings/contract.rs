@@ -4,13 +4,14 @@ use std::collections::{BTreeSet, HashMap};
 
 use similar::{ChangeTag, TextDiff};
 use wtk_model::{
-    Code, Decision, DecisionStatus, Digest, Effect, Finding, ItemKind, cited_decisions, words,
+    Decision, DecisionStatus, Digest, Effect, Finding, FindingCode, ItemKind, cited_decisions,
+    words,
 };
 
 use crate::terms::{digests, terms};
-use crate::{Case, Kept, Missing};
+use crate::{Kept, Missing, TaskState};
 
-impl Case<'_> {
+impl TaskState<'_> {
     pub(super) fn contract_findings(&self) -> Vec<Finding> {
         let mut findings = self.contract_missing();
         if findings.is_empty() {
@@ -24,46 +25,42 @@ impl Case<'_> {
     }
 
     pub(crate) fn contract_missing(&self) -> Vec<Finding> {
-        let blocked =
-            |message, repair| Finding::new(Code::ContractMissing, Effect::Blocked, message, repair);
-        let gone =
-            self.situation.observed.missing.iter().map(|Missing { path, kept }| match kept {
-                Some(Kept::InCommit(commit)) => blocked(
-                    format!("{path} is gone; commit {} had it.", commit.short()),
-                    format!(
-                        "git restore --source={} -- {}",
-                        commit.short(),
-                        words::shell_word(path)
-                    ),
-                ),
-                Some(Kept::OutsideCheckout) => {
-                    let folder = path.rsplit_once('/').map_or(".", |(folder, _)| folder);
-                    blocked(
-                        format!("{path} is committed, but this sparse checkout leaves it out."),
-                        format!("git sparse-checkout add {}", words::shell_word(folder)),
-                    )
-                }
-                None if *path != self.situation.task.handoff => blocked(
-                    format!(
-                        "{path} is gone, and no commit here has it. Ask the user for it, or for \
+        let blocked = |message, repair| {
+            Finding::new(FindingCode::ContractMissing, Effect::Blocked, message, repair)
+        };
+        let gone = self.context.observed.missing.iter().map(|Missing { path, kept }| match kept {
+            Some(Kept::InCommit(commit)) => blocked(
+                format!("{path} is gone; commit {} had it.", commit.short()),
+                format!("git restore --source={} -- {}", commit.short(), words::shell_word(path)),
+            ),
+            Some(Kept::OutsideCheckout) => {
+                let folder = path.rsplit_once('/').map_or(".", |(folder, _)| folder);
+                blocked(
+                    format!("{path} is committed, but this sparse checkout leaves it out."),
+                    format!("git sparse-checkout add {}", words::shell_word(folder)),
+                )
+            }
+            None if *path != self.context.task.handoff => blocked(
+                format!(
+                    "{path} is gone, and no commit here has it. Ask the user for it, or for \
                          the objective to go on with."
-                    ),
-                    self.state_objective(),
                 ),
-                None => blocked(
-                    format!(
-                        "{path} is gone, and no commit here has it. Ask the user for it; end the \
+                self.state_objective(),
+            ),
+            None => blocked(
+                format!(
+                    "{path} is gone, and no commit here has it. Ask the user for it; end the \
                          task only if they have given it up."
-                    ),
-                    self.command("checkpoint", "--done --because \"WHY\""),
                 ),
-            });
+                self.command("checkpoint", "--done --because \"WHY\""),
+            ),
+        });
         let mut findings: Vec<Finding> = gone.collect();
 
         // The project's own handoff has no contract file. It needs an objective once it is
         // checkpointed as work of its own.
         let facts = &self.record.facts;
-        let exempt = self.situation.task.id.is_project()
+        let exempt = self.context.task.id.is_project()
             && (facts.baseline.is_none() || facts.active.is_some());
         if findings.is_empty() && self.contract.objective.is_none() && !exempt {
             findings.push(blocked(
@@ -94,14 +91,14 @@ impl Case<'_> {
                 Some(term) => format!("{name} was reworded ({})", term.statement.source),
                 None => format!("{name} was removed"),
             });
-            if let Some(old) = self.situation.observed.old_terms.get(digest) {
+            if let Some(old) = self.context.observed.old_terms.get(digest) {
                 let new = new.map(|term| term.text()).unwrap_or_default();
                 diff.push(format!("{name}: {}", word_diff(old, &new)));
             }
         }
         let message = format!("The contract changed: {}.", words::some_of(&differing, 12));
         (!differing.is_empty()).then(|| {
-            Finding::new(Code::ContractChanged, Effect::Stale, message, self.renew())
+            Finding::new(FindingCode::ContractChanged, Effect::Stale, message, self.renew())
                 .with_detail(diff)
         })
     }
@@ -114,11 +111,11 @@ impl Case<'_> {
                  lines below it, or a table row with an id, a claim and a Proof column.",
                 place.path
             );
-            Finding::new(Code::ChecksUnreadable, Effect::Info, message, &again)
+            Finding::new(FindingCode::ChecksUnreadable, Effect::Info, message, &again)
         });
         let problems = self.contract.problems.iter().map(|problem| {
             let message = words::sentence(&format!("{}: {}", problem.source, problem.text));
-            Finding::new(Code::ContractProblem, Effect::Info, message, &again)
+            Finding::new(FindingCode::ContractProblem, Effect::Info, message, &again)
         });
         unreadable.chain(problems).collect()
     }
@@ -134,7 +131,7 @@ impl Case<'_> {
             for id in cited_decisions(&item.text) {
                 // With no decision log at all, the project keeps its decisions where we cannot see.
                 let expected = was_in_force.remove(id)
-                    || (kind == ItemKind::Decision && !self.situation.decisions.is_empty());
+                    || (kind == ItemKind::Decision && !self.context.decisions.is_empty());
                 let Some((fate, successor)) = fate(self.decision(id), expected) else { continue };
                 if successor.is_some_and(|next| cited_decisions(&item.text).any(|it| it == next)) {
                     continue;
@@ -162,7 +159,7 @@ impl Case<'_> {
         }
         let finding = |(message, id, flags): (String, String, String)| {
             let repair = self.command("checkpoint", flags);
-            Finding::new(Code::DecisionSuperseded, Effect::Stale, message, repair).about(&id)
+            Finding::new(FindingCode::DecisionSuperseded, Effect::Stale, message, repair).about(&id)
         };
         findings.into_iter().map(finding).collect()
     }
@@ -179,7 +176,7 @@ impl Case<'_> {
                        review. Review the approach again.";
         let repair = self.command("checkpoint", "--review \"WHO REVIEWED IT, AND THEIR VERDICT\"");
         (self.record.facts.reviewed? != self.under_review())
-            .then(|| Finding::new(Code::ReviewStale, Effect::Stale, message, repair))
+            .then(|| Finding::new(FindingCode::ReviewStale, Effect::Stale, message, repair))
     }
 
     /// A digest of all that a review speaks for.
@@ -188,13 +185,13 @@ impl Case<'_> {
         let stated = [&approach.complexity, &approach.risk, &approach.topology];
         let stated = stated.into_iter().map(|text| text.as_deref().unwrap_or_default());
         let recorded = self.record.items_of(ItemKind::Decision).map(|item| item.text.as_str());
-        let native = self.situation.notes.decisions.iter().map(|it| it.text.as_str());
-        let noted = self.situation.notes.approach.stated().map(|(_, text)| text);
+        let native = self.context.notes.decisions.iter().map(|it| it.text.as_str());
+        let noted = self.context.notes.approach.stated().map(|(_, text)| text);
         Digest::combine(stated.chain(recorded).chain(native).chain(noted).map(Digest::of_words))
     }
 
     fn route_findings(&self) -> Vec<Finding> {
-        let route = self.situation.route;
+        let route = self.context.route;
         let mut findings = Vec::new();
         let recorded = self.record.facts.baseline.as_ref().and_then(|baseline| baseline.route);
         if recorded.is_some() && recorded != route.map(|route| route.digest) {
@@ -208,7 +205,12 @@ impl Case<'_> {
                          go on without it."
                     .into(),
             };
-            findings.push(Finding::new(Code::RouteChanged, Effect::Stale, message, self.renew()));
+            findings.push(Finding::new(
+                FindingCode::RouteChanged,
+                Effect::Stale,
+                message,
+                self.renew(),
+            ));
         }
         if let Some(differences) =
             route.map(|it| &it.frozen.differences).filter(|it| !it.is_empty())
@@ -218,7 +220,8 @@ impl Case<'_> {
                 words::some_of(differences, 4)
             ));
             let show = self.command("route show", "");
-            let finding = Finding::new(Code::RouteConfigChanged, Effect::Info, message, show);
+            let finding =
+                Finding::new(FindingCode::RouteConfigChanged, Effect::Info, message, show);
             findings.push(finding.with_detail(differences.clone()));
         }
         findings

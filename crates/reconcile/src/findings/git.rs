@@ -3,28 +3,29 @@
 use std::collections::HashSet;
 
 use wtk_model::{
-    Checkout, Code, Effect, Finding, GitBaseline, HeadMove, Movement, Operation, RepoPath, words,
+    Checkout, Effect, Finding, FindingCode, GitBaseline, HeadMove, Movement, Operation, RepoPath,
+    words,
 };
 
-use crate::Case;
+use crate::TaskState;
 
 /// How many paths a message names. The finding's detail has them all.
 const NAMED: usize = 8;
 
-impl Case<'_> {
+impl TaskState<'_> {
     pub(super) fn git_findings(&self) -> Vec<Finding> {
-        let Some(now) = self.situation.checkout else {
+        let Some(now) = self.context.checkout else {
             let message = "This is no Git checkout, so no check can count as passed.";
-            return vec![Finding::new(Code::NoGit, Effect::Info, message, "git init")];
+            return vec![Finding::new(FindingCode::NoGit, Effect::Info, message, "git init")];
         };
         let mut findings = Vec::from_iter(now.operation.map(operation));
         let recorded = self.record.facts.baseline.as_ref().and_then(|it| it.git.as_ref());
-        if let (Some(then), Some(movement)) = (recorded, &self.situation.observed.movement) {
+        if let (Some(then), Some(movement)) = (recorded, &self.context.observed.movement) {
             findings.extend(self.branch(then.branch.as_deref(), now, "The checkpoint was made on"));
             findings.extend(self.head(then, now, movement));
             findings.extend(self.work_gone(then, now, movement));
             findings.extend(self.worktree(then, now, movement));
-        } else if let Some(noted) = &self.situation.notes.branch {
+        } else if let Some(noted) = &self.context.notes.branch {
             let lead = format!("{} names", noted.source);
             findings.extend(self.branch(Some(&noted.text), now, &lead));
         }
@@ -37,7 +38,7 @@ impl Case<'_> {
         };
         let message = format!("{lead} {}; this is {}.", name(then), name(now.branch.as_deref()));
         (then != now.branch.as_deref())
-            .then(|| Finding::new(Code::BranchChanged, Effect::Info, message, self.renew()))
+            .then(|| Finding::new(FindingCode::BranchChanged, Effect::Info, message, self.renew()))
     }
 
     fn head(&self, then: &GitBaseline, now: &Checkout, movement: &Movement) -> Option<Finding> {
@@ -63,10 +64,11 @@ impl Case<'_> {
                     words::joined(named, "; "),
                     if *count > 5 { "; …" } else { "" },
                 ));
-                finding(Code::HeadAdvanced, Effect::Info, commits + &files).with_detail(paths)
+                finding(FindingCode::HeadAdvanced, Effect::Info, commits + &files)
+                    .with_detail(paths)
             }
             HeadMove::Rewritten => finding(
-                Code::HeadRewritten,
+                FindingCode::HeadRewritten,
                 Effect::Info,
                 format!(
                     "The checkpoint's commit {commit} is not in this history, but its work is."
@@ -84,10 +86,10 @@ impl Case<'_> {
                      run `{}` instead of the repair.",
                     self.renew()
                 );
-                Finding::new(Code::HeadDiverged, Effect::Stale, message, back)
+                Finding::new(FindingCode::HeadDiverged, Effect::Stale, message, back)
             }
             HeadMove::Unknown => finding(
-                Code::HeadUnknown,
+                FindingCode::HeadUnknown,
                 Effect::Stale,
                 format!(
                     "This clone lacks the checkpoint's commit {commit}, and the code differs. \
@@ -107,7 +109,8 @@ impl Case<'_> {
         let named = words::some_of(&paths, NAMED);
         let stash = movement.reverted.iter().find_map(|reverted| reverted.stash.as_ref());
         let left_behind = then.branch.as_ref().filter(|_| then.branch != now.branch);
-        let lost = |message, repair| Finding::new(Code::WorkLost, Effect::Stale, message, repair);
+        let lost =
+            |message, repair| Finding::new(FindingCode::WorkLost, Effect::Stale, message, repair);
         let finding = match (stash, left_behind) {
             _ if paths.is_empty() => return None,
             _ if then.place.id != now.place.id => {
@@ -116,7 +119,7 @@ impl Case<'_> {
                      and pushed there; do not write it again.",
                     then.place.name
                 );
-                Finding::new(Code::WorkElsewhere, Effect::Blocked, message, "git pull")
+                Finding::new(FindingCode::WorkElsewhere, Effect::Blocked, message, "git pull")
             }
             (Some(stash), _) => {
                 let stashed =
@@ -163,7 +166,7 @@ impl Case<'_> {
         let paths = self.paths(edited.map(|change| &change.path));
         let message = format!("Edited since the checkpoint: {}.", words::some_of(&paths, NAMED));
         (!paths.is_empty()).then(|| {
-            Finding::new(Code::WorktreeChanged, Effect::Info, message, self.renew())
+            Finding::new(FindingCode::WorktreeChanged, Effect::Info, message, self.renew())
                 .with_detail(paths)
         })
     }
@@ -183,5 +186,10 @@ fn operation(operation: Operation) -> Finding {
         Operation::Bisect => ("bisect", "reset"),
     };
     let message = format!("A `git {name}` is open. Finish or abort it first.");
-    Finding::new(Code::OperationInProgress, Effect::Stale, message, format!("git {name} {finish}"))
+    Finding::new(
+        FindingCode::OperationInProgress,
+        Effect::Stale,
+        message,
+        format!("git {name} {finish}"),
+    )
 }

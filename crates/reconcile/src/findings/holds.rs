@@ -3,15 +3,15 @@
 use std::collections::HashSet;
 
 use wtk_model::report::{self, ApprovalStatus, Recovery};
-use wtk_model::{Check, CheckId, CheckStatus, Code, Effect, Finding, words};
+use wtk_model::{Check, CheckId, CheckStatus, Effect, Finding, FindingCode, words};
 
-use crate::Case;
+use crate::TaskState;
 use crate::proving::has_command;
 
 /// The most ids that a repair names.
 const NAMED: usize = 30;
 
-impl Case<'_> {
+impl TaskState<'_> {
     pub(super) fn hold_findings(&self, described: &Recovery) -> Vec<Finding> {
         let conditions = &self.record.facts.conditions;
         let awaited = conditions.after.iter().filter(|id| !conditions.met.contains(*id));
@@ -44,7 +44,7 @@ impl Case<'_> {
             } else {
                 self.command("checkpoint", format!("--drop {id} --because \"HOW IT WAS RELEASED\""))
             };
-            Finding::new(Code::BlockerOpen, effect(id, text), message, repair).about(id)
+            Finding::new(FindingCode::BlockerOpen, effect(id, text), message, repair).about(id)
         });
         approvals.chain(blockers).collect()
     }
@@ -78,7 +78,7 @@ impl Case<'_> {
                 answer,
             ),
         };
-        Finding::new(Code::ApprovalOpen, effect, format!("Approval {id} {message}."), repair)
+        Finding::new(FindingCode::ApprovalOpen, effect, format!("Approval {id} {message}."), repair)
             .about(id)
     }
 
@@ -96,19 +96,20 @@ impl Case<'_> {
                 CheckStatus::Passed => continue,
                 CheckStatus::Open if effect == Effect::Info => continue,
                 CheckStatus::Open if !has_command(check) => (
-                    Code::CheckOpen,
+                    FindingCode::CheckOpen,
                     "has not been observed. Only a proof that is one whole code span is run",
                 ),
-                CheckStatus::Open => (Code::CheckOpen, "has not been proven"),
-                CheckStatus::Stale => (Code::CheckStale, "is stale"),
-                CheckStatus::Failed => (Code::CheckFailed, "failed"),
-                CheckStatus::Unsupported => (Code::CheckUnsupported, "is unsupported"),
+                CheckStatus::Open => (FindingCode::CheckOpen, "has not been proven"),
+                CheckStatus::Stale => (FindingCode::CheckStale, "is stale"),
+                CheckStatus::Failed => (FindingCode::CheckFailed, "failed"),
+                CheckStatus::Unsupported => (FindingCode::CheckUnsupported, "is unsupported"),
             };
             let reason = standing.reason.iter().map(|reason| format!(": {reason}"));
             let message =
                 words::sentence(&format!("{} {verb}{}", check.id, words::joined(reason, "")));
             // Outside Git another run cannot make a pass count.
-            let needs_git = code == Code::CheckUnsupported && self.situation.checkout.is_none();
+            let needs_git =
+                code == FindingCode::CheckUnsupported && self.context.checkout.is_none();
             let lead = if needs_git { "git init && " } else { "" };
             let repair = format!("{lead}{}", self.way_to_prove(check));
             findings.push(Finding::new(code, effect, message, repair).about(&check.id));
@@ -116,7 +117,9 @@ impl Case<'_> {
         for id in needed.iter().filter(|id| unseen.remove(**id)) {
             let message = format!("The next action waits for {id}, which is no longer a check.");
             let repair = self.command("checkpoint", "--next \"NEXT ACTION\"");
-            findings.push(Finding::new(Code::CheckOpen, Effect::Stale, message, repair).about(id));
+            findings.push(
+                Finding::new(FindingCode::CheckOpen, Effect::Stale, message, repair).about(id),
+            );
         }
         findings
     }

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use wtk_model::{Check, Content, ErrorCode, Evidence, Outcome, Proof, RepoPath, Timestamp, words};
 
 use super::{Plan, command_of, has_command};
-use crate::{Case, Earned, Refusal, clean};
+use crate::{Earned, Refusal, TaskState, clean};
 
 /// How many of the paths that changed under a run are kept with its result.
 const DISTURBED_KEPT: usize = 20;
 
-/// What came of one [`Step`](super::Step).
+/// What came of one [`PlannedCommand`](super::Step).
 #[derive(Debug)]
 pub struct Ran {
     /// The code that it started on.
@@ -23,7 +23,7 @@ pub struct Ran {
     pub expected: Vec<(Outcome, String)>,
 }
 
-impl Case<'_> {
+impl TaskState<'_> {
     /// What the `runs` of the plan's first steps earn. A check whose commands have not all run
     /// earns only a failure.
     pub fn earned(&self, plan: &Plan, runs: &[Ran], at: Timestamp) -> Vec<Earned> {
@@ -108,7 +108,7 @@ impl Case<'_> {
     }
 
     fn content(&self) -> Option<Content> {
-        self.situation.checkout.map(|checkout| checkout.content.clone())
+        self.context.checkout.map(|checkout| checkout.content.clone())
     }
 }
 

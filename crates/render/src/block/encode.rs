@@ -1,7 +1,7 @@
 //! From a record to its block. What matters most comes first: some readers take only 20 lines.
 
 use wtk_model::{
-    Answer, Conditions, Content, Custody, Detail, Digest, GitBaseline, Grounds, Item, Record,
+    Answer, Conditions, Content, Detail, Digest, GitBaseline, Grounds, Item, Ownership, Record,
     Revision, Timestamp, report, words,
 };
 
@@ -57,7 +57,7 @@ pub fn encode(record: &Record, checks: &[report::Check], stamp: Stamp<'_>) -> (S
             sealed.covers.insert(item.id().to_string(), covers.clone());
         }
     }
-    lines.extend(custody_lines(&record.facts.custody));
+    lines.extend(ownership_lines(&record.facts.ownership));
     lines.extend(check_lines(checks));
     lines.extend(approach_lines(record));
     let git = sealed.facts.baseline.as_ref().and_then(|baseline| baseline.git.as_ref());
@@ -134,18 +134,20 @@ pub(super) fn item_line(item: &Item) -> Line {
     }
 }
 
-fn custody_lines(custody: &Custody) -> Vec<Line> {
-    let Some(owner) = &custody.owner else { return Vec::new() };
-    let how = custody.handover.as_ref().map(|handover| {
+fn ownership_lines(ownership: &Ownership) -> Vec<Line> {
+    let Some(owner) = &ownership.owner else { return Vec::new() };
+    let how = ownership.handover.as_ref().map(|handover| {
         let (from, at) = (handover.from.as_deref().unwrap_or("nobody"), words::minute(handover.at));
         match &handover.grounds {
             Grounds::Accepted(role) => format!("; accepted from {from} as {role} on {at}"),
             Grounds::Taken(source) => format!("; taken from {from} on {at} ({source})"),
         }
     });
-    let owner =
-        Line::new("Owner", format!("{owner}, epoch {}{}", custody.epoch, how.unwrap_or_default()));
-    let offer = custody.offer.as_ref().map(|offer| {
+    let owner = Line::new(
+        "Owner",
+        format!("{owner}, epoch {}{}", ownership.epoch, how.unwrap_or_default()),
+    );
+    let offer = ownership.offer.as_ref().map(|offer| {
         let provider = offer.provider.iter().map(|provider| format!(" on {provider}"));
         let finished = Some(words::list(&offer.slices)).filter(|slices| !slices.is_empty());
         let finished =
@@ -153,7 +155,7 @@ fn custody_lines(custody: &Custody) -> Vec<Line> {
         let to = format!("to {}{}{finished}", offer.to, words::list(provider));
         Line::new("Offer", to + "; frozen until accepted or aborted").with("Because", &offer.reason)
     });
-    let dispatches = custody.dispatches.iter().map(|it| Line::new("Dispatch", it.to_string()));
+    let dispatches = ownership.dispatches.iter().map(|it| Line::new("Dispatch", it.to_string()));
     [owner].into_iter().chain(offer).chain(dispatches).collect()
 }
 

@@ -106,7 +106,7 @@ fn one_line(text: &str) -> String {
     printable(text).replace('\n', "\\n")
 }
 
-pub(super) struct Page {
+pub(super) struct Brief {
     /// The task and its verdict.
     pub(super) verdict: String,
     /// What that means.
@@ -116,7 +116,7 @@ pub(super) struct Page {
     pub(super) in_full: String,
 }
 
-impl Page {
+impl Brief {
     pub(super) fn fit(&self, budget: Option<usize>) -> String {
         let whole = self.with_share(usize::MAX);
         let Some(budget) = budget.filter(|budget| whole.len() > *budget) else { return whole };

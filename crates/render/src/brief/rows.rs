@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use wtk_model::report::{self, ApprovalStatus, ChosenBy, Cited, Recovery, TaskRef};
-use wtk_model::{CheckStatus, Code, Effect, Finding, Verdict, words};
+use wtk_model::{CheckStatus, Effect, Finding, FindingCode, Verdict, words};
 
 use super::budget::Rank::{Detail, Foremost, Weighty};
 use super::budget::Row;
@@ -12,7 +12,7 @@ use crate::tally::tally;
 pub(super) fn of_no_task(recovery: &Recovery) -> Vec<Row> {
     let candidates = recovery.candidates.iter();
     let candidates =
-        candidates.map(|task| format!("{} ({}, {})", task.argument, task.route, task.handoff));
+        candidates.map(|task| format!("{} ({}, {})", task.argument, task.layout, task.handoff));
     let (label, command) = if recovery.verdict == Verdict::Ambiguous {
         ("Choose", "wtk-handoff recover TASK    (ask the user if you do not know which)")
     } else {
@@ -38,13 +38,13 @@ pub(super) fn of_task(recovery: &Recovery, task: &TaskRef) -> Vec<Row> {
         recovery.approvals.iter().partition(|approval| approval.status.is_open());
     let set_aside = set_aside(recovery);
     let approval = |it: &report::Approval| approval(it, &set_aside);
-    let rule = |it: &report::Entry| (it.id.clone(), entry(it));
+    let rule = |it: &report::ItemReport| (it.id.clone(), entry(it));
     let blocker = |it: &report::Blocker| (Some(it.id.clone()), blocker(it, &set_aside));
     let (unrecorded, since): (Vec<_>, Vec<_>) = recovery
         .findings
         .iter()
         .filter(|it| is_news(it))
-        .partition(|it| it.code == Code::UnrecordedTurns);
+        .partition(|it| it.code == FindingCode::UnrecordedTurns);
     vec![
         Row::new("Next", Foremost, recovery.next.iter().map(next)),
         Row::new("Why", Weighty, pressing().flat_map(explain)),
@@ -102,7 +102,7 @@ fn next(next: &report::Next) -> String {
 
 fn explain(finding: &Finding) -> Vec<String> {
     // Lists of paths are named in the message already; diffs and refs are not.
-    let shown = matches!(finding.code, Code::ContractChanged | Code::UnrecordedTurns);
+    let shown = matches!(finding.code, FindingCode::ContractChanged | FindingCode::UnrecordedTurns);
     let detail = finding.detail.iter().filter(|_| shown).map(|line| format!("  {line}"));
     [finding.message.clone()].into_iter().chain(detail).collect()
 }
@@ -125,7 +125,7 @@ pub fn repairs<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<String> {
     repairs
 }
 
-fn entry(entry: &report::Entry) -> String {
+fn entry(entry: &report::ItemReport) -> String {
     let cites =
         entry.cites.iter().map(|it| format!(" [{} ({})]", words::clip(&it.text, 160), it.source));
     match &entry.id {
@@ -167,7 +167,7 @@ fn blocker(blocker: &report::Blocker, set_aside: &HashSet<&String>) -> String {
     )
 }
 
-fn owner(ownership: &report::Ownership) -> String {
+fn owner(ownership: &report::OwnershipReport) -> String {
     let offer = if ownership.token.is_some() { ", on offer" } else { "" };
     format!("{}, epoch {}{offer}", ownership.owner, ownership.epoch)
 }
@@ -192,8 +192,9 @@ fn is_news(finding: &Finding) -> bool {
 }
 
 fn since(news: &[&Finding]) -> Vec<String> {
-    let went_on =
-        news.iter().any(|it| matches!(it.code, Code::HeadAdvanced | Code::WorktreeChanged));
+    let went_on = news
+        .iter()
+        .any(|it| matches!(it.code, FindingCode::HeadAdvanced | FindingCode::WorktreeChanged));
     let caution =
         went_on.then(|| "Look before you start: the next action may be done already.".into());
     news.iter().map(|finding| finding.message.clone()).chain(caution).collect()
@@ -234,7 +235,7 @@ fn about(recovery: &Recovery, task: &TaskRef) -> String {
     let phase = recovery.phase.as_ref().map(|phase| format!("phase {phase}"));
     let revision = recovery.revision.map(|revision| format!("revision {revision}"));
     let time = recovery.checkpointed_at.map(|at| format!("checkpointed {}", words::minute(at)));
-    let facts = [Some(task.route.to_string()), phase, revision, time];
+    let facts = [Some(task.layout.to_string()), phase, revision, time];
     let rule = why_chosen(task).map(|rule| format!("; {rule}")).unwrap_or_default();
     words::list(facts.into_iter().flatten()) + &rule
 }

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use indicatif::{FormattedDuration, ProgressBar, ProgressStyle};
 use wtk_commands::Result;
-use wtk_commands::prove::{CommandRun, Progress, ProveRequest, Proved, Selection, observe, prove};
+use wtk_commands::prove::{
+    CheckSelection, CommandRun, Progress, ProveRequest, Proved, observe, prove,
+};
 use wtk_model::{CheckStatus, Outcome, words};
 
 use crate::args::{TaskArg, free_text};
@@ -73,7 +75,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 pub(super) fn run(args: Args, context: &Context) -> Result<Exit> {
     let Args { task, check, slice, force, timeout, dry_run, observed, note } = args;
-    let selection = Selection { checks: check.into(), slices: slice.into() };
+    let selection = CheckSelection { checks: check.into(), slices: slice.into() };
     let project = context.project()?;
     let proved = if let Some((seen, note)) = observed.zip(note) {
         let outcome = match seen {

@@ -1,6 +1,6 @@
 //! The steps that can be asked for.
 
-use wtk_model::{Custody, Digest, DispatchState, ErrorCode, words};
+use wtk_model::{Digest, DispatchState, ErrorCode, Ownership, words};
 
 use crate::Refusal;
 use crate::text::{clean, clean_optional};
@@ -97,7 +97,7 @@ impl Step {
     /// Identifies this step as taken `by` one agent in one checkout `from` one state.
     ///
     /// A process that died after its remote step finds this key there when it is run again.
-    pub(super) fn key(&self, from: &Custody, by: [&str; 2]) -> Digest {
+    pub(super) fn key(&self, from: &Ownership, by: [&str; 2]) -> Digest {
         let what = match self {
             Self::Accept { token } => token.clone(),
             Self::Offer { slices, provider, incomplete, .. } => {
@@ -110,16 +110,16 @@ impl Step {
         Digest::of([&what, by[0], by[1], &from])
     }
 
-    /// What happened, for the journal. `custody` is what the step led to.
-    pub(super) fn describe(&self, custody: &Custody) -> String {
-        let owner = custody.owner.as_deref().unwrap_or_default();
+    /// What happened, for the journal. `ownership` is what the step led to.
+    pub(super) fn describe(&self, ownership: &Ownership) -> String {
+        let owner = ownership.owner.as_deref().unwrap_or_default();
         match self {
             Self::Offer { to, reason, .. } => format!("{owner} offered the task to {to}: {reason}"),
             Self::Accept { .. } => format!("{owner} accepted the task"),
             Self::Abort { reason } => format!("{owner} took the offer back: {reason}"),
             Self::Take { source } => format!("{owner} took the task over: {source}"),
             Self::Dispatch { work, role } => {
-                format!("W{} pending: {work} to {role}", custody.dispatched)
+                format!("W{} pending: {work} to {role}", ownership.dispatched)
             }
             Self::Update { id, state, agent } => agent
                 .iter()

@@ -20,7 +20,7 @@ pub struct Caller {
 /// The ownership of a task. It has no owner until its first offer or dispatch.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Custody {
+pub struct Ownership {
     /// Rises with every change of ownership, and never falls.
     pub epoch: u64,
     /// The owner's name.
@@ -51,8 +51,8 @@ pub struct Custody {
     pub remote: Option<String>,
 }
 
-impl Custody {
-    /// Orders two copies of one task's custody: a later one never has less.
+impl Ownership {
+    /// Orders two copies of one task's ownership: a later one never has less.
     pub fn progress(&self) -> impl Ord + use<> {
         let ended = self.dispatched.saturating_sub(self.dispatches.len().try_into().unwrap_or(0));
         (self.epoch, self.dispatched, ended)

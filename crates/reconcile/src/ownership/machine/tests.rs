@@ -20,7 +20,12 @@ const WORK: [(&str, &[u8]); 6] = [
     ("the rest of C4", &[4]),
 ];
 
-fn attempt(custody: &Custody, name: &str, step: &Step, content: u8) -> Result<Custody, Refusal> {
+fn attempt(
+    ownership: &Ownership,
+    name: &str,
+    step: &Step,
+    content: u8,
+) -> Result<Ownership, Refusal> {
     let slice = |id: &str, checks: &[&str]| Slice {
         id: id.into(),
         checks: checks.iter().map(|id| CheckId((*id).into())).collect(),
@@ -32,7 +37,7 @@ fn attempt(custody: &Custody, name: &str, step: &Step, content: u8) -> Result<Cu
         content: Digest::of([[content]]),
         slices: &[slice("S1", &["C1", "C2"]), slice("S2", &["C3"])],
     };
-    advance(custody, step, &moment)
+    advance(ownership, step, &moment)
 }
 
 fn offer() -> Step {
@@ -65,14 +70,14 @@ proptest! {
     fn no_sequence_gives_two_owners_a_falling_epoch_or_work_live_twice(
         moves in prop::collection::vec((0..NAMES.len(), 0..10_u8, 0..12_usize, 0..8_u8), 0..60),
     ) {
-        let (mut custody, mut tokens, mut spent) = (Custody::default(), Vec::new(), Vec::new());
+        let (mut ownership, mut tokens, mut spent) = (Ownership::default(), Vec::new(), Vec::new());
         for (who, kind, pick, content) in moves {
             let step = step(kind, pick, &tokens);
-            let Ok(next) = attempt(&custody, NAMES[who], &step, content / 7) else { continue };
+            let Ok(next) = attempt(&ownership, NAMES[who], &step, content / 7) else { continue };
 
-            prop_assert!(next.epoch >= custody.epoch);
-            if let (Some(former), true) = (&custody.owner, next.owner != custody.owner) {
-                prop_assert!(next.epoch > custody.epoch);
+            prop_assert!(next.epoch >= ownership.epoch);
+            if let (Some(former), true) = (&ownership.owner, next.owner != ownership.owner) {
+                prop_assert!(next.epoch > ownership.epoch);
                 let handed_over = matches!(step, Step::Accept { .. } | Step::Take { .. });
                 prop_assert!(handed_over);
                 let former = Caller { name: Some(former.clone()), session: None };
@@ -93,7 +98,7 @@ proptest! {
             prop_assert_eq!(live.iter().collect::<BTreeSet<_>>().len(), live.len());
 
             tokens.extend(token(&next));
-            custody = next;
+            ownership = next;
         }
     }
 }

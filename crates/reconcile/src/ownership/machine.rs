@@ -6,7 +6,7 @@
 //! ```
 
 use wtk_model::{
-    Caller, Custody, Digest, Dispatch, DispatchState, ErrorCode, Grounds, Handover, Offer, Slice,
+    Caller, Digest, Dispatch, DispatchState, ErrorCode, Grounds, Handover, Offer, Ownership, Slice,
     Timestamp, words,
 };
 
@@ -25,35 +25,40 @@ pub(super) struct Moment<'a> {
 }
 
 /// Whether `caller` has handed the task over. The owner's name counts in any session.
-pub(super) fn is_fenced(custody: &Custody, caller: &Caller) -> bool {
+pub(super) fn is_fenced(ownership: &Ownership, caller: &Caller) -> bool {
     let name = caller.name.as_ref();
-    let by_name = name.is_some_and(|name| custody.fenced_names.contains(name));
-    let by_session = caller.session.is_some_and(|it| custody.fenced_sessions.contains(&it));
-    (by_name || by_session) && name != custody.owner.as_ref()
+    let by_name = name.is_some_and(|name| ownership.fenced_names.contains(name));
+    let by_session = caller.session.is_some_and(|it| ownership.fenced_sessions.contains(&it));
+    (by_name || by_session) && name != ownership.owner.as_ref()
 }
 
 /// What a successor must give to accept the offer that is out. It is stored nowhere.
-pub(super) fn token(custody: &Custody) -> Option<String> {
-    let offer = custody.offer.as_ref()?;
-    let owner = custody.owner.clone().unwrap_or_default();
-    let parts = [owner, custody.epoch.to_string(), offer.at.to_string(), offer.content.to_string()];
+pub(super) fn token(ownership: &Ownership) -> Option<String> {
+    let offer = ownership.offer.as_ref()?;
+    let owner = ownership.owner.clone().unwrap_or_default();
+    let parts =
+        [owner, ownership.epoch.to_string(), offer.at.to_string(), offer.content.to_string()];
     Some(Digest::of(parts).to_string())
 }
 
-pub(super) fn advance(from: &Custody, step: &Step, now: &Moment<'_>) -> Result<Custody, Refusal> {
-    let mut custody = from.clone();
+pub(super) fn advance(
+    from: &Ownership,
+    step: &Step,
+    now: &Moment<'_>,
+) -> Result<Ownership, Refusal> {
+    let mut ownership = from.clone();
     match step {
         Step::Offer { to, reason, slices, provider, incomplete } => {
-            act_as_owner(&mut custody, now)?;
-            if !custody.dispatches.is_empty() {
+            act_as_owner(&mut ownership, now)?;
+            if !ownership.dispatches.is_empty() {
                 return Err(Refusal::new(
                     ErrorCode::DispatchLive,
-                    format!("dispatches are live: {}", words::joined(&custody.dispatches, "; ")),
+                    format!("dispatches are live: {}", words::joined(&ownership.dispatches, "; ")),
                     "wait for them or stop them, then record that with `dispatch update`",
                 ));
             }
-            custody.epoch += 1;
-            custody.offer = Some(Offer {
+            ownership.epoch += 1;
+            ownership.offer = Some(Offer {
                 to: to.clone(),
                 reason: reason.clone(),
                 slices: if *incomplete { Vec::new() } else { slices.clone() },
@@ -65,21 +70,21 @@ pub(super) fn advance(from: &Custody, step: &Step, now: &Moment<'_>) -> Result<C
         }
         Step::Accept { token } => {
             let role = check_acceptance(from, token, now)?.to.clone();
-            hand_over(&mut custody, Grounds::Accepted(role), now);
+            hand_over(&mut ownership, Grounds::Accepted(role), now);
         }
         Step::Abort { .. } => {
             require_owner(from, now)?;
-            custody.offer.take().ok_or_else(|| no_offer(from))?;
-            custody.epoch += 1;
+            ownership.offer.take().ok_or_else(|| no_offer(from))?;
+            ownership.epoch += 1;
         }
         Step::Take { .. } if from.offer.is_none() && from.owner.as_deref() == Some(now.name) => {}
-        Step::Take { source } => hand_over(&mut custody, Grounds::Taken(source.clone()), now),
+        Step::Take { source } => hand_over(&mut ownership, Grounds::Taken(source.clone()), now),
         Step::Dispatch { work, role } => {
-            act_as_owner(&mut custody, now)?;
-            require_not_live(&custody, work, now.slices)?;
-            custody.dispatched += 1;
-            custody.dispatches.push(Dispatch {
-                id: format!("W{}", custody.dispatched),
+            act_as_owner(&mut ownership, now)?;
+            require_not_live(&ownership, work, now.slices)?;
+            ownership.dispatched += 1;
+            ownership.dispatches.push(Dispatch {
+                id: format!("W{}", ownership.dispatched),
                 work: work.clone(),
                 role: role.clone(),
                 state: DispatchState::Pending,
@@ -88,19 +93,19 @@ pub(super) fn advance(from: &Custody, step: &Step, now: &Moment<'_>) -> Result<C
         }
         Step::Update { id, state, agent } => {
             require_open(from, now.caller)?;
-            let dispatch = custody.dispatches.iter_mut().find(|dispatch| dispatch.id == *id);
+            let dispatch = ownership.dispatches.iter_mut().find(|dispatch| dispatch.id == *id);
             let dispatch = dispatch.ok_or_else(|| not_live(from, id))?;
             dispatch.state = *state;
             dispatch.agent = agent.clone().or(dispatch.agent.take());
-            custody.dispatches.retain(|dispatch| dispatch.state.is_live());
+            ownership.dispatches.retain(|dispatch| dispatch.state.is_live());
         }
     }
-    Ok(custody)
+    Ok(ownership)
 }
 
-fn require_owner(custody: &Custody, now: &Moment<'_>) -> Result<(), Refusal> {
-    require_unfenced(custody, now.caller)?;
-    match &custody.owner {
+fn require_owner(ownership: &Ownership, now: &Moment<'_>) -> Result<(), Refusal> {
+    require_unfenced(ownership, now.caller)?;
+    match &ownership.owner {
         Some(owner) if owner != now.name => Err(Refusal::new(
             ErrorCode::NotOwner,
             format!("only the owner, {owner}, may do that, and you are {}", now.name),
@@ -111,35 +116,35 @@ fn require_owner(custody: &Custody, now: &Moment<'_>) -> Result<(), Refusal> {
 }
 
 /// Requires the owner of an open task. The first to offer or dispatch becomes the owner.
-fn act_as_owner(custody: &mut Custody, now: &Moment<'_>) -> Result<(), Refusal> {
-    require_owner(custody, now)?;
-    require_open(custody, now.caller)?;
-    if custody.owner.is_none() {
-        custody.owner = Some(now.name.to_owned());
-        custody.epoch += 1;
+fn act_as_owner(ownership: &mut Ownership, now: &Moment<'_>) -> Result<(), Refusal> {
+    require_owner(ownership, now)?;
+    require_open(ownership, now.caller)?;
+    if ownership.owner.is_none() {
+        ownership.owner = Some(now.name.to_owned());
+        ownership.epoch += 1;
     }
     Ok(())
 }
 
 fn check_acceptance<'a>(
-    custody: &'a Custody,
+    ownership: &'a Ownership,
     given: &str,
     now: &Moment<'_>,
 ) -> Result<&'a Offer, Refusal> {
-    let offer = custody.offer.as_ref().ok_or_else(|| no_offer(custody))?;
-    let (code, message, help) = if custody.owner.as_deref() == Some(now.name) {
+    let offer = ownership.offer.as_ref().ok_or_else(|| no_offer(ownership))?;
+    let (code, message, help) = if ownership.owner.as_deref() == Some(now.name) {
         (
             ErrorCode::OwnOffer,
             "an offer is accepted under another name",
             "take it back with `transfer abort`",
         )
-    } else if is_fenced(custody, now.caller) {
+    } else if is_fenced(ownership, now.caller) {
         (
             ErrorCode::NotOwner,
             "you have already handed this task over",
             "a fresh agent accepts, under a new name",
         )
-    } else if token(custody).as_deref() != Some(given) {
+    } else if token(ownership).as_deref() != Some(given) {
         (
             ErrorCode::WrongToken,
             "that is not the token of the offer that is out",
@@ -157,25 +162,25 @@ fn check_acceptance<'a>(
     Err(Refusal::new(code, message, help))
 }
 
-fn no_offer(custody: &Custody) -> Refusal {
-    let owner = custody.owner.as_deref().unwrap_or("nobody");
+fn no_offer(ownership: &Ownership) -> Refusal {
+    let owner = ownership.owner.as_deref().unwrap_or("nobody");
     let message = format!("no offer is out; {owner} owns the task");
     Refusal::new(ErrorCode::NoOffer, message, "run `recover` to see where the task stands")
 }
 
-fn hand_over(custody: &mut Custody, grounds: Grounds, now: &Moment<'_>) {
-    let from = custody.owner.replace(now.name.to_owned());
-    custody.fenced_names.extend(from.clone());
-    custody.fenced_sessions.extend(custody.offer.take().and_then(|offer| offer.session));
-    custody.fenced_names.remove(now.name);
+fn hand_over(ownership: &mut Ownership, grounds: Grounds, now: &Moment<'_>) {
+    let from = ownership.owner.replace(now.name.to_owned());
+    ownership.fenced_names.extend(from.clone());
+    ownership.fenced_sessions.extend(ownership.offer.take().and_then(|offer| offer.session));
+    ownership.fenced_names.remove(now.name);
     // A successor that runs as a subagent shares its parent's session.
-    custody.fenced_sessions.retain(|session| Some(*session) != now.caller.session);
-    custody.handover = Some(Handover { from, at: now.at, grounds });
-    custody.epoch += 1;
+    ownership.fenced_sessions.retain(|session| Some(*session) != now.caller.session);
+    ownership.handover = Some(Handover { from, at: now.at, grounds });
+    ownership.epoch += 1;
 }
 
-fn require_not_live(custody: &Custody, work: &str, slices: &[Slice]) -> Result<(), Refusal> {
-    let clash = custody.dispatches.iter().find(|it| overlap(&it.work, work, slices));
+fn require_not_live(ownership: &Ownership, work: &str, slices: &[Slice]) -> Result<(), Refusal> {
+    let clash = ownership.dispatches.iter().find(|it| overlap(&it.work, work, slices));
     clash.map_or(Ok(()), |live| {
         Err(Refusal::new(ErrorCode::AlreadyDispatched,
             format!("that work is already out ({live})"),
@@ -191,12 +196,12 @@ pub(super) fn dispatch_number(id: &str) -> Option<u32> {
     id.strip_prefix('W')?.parse().ok()
 }
 
-fn not_live(custody: &Custody, id: &str) -> Refusal {
-    let help = match words::list(custody.dispatches.iter().map(|dispatch| &dispatch.id)) {
+fn not_live(ownership: &Ownership, id: &str) -> Refusal {
+    let help = match words::list(ownership.dispatches.iter().map(|dispatch| &dispatch.id)) {
         none if none.is_empty() => "no dispatch is live".to_owned(),
         live => format!("the live ones are {live}"),
     };
-    if dispatch_number(id).is_some_and(|number| (1..=custody.dispatched).contains(&number)) {
+    if dispatch_number(id).is_some_and(|number| (1..=ownership.dispatched).contains(&number)) {
         Refusal::new(ErrorCode::DispatchEnded, format!("{id} has already ended"), help)
     } else {
         Refusal::new(ErrorCode::UnknownId, format!("there is no dispatch {id}"), help)

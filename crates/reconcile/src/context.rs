@@ -8,14 +8,14 @@ use wtk_model::report::{ChosenBy, FrozenRoute};
 use wtk_model::{
     Caller, Check, CheckId, Checkout, Commit, Contract, Decision, Detail, Digest, ErrorCode,
     Fingerprint, HandEdits, ItemId, Movement, Notes, ObjectId, Proof, Record, RepoPath, Revision,
-    Route, Source, Statement, Task, words,
+    Source, Statement, Task, words,
 };
 
 use crate::Refusal;
 
 /// All that is known about a task, apart from its record.
 #[derive(Clone, Copy, Debug)]
-pub struct Situation<'a> {
+pub struct TaskContext<'a> {
     /// The task.
     pub task: &'a Task,
     /// What names it in a shell.
@@ -149,21 +149,21 @@ pub enum Kept {
 
 /// One record in one situation.
 #[derive(Clone, Debug)]
-pub struct Case<'a> {
-    pub(crate) situation: Situation<'a>,
+pub struct TaskState<'a> {
+    pub(crate) context: TaskContext<'a>,
     pub(crate) record: &'a Record,
     pub(crate) contract: Cow<'a, Contract>,
 }
 
-impl<'a> Situation<'a> {
+impl<'a> TaskContext<'a> {
     /// Puts `record` in this situation.
-    pub fn with(self, record: &'a Record) -> Case<'a> {
+    pub fn with(self, record: &'a Record) -> TaskState<'a> {
         let mut contract = Cow::Borrowed(self.contract);
         if let (None, Some(text)) = (&contract.objective, &record.objective) {
             let source = self.source(None);
             contract.to_mut().objective = Some(Statement { text: text.clone(), source });
         }
-        for item in record.items.iter().filter(|_| self.task.id.route == Route::Private) {
+        for item in record.items.iter().filter(|_| self.task.id.is_private()) {
             if let Detail::Check { proof } = &item.detail {
                 let source = self.source(Some(item.id()));
                 contract.to_mut().checks.push(Check {
@@ -175,7 +175,7 @@ impl<'a> Situation<'a> {
                 });
             }
         }
-        Case { situation: self, record, contract }
+        TaskState { context: self, record, contract }
     }
 
     /// Where an item stands, or else the block.
@@ -185,7 +185,7 @@ impl<'a> Situation<'a> {
     }
 }
 
-impl Case<'_> {
+impl TaskState<'_> {
     /// What the files say, with the objective and the checks that the record adds.
     pub fn contract(&self) -> &Contract {
         &self.contract
@@ -193,7 +193,7 @@ impl Case<'_> {
 
     /// The command line `wtk-handoff VERB TASK FLAGS`.
     pub fn command(&self, verb: &str, flags: impl Display) -> String {
-        format!("wtk-handoff {verb} {} {flags}", self.situation.argument).trim_end().to_owned()
+        format!("wtk-handoff {verb} {} {flags}", self.context.argument).trim_end().to_owned()
     }
 
     /// The check that a user means by `id`.
@@ -233,17 +233,17 @@ impl Case<'_> {
             known if known.is_empty() => "it has none".to_owned(),
             known => format!("it has {known}"),
         };
-        let (task, id) = (&self.situation.task.id.name, words::clip(id, 60));
+        let (task, id) = (&self.context.task.id.name, words::clip(id, 60));
         Refusal::new(code, format!("{task} has no {noun} {id}"), help)
     }
 
     /// A path of the checkout as the project sees it.
     pub(crate) fn shown(&self, path: &RepoPath) -> String {
-        path.seen_from(self.situation.project)
+        path.seen_from(self.context.project)
     }
 
     /// The fingerprint of the code as it is now.
     pub(crate) fn fingerprint(&self) -> Option<&Fingerprint> {
-        self.situation.checkout.map(|checkout| &checkout.content.fingerprint)
+        self.context.checkout.map(|checkout| &checkout.content.fingerprint)
     }
 }

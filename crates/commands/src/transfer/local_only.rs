@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use wtk_model::Route;
 use wtk_route::CONFIG_PATH;
 
 use crate::Result;
-use crate::dossier::Dossier;
-use crate::survey::Survey;
+use crate::dossier::LoadedTask;
+use crate::survey::ProjectView;
 
 /// What a successor on another machine would not have.
 #[derive(Debug, Default, Serialize, JsonSchema)]
-pub struct Lacking {
+#[schemars(rename = "Lacking")]
+pub struct LocalOnly {
     /// The files with uncommitted work, the one that holds the offer among them.
     pub uncommitted: BTreeSet<String>,
     /// How many commits no remote is known to have.
@@ -22,21 +22,21 @@ pub struct Lacking {
     pub private: BTreeSet<String>,
 }
 
-impl Lacking {
+impl LocalOnly {
     /// What will be lacking once the offer is written.
-    pub(super) fn find(survey: &Survey<'_>, dossier: &Dossier) -> Result<Self> {
-        let (project, task) = (survey.project, &dossier.task);
-        let contract = dossier.stored.record.facts.baseline.iter().flat_map(|it| &it.files);
-        let route = dossier.route.iter().flat_map(|route| [route.path.as_str(), CONFIG_PATH]);
-        let others = contract.map(String::as_str).chain(route).filter(|path| survey.exists(path));
+    pub(super) fn find(view: &ProjectView<'_>, loaded: &LoadedTask) -> Result<Self> {
+        let (project, task) = (view.project, &loaded.task);
+        let contract = loaded.stored.record.facts.baseline.iter().flat_map(|it| &it.files);
+        let route = loaded.route.iter().flat_map(|route| [route.path.as_str(), CONFIG_PATH]);
+        let others = contract.map(String::as_str).chain(route).filter(|path| view.exists(path));
         let files: BTreeSet<String> = others.chain([&*task.handoff]).map(Into::into).collect();
-        let (Some(repo), Some(checkout)) = (&survey.repo, survey.checkout()?) else {
+        let (Some(repo), Some(checkout)) = (&view.repo, view.checkout()?) else {
             return Ok(Self { private: files, ..Self::default() });
         };
 
         let mut private = BTreeSet::new();
         for path in files {
-            let is_ours = task.id.route == Route::Private && path == task.handoff;
+            let is_ours = task.id.is_private() && path == task.handoff;
             if is_ours || repo.is_ignored(&project.in_repo(&path))? {
                 private.insert(path);
             }

@@ -1,7 +1,7 @@
 //! `wtk-handoff transfer`.
 
 use wtk_commands::Result;
-use wtk_commands::transfer::{Action, Lacking, TransferRequest, Transferred, transfer};
+use wtk_commands::transfer::{Action, LocalOnly, TransferRequest, Transferred, transfer};
 use wtk_model::report::OwnershipState;
 use wtk_model::words;
 
@@ -138,7 +138,7 @@ impl Present for Transferred {
     }
 }
 
-fn only_here(Lacking { uncommitted, unpushed, private }: &Lacking) -> Vec<String> {
+fn only_here(LocalOnly { uncommitted, unpushed, private }: &LocalOnly) -> Vec<String> {
     let commits = if *unpushed == 0 { String::new() } else { words::count(*unpushed, "commit") };
     let kinds = [
         ("uncommitted", words::some_of(uncommitted, FILES)),

@@ -7,7 +7,7 @@ mod shared;
 mod work;
 
 use wtk_model::{
-    Caller, CheckStatus, Custody, Detail, Digest, ErrorCode, Record, Timestamp, Verdict, words,
+    Caller, CheckStatus, Detail, Digest, ErrorCode, Ownership, Record, Timestamp, Verdict, words,
 };
 
 use self::machine::{Moment, advance, is_fenced};
@@ -16,7 +16,7 @@ pub use self::request::Step;
 pub use self::shared::{take_local_step, take_shared_step};
 use crate::checkpoint::put;
 use crate::terms::{digests, terms};
-use crate::{Amended, Case, Refusal};
+use crate::{Amended, Refusal, TaskState};
 
 /// The caller's name, without which no step is taken.
 pub fn require_name(caller: &Caller) -> Result<&str, Refusal> {
@@ -27,11 +27,11 @@ pub fn require_name(caller: &Caller) -> Result<&str, Refusal> {
 }
 
 /// Refuses a caller who has handed the task over.
-pub fn require_unfenced(custody: &Custody, caller: &Caller) -> Result<(), Refusal> {
-    if !is_fenced(custody, caller) {
+pub fn require_unfenced(ownership: &Ownership, caller: &Caller) -> Result<(), Refusal> {
+    if !is_fenced(ownership, caller) {
         return Ok(());
     }
-    let owner = custody.owner.as_deref().unwrap_or("another agent");
+    let owner = ownership.owner.as_deref().unwrap_or("another agent");
     Err(Refusal::new(
         ErrorCode::NotOwner,
         format!("you handed this task over, and {owner} owns it now"),
@@ -40,9 +40,9 @@ pub fn require_unfenced(custody: &Custody, caller: &Caller) -> Result<(), Refusa
 }
 
 /// Refuses a checkpoint, proof or dispatch by a former owner, or by anyone while an offer is out.
-pub fn require_open(custody: &Custody, caller: &Caller) -> Result<(), Refusal> {
-    require_unfenced(custody, caller)?;
-    custody.offer.as_ref().map_or(Ok(()), |offer| {
+pub fn require_open(ownership: &Ownership, caller: &Caller) -> Result<(), Refusal> {
+    require_unfenced(ownership, caller)?;
+    ownership.offer.as_ref().map_or(Ok(()), |offer| {
         Err(Refusal::new(ErrorCode::Frozen,
             format!("the task is frozen: it is on offer to {}", offer.to),
             "the successor runs `recover` and `transfer accept`, or the owner runs `transfer abort`",
@@ -50,32 +50,36 @@ pub fn require_open(custody: &Custody, caller: &Caller) -> Result<(), Refusal> {
     })
 }
 
-/// Takes `step` from `custody`, which is the record's own or the newer one that a remote has.
+/// Takes `step` from `ownership`, which is the record's own or the newer one that a remote has.
 fn take_step(
-    case: &Case<'_>,
-    custody: &Custody,
+    task_state: &TaskState<'_>,
+    ownership: &Ownership,
     step: &Step,
     at: Timestamp,
-) -> Result<Custody, Refusal> {
-    let caller = case.situation.caller;
+) -> Result<Ownership, Refusal> {
+    let caller = task_state.context.caller;
     let name = require_name(caller)?;
     if let Step::Offer { slices, .. } = step {
-        slices.iter().try_for_each(|slice| case.slice(slice).map(drop))?;
+        slices.iter().try_for_each(|slice| task_state.slice(slice).map(drop))?;
     }
-    let (content, slices) = (case.on_offer(), &case.contract.slices[..]);
-    let next = advance(custody, step, &Moment { caller, name, at, content, slices })?;
-    case.allows(step)?;
+    let (content, slices) = (task_state.on_offer(), &task_state.contract.slices[..]);
+    let next = advance(ownership, step, &Moment { caller, name, at, content, slices })?;
+    task_state.allows(step)?;
     Ok(next)
 }
 
-/// The record once `step` has led to `custody`.
-pub fn record_step(case: &Case<'_>, step: &Step, custody: Custody) -> Result<Amended, Refusal> {
-    let mut record: Record = case.record.clone();
-    let mut changes = vec![step.describe(&custody)];
-    record.facts.custody = custody;
+/// The record once `step` has led to `ownership`.
+pub fn record_step(
+    task_state: &TaskState<'_>,
+    step: &Step,
+    ownership: Ownership,
+) -> Result<Amended, Refusal> {
+    let mut record: Record = task_state.record.clone();
+    let mut changes = vec![step.describe(&ownership)];
+    record.facts.ownership = ownership;
     if let Step::Offer { slices, incomplete: true, reason, .. } = step {
         let batch = if slices.is_empty() { "The work".into() } else { words::list(slices) };
-        let unproven = case.unproven(slices)?;
+        let unproven = task_state.unproven(slices)?;
         let why = if unproven.is_empty() { words::clip(reason, 200) } else { unproven };
         let until = "the successor has taken stock of what is unfinished".into();
         let text = format!("{batch} was offered unfinished: {why}");
@@ -85,7 +89,7 @@ pub fn record_step(case: &Case<'_>, step: &Step, custody: Custody) -> Result<Ame
     Ok(Amended { record, changes })
 }
 
-impl Case<'_> {
+impl TaskState<'_> {
     /// The conditions that a step has beyond ownership.
     fn allows(&self, step: &Step) -> Result<(), Refusal> {
         let finished = self.finished().is_some();

@@ -1,58 +1,60 @@
 //! What a recovery says about ownership.
 
-use wtk_model::report::{Ownership, OwnershipState, Recovery, TaskRef};
-use wtk_model::{Caller, Code, Effect, Finding, words};
+use wtk_model::report::{OwnershipReport, OwnershipState, Recovery, TaskRef};
+use wtk_model::{Caller, Effect, Finding, FindingCode, words};
 
 use super::machine::{is_fenced, token};
 use super::shared::remote_flag;
-use crate::Case;
+use crate::TaskState;
 
 /// Points to `recover` wherever the token would show: a successor who has it must have recovered.
 pub fn withhold_token(recovery: &mut Recovery, task: &TaskRef) {
     let Some(ownership) = &mut recovery.ownership else { return };
     let recover = format!("wtk-handoff recover {} --as NEW-NAME", task.argument);
-    for finding in recovery.findings.iter_mut().filter(|it| it.code == Code::TransferOpen) {
+    for finding in recovery.findings.iter_mut().filter(|it| it.code == FindingCode::TransferOpen) {
         finding.repair.clone_from(&recover);
     }
     ownership.resume = ownership.token.take().map(|_| recover);
 }
 
-impl Case<'_> {
-    pub(crate) fn ownership(&self) -> Option<Ownership> {
-        let custody = &self.record.facts.custody;
-        let token = token(custody);
-        let remote = remote_flag(custody);
-        let caller = self.situation.caller;
-        let may_accept = caller.name != custody.owner && !is_fenced(custody, caller);
+impl TaskState<'_> {
+    pub(crate) fn ownership(&self) -> Option<OwnershipReport> {
+        let ownership = &self.record.facts.ownership;
+        let token = token(ownership);
+        let remote = remote_flag(ownership);
+        let caller = self.context.caller;
+        let may_accept = caller.name != ownership.owner && !is_fenced(ownership, caller);
         let name = caller.name.as_deref().filter(|_| may_accept);
         let name = words::shell_word(name.unwrap_or("YOUR-NAME"));
         let accept =
             |token| self.command("transfer accept", format!("--token {token}{remote} --as {name}"));
-        Some(Ownership {
-            owner: custody.owner.clone()?,
+        Some(OwnershipReport {
+            owner: ownership.owner.clone()?,
             state: if token.is_some() { OwnershipState::Offered } else { OwnershipState::Held },
-            epoch: custody.epoch,
+            epoch: ownership.epoch,
             resume: token.as_ref().map(accept),
             token,
         })
     }
 
-    pub(crate) fn custody_findings(&self) -> Vec<Finding> {
-        let custody = &self.record.facts.custody;
-        let Some(Ownership { owner, resume, .. }) = self.ownership() else { return Vec::new() };
+    pub(crate) fn ownership_findings(&self) -> Vec<Finding> {
+        let ownership = &self.record.facts.ownership;
+        let Some(OwnershipReport { owner, resume, .. }) = self.ownership() else {
+            return Vec::new();
+        };
         let mut findings = Vec::new();
-        if is_fenced(custody, self.situation.caller) {
+        if is_fenced(ownership, self.context.caller) {
             let message = format!(
                 "You handed this task over, and {owner} owns it. Stop, unless the user says that \
                  {owner} is gone."
             );
-            let remote = remote_flag(custody);
+            let remote = remote_flag(ownership);
             let flags = format!("--source \"WHERE THE USER SAID SO\"{remote} --as YOUR-NAME");
             let take = self.command("transfer take", flags);
-            findings.push(Finding::new(Code::NotOwner, Effect::Blocked, message, take));
+            findings.push(Finding::new(FindingCode::NotOwner, Effect::Blocked, message, take));
         }
-        if let (Some(offer), Some(accept)) = (&custody.offer, resume) {
-            let Caller { name, session } = self.situation.caller;
+        if let (Some(offer), Some(accept)) = (&ownership.offer, resume) {
+            let Caller { name, session } = self.context.caller;
             let is_own_session = session.is_some() && *session == offer.session;
             let then = if offer.content != self.on_offer() {
                 "The code or the contract here is not what was offered: get that first, or have \
@@ -66,7 +68,12 @@ impl Case<'_> {
             };
             let reason = words::sentence(&words::clip(&offer.reason, 300));
             let message = format!("{owner} offers the task to {}: {reason} {then}", offer.to);
-            findings.push(Finding::new(Code::TransferOpen, Effect::Blocked, message, accept));
+            findings.push(Finding::new(
+                FindingCode::TransferOpen,
+                Effect::Blocked,
+                message,
+                accept,
+            ));
         }
         findings
     }
