@@ -1,7 +1,6 @@
 //! Knowing a checkpoint among an agent's tool calls.
 
 use serde_json::Value;
-use shlex::Shlex;
 
 use crate::program::{NAME, is_our_program};
 
@@ -19,38 +18,34 @@ pub(super) struct Call {
 pub(super) fn find(tool: &str, input: &Value) -> Option<Call> {
     // Each host puts its own prefix before the name of an MCP tool.
     if tool.ends_with("handoff_checkpoint") {
-        let task = input["task"].as_str().map(str::to_owned);
-        return (input["dry_run"] != true).then_some(Call { task });
+        if input["dry_run"] == true {
+            return None;
+        }
+        return Some(Call { task: input["task"].as_str().map(str::to_owned) });
     }
     let script = input["command"].as_str().filter(|script| script.contains(NAME))?;
-    // To the lexer a line's end is a mere space. Within quotes, what is added here does no harm.
-    let script = script.replace("\\\n", "").replace('\n', "\n; ");
-    let words: Vec<String> = Shlex::new(&script).collect();
-    let commands = words.split(|word| is_our_program(word)).skip(1);
-    commands.filter_map(from_arguments).last()
+    let commands = wtk_shell::simple_commands(script)?;
+    commands.iter().rev().find_map(|words| {
+        // Another program, such as `env` or `timeout`, may start ours.
+        let program = words.iter().position(|word| is_our_program(word))?;
+        from_arguments(&words[program + 1..])
+    })
 }
 
-fn from_arguments(words: &[String]) -> Option<Call> {
-    let is_operator =
-        |word: &str| word.trim_start_matches(['1', '2']).starts_with(['&', '|', ';', '<', '>']);
-    let mut words = words.iter().map(String::as_str);
+fn from_arguments(arguments: &[String]) -> Option<Call> {
+    let mut arguments = arguments.iter().map(String::as_str);
     let mut positional = Vec::new();
-    while let Some(word) = words.next().filter(|word| !is_operator(word)) {
-        let last = match word {
+    while let Some(argument) = arguments.next() {
+        match argument {
             "--dry-run" | "--help" | "-h" => return None,
-            _ if !word.starts_with('-') => {
-                positional.push(word.trim_end_matches(';'));
-                word
-            }
-            _ if word.contains('=') || SWITCHES.contains(&word.trim_end_matches(';')) => word,
-            _ => words.next().unwrap_or_default(),
-        };
-        if last.ends_with(';') {
-            break;
+            _ if !argument.starts_with('-') => positional.push(argument),
+            _ if argument.contains('=') || SWITCHES.contains(&argument) => {}
+            // The flag's value.
+            _ => _ = arguments.next(),
         }
     }
-    let (&command, rest) = positional.split_first()?;
-    (command == "checkpoint").then(|| Call { task: rest.first().map(ToString::to_string) })
+    let ["checkpoint", rest @ ..] = positional.as_slice() else { return None };
+    Some(Call { task: rest.first().map(ToString::to_string) })
 }
 
 #[cfg(test)]
@@ -68,6 +63,9 @@ mod tests {
             ("wtk-handoff checkpoint a; wtk-handoff checkpoint b; ls", Some(Some("b"))),
             ("wtk-handoff checkpoint --next x; ls", Some(None)),
             ("wtk-handoff checkpoint --input - <<EOF\nnext: it's\nEOF", Some(None)),
+            ("env A=1 wtk-handoff checkpoint a", Some(Some("a"))),
+            ("wtk-handoff -C ../wtk-handoff checkpoint a", Some(Some("a"))),
+            ("(cd app&&wtk-handoff checkpoint a)", Some(Some("a"))),
             ("wtk-handoff checkpoint a --dry-run", None),
             ("wtk-handoff recover checkpoint", None),
             ("echo 'wtk-handoff checkpoint a'", None),
