@@ -1,6 +1,7 @@
 //! The repository's chores, run as `cargo xtask <chore>`.
 //!
-//! Must not know: the product's crates. Every chore drives the real binary, as a user would.
+//! Must not know: the product's crates, other than `platform`. Every chore drives the real binary,
+//! as a user would.
 
 #![expect(clippy::print_stdout, clippy::print_stderr, reason = "a chore talks to a person")]
 
@@ -8,6 +9,7 @@ mod bench;
 mod ci;
 mod demo;
 mod dist;
+mod faults;
 mod files;
 mod generate;
 mod process;

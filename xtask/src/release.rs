@@ -88,9 +88,3 @@ fn open_frozen_samples(workspace: &Workspace) -> Result<()> {
 fn audit(root: &Path, binary: &Path) -> Result<()> {
     Command::new(binary).arg("audit").current_dir(root).read().map(drop)
 }
-
-/// Fails with all of `faults`, one to a line.
-pub(crate) fn none_of(faults: &[String]) -> Result<()> {
-    ensure!(faults.is_empty(), "\n  {}", faults.join("\n  "));
-    Ok(())
-}

@@ -5,8 +5,8 @@ mod purity;
 
 use anyhow::Result;
 
+use crate::faults::none_of;
 use crate::files;
-use crate::release::none_of;
 use crate::sample::Sample;
 use crate::workspace::Workspace;
 

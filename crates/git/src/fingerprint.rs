@@ -11,16 +11,9 @@
 use wtk_model::{Content, Fingerprint, ObjectId};
 
 use crate::id::{Entry, Format, Id};
-use crate::planning::Folders;
-use crate::tree::Edits;
+use crate::planning::{Folders, Survey};
+use crate::tree_walk::Edits;
 use crate::{Planning, Repository, Result};
-
-/// A tree, with every planning folder in it and perhaps some more. Finding them in another tree
-/// then costs only the difference.
-pub(crate) struct Survey {
-    pub(crate) tree: Id,
-    pub(crate) folders: Folders,
-}
 
 impl Repository {
     /// The fingerprint of a commit: that of a clean checkout of it.

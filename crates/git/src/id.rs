@@ -4,7 +4,7 @@ use std::fmt;
 
 use sha1::Sha1;
 use sha2::{Digest as _, Sha256};
-use wtk_model::{Blob, ObjectId};
+use wtk_model::{Blob, Content, ObjectId};
 
 /// The hash function that names a repository's objects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,6 +101,11 @@ impl From<Id> for ObjectId {
     fn from(id: Id) -> Self {
         id.to_string().try_into().expect("an id has 20 or 32 bytes")
     }
+}
+
+/// The commit that `content` lies on; none before the first.
+pub(crate) fn head(content: &Content) -> Option<Id> {
+    content.head.as_ref().map(Id::from)
 }
 
 /// The kind and permissions of a tree entry.

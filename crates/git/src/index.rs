@@ -9,8 +9,8 @@ use std::path::Path;
 
 use wtk_platform::file::modified_seconds;
 
-use crate::cache::Sample;
 use crate::id::{Entry, Id, Mode};
+use crate::index_copy::Sample;
 use crate::planning::Folders;
 use crate::process::{records, split_once};
 use crate::{Error, Repository, Result};

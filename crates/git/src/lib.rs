@@ -29,6 +29,7 @@ mod head;
 mod history;
 mod id;
 mod index;
+mod index_copy;
 mod movement;
 mod objects;
 mod observe;
@@ -43,6 +44,7 @@ mod status;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod tree_walk;
 mod worktree;
 
 pub use error::Error;

@@ -7,7 +7,7 @@ use wtk_model::{Checkout, Content, HeadMove, Movement, RepoPath, Reverted};
 use crate::error::if_present;
 use crate::fingerprint::is_path;
 use crate::history::ids;
-use crate::id::{Entry, Id};
+use crate::id::{Entry, Id, head};
 use crate::rewrite::Work;
 use crate::{Planning, Repository, Result};
 
@@ -140,10 +140,6 @@ impl Repository {
         }
         Ok(false)
     }
-}
-
-pub(crate) fn head(content: &Content) -> Option<Id> {
-    content.head.as_ref().map(Id::from)
 }
 
 fn paths(work: Vec<Work>) -> Vec<RepoPath> {

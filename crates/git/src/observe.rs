@@ -5,14 +5,13 @@ use std::fs;
 use wtk_model::{Change, Checkout, Content, RepoPath};
 
 use crate::attributes::Attributes;
-use crate::cache::IndexCopy;
-use crate::fingerprint::Survey;
 use crate::id::{Entry, Id, Mode};
 use crate::index::Scan;
-use crate::planning::folder_of;
+use crate::index_copy::IndexCopy;
+use crate::planning::{Survey, folder_of};
 use crate::process::Running;
 use crate::status::{Status, Suspect, Truth};
-use crate::tree::Edits;
+use crate::tree_walk::Edits;
 use crate::{Planning, Repository, Result, worktree};
 
 /// A look at the checkout that is under way. Dropping it ends its processes.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use wtk_model::RepoPath;
 
-use crate::id::Mode;
+use crate::id::{Id, Mode};
 
 const FOLDERS: [&[u8]; 5] = [b".specs", b".tasks", b".checks", b".agentit", b".wtk-handoff"];
 
@@ -55,6 +55,13 @@ pub(crate) fn folder_of(path: &[u8], mode: Option<Mode>) -> Option<&[u8]> {
         };
         FOLDERS.contains(&&path[start..end]).then(|| &path[..end])
     })
+}
+
+/// A tree, with every planning folder in it and perhaps some more. Finding them in another tree
+/// then costs only the difference.
+pub(crate) struct Survey {
+    pub(crate) tree: Id,
+    pub(crate) folders: Folders,
 }
 
 /// A set of planning folders, each with a final slash.

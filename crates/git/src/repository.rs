@@ -7,8 +7,8 @@ use std::{env, fmt, fs};
 use wtk_platform::path;
 
 use crate::cache::Cache;
-use crate::fingerprint::Survey;
 use crate::objects::Objects;
+use crate::planning::Survey;
 use crate::process::Git;
 use crate::{Error, Result};
 

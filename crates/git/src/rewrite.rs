@@ -6,8 +6,7 @@ use std::fs;
 use wtk_model::{Change, Content};
 
 use crate::history::ids;
-use crate::id::{Entry, Id};
-use crate::movement::head;
+use crate::id::{Entry, Id, head};
 use crate::{Planning, Repository, Result};
 
 /// The most commits that are searched for a piece of work.

@@ -14,7 +14,7 @@ use crate::convert::{self, RawFile, Traits};
 use crate::fingerprint::nested_id;
 use crate::id::{Entry, Format, Id, Mode};
 use crate::status::{Suspect, Truth};
-use crate::tree::Edits;
+use crate::tree_walk::Edits;
 use crate::{Error, Planning, Repository, Result};
 
 /// What each of the `suspects` holds now.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::flatten::{CELL_END, Entry, Flat, flatten};
 use crate::lines::lines;
-use crate::{marks, source};
+use crate::{NodeKind, marks, source};
 
 /// What people wrote in a Markdown text. Front matter, code blocks, comments and our own blocks
 /// are not part of it.
@@ -16,26 +16,6 @@ pub struct Document<'a> {
     line_starts: Vec<usize>,
     /// Front matter, fenced code and our own lines, by their starts.
     set_apart: Vec<Range<usize>>,
-}
-
-/// What a [`Node`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NodeKind {
-    /// A heading of this level.
-    Heading(u8),
-    /// A paragraph, other than the first of a list item.
-    Paragraph,
-    /// A list item and its first paragraph.
-    Item {
-        /// Its number as rendered, in a numbered list.
-        number: Option<u64>,
-        /// Whether it has a ticked box.
-        ticked: bool,
-    },
-    /// The first row of a table.
-    Header,
-    /// Any later row.
-    Row,
 }
 
 /// One piece of a document's text.

@@ -19,12 +19,14 @@ mod document;
 mod flatten;
 mod lines;
 mod marks;
+mod node_kind;
 mod source;
 mod splice;
 mod text;
 
-pub use document::{Document, Node, NodeKind, Section};
+pub use document::{Document, Node, Section};
 pub use lines::widen;
 pub use marks::{Block, Conflict, Marker, Marks, Stray, scan};
+pub use node_kind::NodeKind;
 pub use splice::{append_section, closed, insert_block, replace_block, without_blocks};
 pub use text::{Text, UnknownEncoding};

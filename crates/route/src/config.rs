@@ -8,15 +8,12 @@ use crate::Error;
 use crate::cadence::{self, Cadence};
 use crate::resource_provider::{self, ResourceProvider};
 use crate::setting::{Checked, Setting};
-use crate::snapshot::{Assignment, MaxWorkers, Parallelization};
+use crate::snapshot::{Assignment, Choices, MaxWorkers, Parallelization};
 use crate::words::{BrowserAdapter, Mode, Model, Provider, Role, Word};
 
 const KEYS: [&str; 7] =
     ["version", "deep_review", "parallelization", "remediation", "qa", "profiles", "models"];
 const DEFAULT_STALL_ATTEMPTS: u64 = 3;
-
-/// Providers for some of the delegated roles: a profile, or the overrides.
-pub(crate) type Choices = BTreeMap<Role, Provider>;
 
 pub(crate) struct Config<'a> {
     pub(crate) cadence: Cadence,

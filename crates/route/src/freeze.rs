@@ -7,11 +7,11 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::checklist::Checklist;
-use crate::config::{Choices, Config};
+use crate::config::Config;
 use crate::diff::{self, Change};
 use crate::resource_provider::ResourceProvider;
 use crate::setting::{self, CONFIG_PATH};
-use crate::snapshot::{self, DeepReview, Snapshot};
+use crate::snapshot::{self, Choices, DeepReview, Snapshot};
 use crate::words::{Provider, Role, VerificationProfile, Word};
 use crate::{Error, Generation, agent_file, file};
 

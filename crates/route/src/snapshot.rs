@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::cadence::Cadence;
-use crate::config::Choices;
 use crate::words::{Effort, Mode, Model, Provider, Role, VerificationProfile};
 use crate::{agent_file, file};
 
@@ -25,6 +24,9 @@ pub(crate) fn path(feature: &str) -> String {
 pub(crate) fn parse_json(bytes: &[u8]) -> Result<Value, String> {
     serde_json::from_slice(bytes).map_err(|error| format!("it is not valid JSON: {error}"))
 }
+
+/// Providers for some of the delegated roles: a profile, or the overrides.
+pub(crate) type Choices = BTreeMap<Role, Provider>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

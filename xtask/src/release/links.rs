@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::none_of;
+use crate::faults::none_of;
 use crate::files;
 
 pub(super) fn check(root: &Path) -> Result<()> {

@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use toml_edit::Item;
 
-use super::none_of;
+use crate::faults::none_of;
 use crate::files;
 use crate::process::Run as _;
 use crate::workspace::{PRODUCT, Workspace, item, read_toml};
