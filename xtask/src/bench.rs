@@ -37,7 +37,7 @@ pub(crate) fn run(cases: &[&Case], cache: &Path, binary: &Path) -> Result<()> {
     println!("{}", report::header());
     for case in cases {
         let outcome = || {
-            if let Some(tool) = case.needs.filter(|tool| !is_installed(tool)) {
+            if let Some(tool) = case.needs.filter(|tool| which::which(tool).is_err()) {
                 return Ok(format!("{:18} skipped: its baseline, {tool}, is absent", case.name));
             }
             let (ours, baseline) = (case.jobs)(&fixtures)?;
@@ -54,8 +54,4 @@ pub(crate) fn run(cases: &[&Case], cache: &Path, binary: &Path) -> Result<()> {
     println!("\n{}", report::LEGEND);
     ensure!(failed.is_empty(), "could not measure {}", failed.join(", "));
     Ok(())
-}
-
-fn is_installed(tool: &str) -> bool {
-    std::process::Command::new(tool).arg("--version").output().is_ok()
 }

@@ -4,11 +4,11 @@
 //! temporary folder, so the user's repository gains nothing and may be read-only.
 
 use std::ffi::OsString;
-use std::fmt::Write as _;
 use std::hash::{BuildHasher as _, RandomState};
 use std::time::{Duration, UNIX_EPOCH};
 use std::{env, thread};
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tempfile::TempDir;
 use wtk_model::ObjectId;
 use wtk_platform::path;
@@ -207,14 +207,18 @@ impl<'a> Link<'a> {
 /// One part of a ref's name, different for each `name` even where letter case is not told apart.
 fn ref_safe(name: &str) -> String {
     const LONGEST: usize = 200;
-    let mut safe = String::new();
-    for byte in name.bytes() {
-        if matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_') {
-            safe.push(byte.into());
-        } else {
-            let _ = write!(safe, "%{byte:02x}");
+    const ESCAPED: &AsciiSet = &{
+        let mut set = NON_ALPHANUMERIC.remove(b'-').remove(b'_');
+        let mut capital = b'A';
+        while capital <= b'Z' {
+            set = set.add(capital);
+            capital += 1;
         }
-    }
+        set
+    };
+
+    // Remotes hold refs whose escapes have small letters.
+    let safe = utf8_percent_encode(name, ESCAPED).to_string().to_ascii_lowercase();
     if (1..=LONGEST).contains(&safe.len()) {
         safe
     } else {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use strum::VariantArray as _;
 use toml_edit::{Document, Item};
 
 use crate::Error;
@@ -123,9 +124,9 @@ fn models(setting: &Setting) -> Checked<BTreeMap<(Provider, Role), Model>> {
         "a name with no whitespace, control character, square bracket, backslash or double quote";
     let providers = setting.table(&spellings::<Provider>())?;
     let mut models = BTreeMap::new();
-    for &provider in Provider::ALL {
+    for &provider in Provider::VARIANTS {
         let roles = providers.require(provider.as_str())?.table(&spellings::<Role>())?;
-        for &role in Role::ALL {
+        for &role in Role::VARIANTS {
             let entry = roles.require(role.as_str())?.table(&["model", "effort"])?;
             let name = entry
                 .require("model")?
@@ -139,5 +140,5 @@ fn models(setting: &Setting) -> Checked<BTreeMap<(Provider, Role), Model>> {
 }
 
 fn spellings<W: Word>() -> Vec<&'static str> {
-    W::ALL.iter().map(|word| word.as_str()).collect()
+    W::VARIANTS.iter().map(|word| word.as_str()).collect()
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde_json::Value;
+use strum::VariantArray as _;
 
 use crate::config::Config;
 use crate::diff::{self, Change, show};
@@ -171,7 +172,7 @@ fn differences(root: &Path, frozen: &Snapshot) -> Result<Vec<String>, Error> {
     now.parallelization = config.parallelization(|_| Ok(()))?;
     // The native provider is not stored: take the one that explains the most frozen roles.
     let candidates =
-        Provider::ALL.iter().map(|&native| config.assign(&frozen.overrides, profile, native));
+        Provider::VARIANTS.iter().map(|&native| config.assign(&frozen.overrides, profile, native));
     let closest = candidates.min_by_key(|roles| {
         roles
             .values()

@@ -67,7 +67,7 @@ impl<'a> Setting<'a> {
 
     pub(crate) fn word_where<W: Word>(&self, fits: impl Fn(&W) -> bool) -> Checked<W> {
         self.item.as_str().and_then(W::parse).filter(&fits).ok_or_else(|| {
-            let words = W::ALL.iter().copied().filter(&fits).map(W::as_str);
+            let words = W::VARIANTS.iter().copied().filter(&fits).map(W::as_str);
             self.not_allowed(&format!("one of {}", list(words)))
         })
     }

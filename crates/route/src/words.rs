@@ -1,19 +1,26 @@
 //! The closed sets of words that settings, flags and snapshots are made of.
 
-/// A value that is spelled as one of a few fixed, case-sensitive words.
-pub(crate) trait Word: Copy + 'static {
-    const ALL: &'static [Self];
+use std::str::FromStr;
 
-    fn as_str(self) -> &'static str;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, IntoStaticStr, VariantArray};
+
+/// A value that is spelled as one of a few fixed, case-sensitive words.
+pub(crate) trait Word: Copy + FromStr + Into<&'static str> + VariantArray {
+    fn as_str(self) -> &'static str {
+        self.into()
+    }
 
     fn parse(text: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|word| word.as_str() == text)
+        text.parse().ok()
     }
 
     fn choices() -> String {
-        list(Self::ALL.iter().map(|word| word.as_str()))
+        list(Self::VARIANTS.iter().map(|word| word.as_str()))
     }
 }
+
+impl<T: Copy + FromStr + Into<&'static str> + VariantArray> Word for T {}
 
 /// Joins words for a message, each as a code span.
 pub(crate) fn list<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
@@ -21,74 +28,134 @@ pub(crate) fn list<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     spans.join(", ")
 }
 
-macro_rules! words {
-    ($(#[$doc:meta])* $name:ident { $($variant:ident = $text:literal),+ $(,)? }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
-        pub(crate) enum $name {
-            $(#[serde(rename = $text)] $variant),+
-        }
-
-        impl Word for $name {
-            const ALL: &'static [Self] = &[$(Self::$variant),+];
-
-            fn as_str(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $text),+
-                }
-            }
-        }
-
-        impl std::fmt::Display for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.write_str(self.as_str())
-            }
-        }
-    };
+/// The host that runs an agent.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Provider {
+    Claude,
+    Codex,
+    Cursor,
 }
 
-words! {
-    /// The host that runs an agent.
-    Provider { Claude = "claude", Codex = "codex", Cursor = "cursor" }
+/// An agent's job. Alphabetical, because a snapshot's keys are written in this order.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Role {
+    DeepReviewer,
+    Designer,
+    Explorer,
+    Implementer,
+    Planner,
+    Verifier,
 }
 
-words! {
-    /// An agent's job. Alphabetical, because a snapshot's keys are written in this order.
-    Role {
-        DeepReviewer = "deep_reviewer",
-        Designer = "designer",
-        Explorer = "explorer",
-        Implementer = "implementer",
-        Planner = "planner",
-        Verifier = "verifier",
-    }
+/// How hard a model is asked to think.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Effort {
+    Low,
+    Medium,
+    High,
+    XHigh,
+    Max,
+    Ultra,
 }
 
-words! {
-    /// How hard a model is asked to think.
-    Effort { Low = "low", Medium = "medium", High = "high", XHigh = "xhigh", Max = "max", Ultra = "ultra" }
+/// Whether slices may be built side by side.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Mode {
+    Assisted,
+    Disabled,
 }
 
-words! {
-    /// Whether slices may be built side by side.
-    Mode { Assisted = "assisted", Disabled = "disabled" }
+/// How much a feature's verification demands.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum VerificationProfile {
+    Light,
+    Standard,
+    Ui,
 }
 
-words! {
-    /// How much a feature's verification demands.
-    VerificationProfile { Light = "light", Standard = "standard", Ui = "ui" }
-}
-
-words! {
-    /// What drives the browser in QA. It is validated and never frozen.
-    BrowserAdapter {
-        Auto = "auto",
-        Jev = "jev",
-        PlaywrightMcp = "playwright-mcp",
-        Orca = "orca",
-        Maestri = "maestri",
-        Manual = "manual",
-    }
+/// What drives the browser in QA. It is validated and never frozen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum BrowserAdapter {
+    Auto,
+    Jev,
+    PlaywrightMcp,
+    Orca,
+    Maestri,
+    Manual,
 }
 
 impl Role {

@@ -60,6 +60,20 @@ fn one_racer_wins() {
 }
 
 #[test]
+fn names_are_escaped_as_remotes_already_hold_them() {
+    let sandbox = with_remote("");
+    let repo = sandbox.repo();
+    for (name, escaped) in [
+        ("az09-_", "az09-_"),
+        ("AZ", "%41%5a"),
+        ("a/b.c~%", "a%2fb%2ec%7e%25"),
+        ("é\n", "%c3%a9%0a"),
+    ] {
+        assert_eq!(repo.shared_ref("origin", name).name(), format!("refs/wtk-handoff/{escaped}"));
+    }
+}
+
+#[test]
 fn every_name_has_a_ref_of_its_own() {
     let sandbox = with_remote("");
     let repo = sandbox.repo();
