@@ -16,14 +16,14 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use self::cases::{CASES, Case};
+use self::cases::{BENCHMARKS, Benchmark};
 use self::fixtures::Fixtures;
 
 /// The cases whose names contain `filter`.
-pub(crate) fn select(filter: Option<&str>) -> Result<Vec<&'static Case>> {
+pub(crate) fn select(filter: Option<&str>) -> Result<Vec<&'static Benchmark>> {
     let filter = filter.unwrap_or_default();
-    let chosen: Vec<_> = CASES.iter().filter(|case| case.name.contains(filter)).collect();
-    let names: Vec<_> = CASES.iter().map(|case| case.name).collect();
+    let chosen: Vec<_> = BENCHMARKS.iter().filter(|case| case.name.contains(filter)).collect();
+    let names: Vec<_> = BENCHMARKS.iter().map(|case| case.name).collect();
     ensure!(!chosen.is_empty(), "no case matches `{filter}`; there are {}", names.join(", "));
     Ok(chosen)
 }
@@ -31,7 +31,7 @@ pub(crate) fn select(filter: Option<&str>) -> Result<Vec<&'static Case>> {
 /// Prints a row for each case.
 ///
 /// A missed goal is only reported, since a busy machine can cause one. A wrong result is an error.
-pub(crate) fn run(cases: &[&Case], cache: &Path, binary: &Path) -> Result<()> {
+pub(crate) fn run(cases: &[&Benchmark], cache: &Path, binary: &Path) -> Result<()> {
     let fixtures = Fixtures::new(cache, binary);
     let mut failed = Vec::new();
     println!("{}", report::header());

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::id::Entry;
-use crate::index::Scan;
+use crate::id::TreeEntry;
+use crate::index::IndexScan;
 use crate::process::Running;
 use crate::{Repository, Result};
 
@@ -53,11 +53,11 @@ impl Conversion {
 pub(crate) struct Attributes {
     git: Running,
     /// The attribute files that Git may have to read from the index.
-    pub(crate) in_index: Vec<(Vec<u8>, Entry)>,
+    pub(crate) in_index: Vec<(Vec<u8>, TreeEntry)>,
 }
 
 impl Attributes {
-    pub(crate) fn start(repo: &Repository, scan: &Scan) -> Result<Self> {
+    pub(crate) fn start(repo: &Repository, scan: &IndexScan) -> Result<Self> {
         let mut git = repo.git("check-attr").args(["--stdin", "-z", "--all"]).env("GIT_FLUSH", "0");
         if scan.sparse_attributes.is_empty() {
             // Git would load the whole index, only to find nothing in it.

@@ -6,7 +6,7 @@ use memchr::{memchr, memmem};
 use tempfile::TempDir;
 
 use crate::attributes::{Attributes, Conversion, Endings};
-use crate::id::{Entry, Id};
+use crate::id::{Id, TreeEntry};
 use crate::index::listed;
 use crate::process::{quoted, records};
 use crate::{Error, Repository, Result};
@@ -14,20 +14,20 @@ use crate::{Error, Repository, Result};
 /// A regular file, before any conversion.
 pub(crate) struct RawFile<'a> {
     pub(crate) path: &'a [u8],
-    pub(crate) raw: Entry,
-    pub(crate) indexed: Option<Entry>,
-    pub(crate) traits: Traits,
+    pub(crate) raw: TreeEntry,
+    pub(crate) indexed: Option<TreeEntry>,
+    pub(crate) traits: ContentTraits,
 }
 
 /// What in a content decides whether Git converts its line endings.
 #[derive(Default)]
-pub(crate) struct Traits {
+pub(crate) struct ContentTraits {
     has_crlf: bool,
     has_nul: bool,
     ends_in_cr: bool,
 }
 
-impl Traits {
+impl ContentTraits {
     pub(crate) fn update(&mut self, chunk: &[u8]) {
         self.has_crlf = self.has_crlf
             || (self.ends_in_cr && chunk.starts_with(b"\n"))
@@ -38,7 +38,7 @@ impl Traits {
 }
 
 /// How a file's id is found.
-enum Way {
+enum Method {
     /// Nothing converts it.
     Raw,
     HashObject,
@@ -52,25 +52,25 @@ pub(crate) fn apply<'a>(
     repo: &Repository,
     files: Vec<RawFile<'a>>,
     mut attributes: Attributes,
-) -> Result<Vec<(&'a [u8], Entry)>> {
+) -> Result<Vec<(&'a [u8], TreeEntry)>> {
     let rules = std::mem::take(&mut attributes.in_index);
     let conversions = attributes.of(files.iter().map(|file| file.path))?;
     let (mut stored, mut plain, mut indexed) = (Vec::new(), Vec::new(), Vec::new());
     for file in files {
-        match way(repo, &file, conversions.get(file.path).copied().unwrap_or_default())? {
-            Way::Raw => stored.push((file.path, file.raw)),
-            Way::HashObject if rules.is_empty() => plain.push(file),
-            Way::HashObject | Way::ScratchIndex => indexed.push(file),
+        match method(repo, &file, conversions.get(file.path).copied().unwrap_or_default())? {
+            Method::Raw => stored.push((file.path, file.raw)),
+            Method::HashObject if rules.is_empty() => plain.push(file),
+            Method::HashObject | Method::ScratchIndex => indexed.push(file),
         }
     }
     let ids = [hash_object(repo, &plain)?, add_to_scratch_index(repo, &indexed, &rules)?].concat();
     let converted = plain.iter().chain(&indexed).zip(ids);
-    stored.extend(converted.map(|(file, id)| (file.path, Entry { id, ..file.raw })));
+    stored.extend(converted.map(|(file, id)| (file.path, TreeEntry { id, ..file.raw })));
     Ok(stored)
 }
 
-fn way(repo: &Repository, file: &RawFile<'_>, conversion: Conversion) -> Result<Way> {
-    let Traits { has_crlf, has_nul, .. } = file.traits;
+fn method(repo: &Repository, file: &RawFile<'_>, conversion: Conversion) -> Result<Method> {
+    let ContentTraits { has_crlf, has_nul, .. } = file.traits;
     let index_has_crlf = || -> Result<bool> {
         let Some(entry) = file.indexed else { return Ok(false) };
         let blob = repo.objects().read("blob", entry.id)?;
@@ -78,11 +78,13 @@ fn way(repo: &Repository, file: &RawFile<'_>, conversion: Conversion) -> Result<
         Ok(blob.is_none_or(|blob| memmem::find(&blob, b"\r\n").is_some() && !is_binary(&blob)))
     };
     Ok(match (conversion.filtered, conversion.endings()) {
-        (true, Endings::Guessed) if index_has_crlf()? => Way::ScratchIndex,
-        (true, _) => Way::HashObject,
-        (false, Endings::Normalised) if has_crlf => Way::HashObject,
-        (false, Endings::Guessed) if has_crlf && !has_nul && !index_has_crlf()? => Way::HashObject,
-        (false, _) => Way::Raw,
+        (true, Endings::Guessed) if index_has_crlf()? => Method::ScratchIndex,
+        (true, _) => Method::HashObject,
+        (false, Endings::Normalised) if has_crlf => Method::HashObject,
+        (false, Endings::Guessed) if has_crlf && !has_nul && !index_has_crlf()? => {
+            Method::HashObject
+        }
+        (false, _) => Method::Raw,
     })
 }
 
@@ -116,7 +118,7 @@ fn hash_object(repo: &Repository, files: &[RawFile<'_>]) -> Result<Vec<Id>> {
 fn add_to_scratch_index(
     repo: &Repository,
     files: &[RawFile<'_>],
-    rules: &[(Vec<u8>, Entry)],
+    rules: &[(Vec<u8>, TreeEntry)],
 ) -> Result<Vec<Id>> {
     let Some(scratch) = files.first().and_then(|_| TempDir::with_prefix("wtk-handoff-").ok())
     else {
@@ -126,16 +128,15 @@ fn add_to_scratch_index(
     let git = |command| repo.git(command).env("GIT_INDEX_FILE", scratch.path().join("index"));
     let empty = repo.objects().format.hash("blob", b"");
     let rules = rules.iter().map(|(path, entry)| (path.as_slice(), *entry));
-    let entries: Vec<u8> = rules
-        .chain(
-            files
-                .iter()
-                .map(|file| (file.path, file.indexed.unwrap_or(Entry { id: empty, ..file.raw }))),
-        )
-        .flat_map(|(path, Entry { mode, id })| {
-            [format!("{:o} {id}\t", mode.0).as_bytes(), path, b"\0"].concat()
-        })
-        .collect();
+    let entries: Vec<u8> =
+        rules
+            .chain(files.iter().map(|file| {
+                (file.path, file.indexed.unwrap_or(TreeEntry { id: empty, ..file.raw }))
+            }))
+            .flat_map(|(path, TreeEntry { mode, id })| {
+                [format!("{:o} {id}\t", mode.0).as_bytes(), path, b"\0"].concat()
+            })
+            .collect();
     let update =
         |options: [&str; 2], input: &[u8]| git("update-index").args(options).spawn()?.finish(input);
     update(["-z", "--index-info"], &entries)?;

@@ -10,8 +10,8 @@
 
 use wtk_model::{Content, Fingerprint, ObjectId};
 
-use crate::id::{Entry, Format, Id};
-use crate::planning::{Folders, Survey};
+use crate::id::{Format, Id, TreeEntry};
+use crate::planning::{Folders, TreeWithFolders};
 use crate::tree_walk::Edits;
 use crate::{Planning, Repository, Result};
 
@@ -20,33 +20,33 @@ impl Repository {
     pub fn fingerprint_at(&self, commit: &ObjectId, planning: &Planning) -> Result<Fingerprint> {
         let objects = self.objects();
         let tree = objects.commit(commit.into())?.tree;
-        let (known, mut folders) = match self.survey.get() {
-            Some(survey) => (survey.tree, survey.folders.clone()),
+        let (known, mut folders) = match self.first_tree.get() {
+            Some(first) => (first.tree, first.folders.clone()),
             None => (objects.empty_tree(), Folders::default()),
         };
         objects.diff(known, tree, |file| folders.note(file.path, file.new.map(|new| new.mode)))?;
-        self.fingerprint(Survey { tree, folders }, Edits::new(), planning)
+        self.fingerprint(TreeWithFolders { tree, folders }, Edits::new(), planning)
     }
 
     /// The fingerprint of a tree with `changes` laid over it.
     pub(crate) fn fingerprint(
         &self,
-        survey: Survey,
+        base: TreeWithFolders,
         changes: Edits<'_>,
         planning: &Planning,
     ) -> Result<Fingerprint> {
-        let left_out = survey.folders.iter().chain(planning.files()).map(|path| (path, None));
+        let left_out = base.folders.iter().chain(planning.files()).map(|path| (path, None));
         let mut edits: Edits<'_> = changes;
         edits.extend(left_out);
-        let code = self.objects().edit(survey.tree, edits)?;
-        self.survey.get_or_init(|| survey);
+        let code = self.objects().edit(base.tree, edits)?;
+        self.first_tree.get_or_init(|| base);
         Ok(Fingerprint(code.into()))
     }
 
     /// The tree of a commit with the listed changes laid over it. Planning files stay in it.
     pub(crate) fn tree_with_changes(&self, content: &Content) -> Result<Id> {
         let paths: Vec<_> = content.changes.iter().map(|change| change.path.to_bytes()).collect();
-        let works = content.changes.iter().map(|change| change.work.as_ref().map(Entry::from));
+        let works = content.changes.iter().map(|change| change.work.as_ref().map(TreeEntry::from));
         let edits = paths.iter().map(AsRef::as_ref).zip(works).filter(|(path, _)| is_path(path));
         let head = self.objects().tree_of(content.head.as_ref().map(Id::from))?;
         self.objects().edit(head, edits.collect())

@@ -130,12 +130,12 @@ impl Mode {
 
 /// What a tree or the index holds under a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Entry {
+pub(crate) struct TreeEntry {
     pub(crate) mode: Mode,
     pub(crate) id: Id,
 }
 
-impl Entry {
+impl TreeEntry {
     /// Reads a mode and an id as Git prints them. The mode 0 stands for no entry.
     pub(crate) fn parse(mode: &[u8], id: &[u8]) -> Option<Self> {
         let mode = Mode::from_octal(mode).filter(|mode| mode.0 != 0)?;
@@ -143,14 +143,14 @@ impl Entry {
     }
 }
 
-impl From<&Blob> for Entry {
+impl From<&Blob> for TreeEntry {
     fn from(blob: &Blob) -> Self {
         Self { mode: Mode(blob.mode), id: (&blob.id).into() }
     }
 }
 
-impl From<Entry> for Blob {
-    fn from(entry: Entry) -> Self {
+impl From<TreeEntry> for Blob {
+    fn from(entry: TreeEntry) -> Self {
         Self { mode: entry.mode.0, id: entry.id.into() }
     }
 }

@@ -9,8 +9,8 @@ use std::path::Path;
 
 use wtk_platform::file::modified_seconds;
 
-use crate::id::{Entry, Id, Mode};
-use crate::index_copy::Sample;
+use crate::id::{Id, Mode, TreeEntry};
+use crate::index_copy::IndexSample;
 use crate::planning::Folders;
 use crate::process::{records, split_once};
 use crate::{Error, Repository, Result};
@@ -21,19 +21,19 @@ const SKIP_WORKTREE: u16 = 0x4000;
 
 /// Why Git does not look at a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Blind {
+pub(crate) enum IndexFlag {
     /// It was told to assume that the file is unchanged.
-    Assumed,
+    AssumeUnchanged,
     /// The file need not be on disk.
-    Skipped,
+    SkipWorktree,
 }
 
 #[derive(Default)]
-pub(crate) struct Scan {
+pub(crate) struct IndexScan {
     pub(crate) planning: Folders,
     /// What we must check on disk for ourselves: files that Git does not look at, and submodules,
     /// in which it sees no more than that something changed.
-    pub(crate) unwatched: Vec<(Vec<u8>, Entry)>,
+    pub(crate) unwatched: Vec<(Vec<u8>, TreeEntry)>,
     /// Whether some files of the index need not be on disk.
     pub(crate) is_sparse: bool,
     /// The folders that a sparse index lists as one entry.
@@ -41,11 +41,11 @@ pub(crate) struct Scan {
     /// The last folder that was found absent. Its files come in a row, and need no look.
     absent: Option<Vec<u8>>,
     /// The attribute files that apply although they need not be on disk.
-    pub(crate) sparse_attributes: Vec<(Vec<u8>, Entry)>,
-    pub(crate) sample: Sample,
+    pub(crate) sparse_attributes: Vec<(Vec<u8>, TreeEntry)>,
+    pub(crate) sample: IndexSample,
 }
 
-impl Scan {
+impl IndexScan {
     pub(crate) fn of(repo: &Repository, index: &Path) -> Result<Self> {
         let read = File::open(index).and_then(|file| Self::read(repo, file));
         let mut scan = read.or_else(|_| Self::ask_git(repo))?;
@@ -83,9 +83,9 @@ impl Scan {
         Ok(())
     }
 
-    fn note(&mut self, repo: &Repository, path: &[u8], entry: Entry, blind: Option<Blind>) {
+    fn note(&mut self, repo: &Repository, path: &[u8], entry: TreeEntry, flag: Option<IndexFlag>) {
         self.planning.note(path, Some(entry.mode));
-        if blind == Some(Blind::Skipped) {
+        if flag == Some(IndexFlag::SkipWorktree) {
             self.is_sparse = true;
             if entry.mode == Mode::TREE {
                 return self.collapsed.push((path.to_vec(), entry.id));
@@ -97,7 +97,7 @@ impl Scan {
                 return;
             }
         }
-        if blind.is_some() || entry.mode == Mode::SUBMODULE {
+        if flag.is_some() || entry.mode == Mode::SUBMODULE {
             self.unwatched.push((path.to_vec(), entry));
         }
     }
@@ -127,14 +127,16 @@ impl Scan {
             return Err(unknown());
         };
 
-        let mut scan =
-            Self { sample: Sample::new(count, modified_seconds(&metadata)), ..Self::default() };
+        let mut scan = Self {
+            sample: IndexSample::new(count, modified_seconds(&metadata)),
+            ..Self::default()
+        };
         let mut fixed = vec![0; 40 + format.id_bytes()];
         let mut path = Vec::new();
         for position in 0..count {
             file.read_exact(&mut fixed)?;
             let flags = u16::from_be_bytes(take(&mut file)?);
-            let extended = (flags & EXTENDED != 0).then(|| take(&mut file)).transpose()?;
+            let extended = if flags & EXTENDED == 0 { None } else { Some(take(&mut file)?) };
             let dropped = if version == 4 { varint(&mut file)? } else { path.len() };
             path.truncate(path.len().checked_sub(dropped).ok_or_else(unknown)?);
             file.read_until(0, &mut path)?;
@@ -146,16 +148,19 @@ impl Scan {
 
             let (stat, id) = fixed.split_at(40);
             let field = |at: usize| u32::from_be_bytes(stat.as_chunks().0[at]);
-            let entry = Entry { mode: Mode(field(6)), id: Id::from_bytes(id).ok_or_else(unknown)? };
-            let blind = if extended.map_or(0, u16::from_be_bytes) & SKIP_WORKTREE != 0 {
-                Some(Blind::Skipped)
+            let entry =
+                TreeEntry { mode: Mode(field(6)), id: Id::from_bytes(id).ok_or_else(unknown)? };
+            let flag = if extended.map_or(0, u16::from_be_bytes) & SKIP_WORKTREE != 0 {
+                Some(IndexFlag::SkipWorktree)
+            } else if flags & ASSUME_UNCHANGED != 0 {
+                Some(IndexFlag::AssumeUnchanged)
             } else {
-                (flags & ASSUME_UNCHANGED != 0).then_some(Blind::Assumed)
+                None
             };
-            if blind.is_none() && entry.mode.is_file() {
+            if flag.is_none() && entry.mode.is_file() {
                 scan.sample.offer(position, &path, field(0), field(2));
             }
-            scan.note(repo, &path, entry, blind);
+            scan.note(repo, &path, entry, flag);
         }
 
         // An extension with a lowercase name changes what the entries mean.
@@ -174,22 +179,23 @@ impl Scan {
     fn ask_git(repo: &Repository) -> Result<Self> {
         let mut scan = Self::default();
         for record in records(&repo.git("ls-files").args(["-z", "-v", "--stage"]).run()?, 0) {
-            let (path, entry, blind) = listed(record).ok_or_else(|| Error::garbled("ls-files"))?;
-            scan.note(repo, path, entry, blind);
+            let (path, entry, flag) = listed(record).ok_or_else(|| Error::garbled("ls-files"))?;
+            scan.note(repo, path, entry, flag);
         }
         Ok(scan)
     }
 }
 
 /// Reads `<tag> <mode> <id> <stage>\t<path>`.
-pub(crate) fn listed(record: &[u8]) -> Option<(&[u8], Entry, Option<Blind>)> {
+pub(crate) fn listed(record: &[u8]) -> Option<(&[u8], TreeEntry, Option<IndexFlag>)> {
     let (fields, path) = split_once(record, b'\t')?;
     let mut fields = records(fields, b' ');
-    let blind = match fields.next()? {
-        b"S" | b"s" => Some(Blind::Skipped),
-        tag => tag[0].is_ascii_lowercase().then_some(Blind::Assumed),
+    let flag = match fields.next()? {
+        b"S" | b"s" => Some(IndexFlag::SkipWorktree),
+        [first, ..] if first.is_ascii_lowercase() => Some(IndexFlag::AssumeUnchanged),
+        _ => None,
     };
-    Some((path, Entry::parse(fields.next()?, fields.next()?)?, blind))
+    Some((path, TreeEntry::parse(fields.next()?, fields.next()?)?, flag))
 }
 
 fn take<const N: usize>(file: &mut BufReader<File>) -> io::Result<[u8; N]> {

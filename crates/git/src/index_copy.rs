@@ -89,7 +89,7 @@ fn identity(index: &File) -> io::Result<Digest> {
 
 /// A few entries from all over the index, which tell whether a refreshed copy would pay.
 #[derive(Default)]
-pub(crate) struct Sample {
+pub(crate) struct IndexSample {
     /// How many entries each one stands for.
     stride: u32,
     /// When the index was written.
@@ -104,7 +104,7 @@ pub(crate) struct Touched<'a> {
     paths: Vec<&'a [u8]>,
 }
 
-impl Sample {
+impl IndexSample {
     const SIZE: u32 = 64;
 
     pub(crate) fn new(entries: u32, written: i64) -> Self {

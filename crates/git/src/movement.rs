@@ -7,7 +7,7 @@ use wtk_model::{Checkout, Content, HeadMove, Movement, RepoPath, Reverted};
 use crate::error::if_present;
 use crate::fingerprint::is_path;
 use crate::history::ids;
-use crate::id::{Entry, Id, head};
+use crate::id::{Id, TreeEntry, head};
 use crate::rewrite::Work;
 use crate::{Planning, Repository, Result};
 
@@ -96,7 +96,7 @@ impl Repository {
         let objects = self.objects();
         let tree = self.tree_with_changes(now)?;
         let arrivals = since.iter().filter(|work| work.old.is_none());
-        let arrivals: HashSet<Entry> = arrivals.filter_map(|work| work.new).collect();
+        let arrivals: HashSet<TreeEntry> = arrivals.filter_map(|work| work.new).collect();
         let mut gone = Vec::new();
         for work in recorded.changes.iter().map(Work::from).filter(|work| is_path(&work.path)) {
             let was_renamed = work.new.is_some_and(|new| arrivals.contains(&new));

@@ -41,7 +41,7 @@ impl Objects {
         Self {
             format,
             root: root.to_owned(),
-            odb: (format == Format::Sha1).then(|| open_odb(common_dir)).flatten(),
+            odb: if format == Format::Sha1 { open_odb(common_dir) } else { None },
             cat_file: Mutex::default(),
             trees: Mutex::new([(format.hash("tree", b""), Arc::default())].into()),
         }
@@ -54,7 +54,8 @@ impl Objects {
         }
         if let Some(odb) = &self.odb {
             match git2::Oid::from_bytes(id.as_bytes()).and_then(|id| odb.read(id)) {
-                Ok(found) => return Ok((found.kind().str() == kind).then(|| found.data().into())),
+                Ok(found) if found.kind().str() == kind => return Ok(Some(found.data().into())),
+                Ok(_) => return Ok(None),
                 Err(error) if error.code() == git2::ErrorCode::NotFound => return Ok(None),
                 Err(_) => {}
             }
@@ -72,7 +73,8 @@ impl Objects {
     pub(crate) fn starting_with(&self, hex: &str) -> Option<Vec<Id>> {
         match self.odb.as_ref()?.exists_prefix(hex.parse().ok()?, hex.len()) {
             Ok(id) => Some(vec![Id::from_bytes(id.as_bytes())?]),
-            Err(error) => (error.code() == git2::ErrorCode::NotFound).then(Vec::new),
+            Err(error) if error.code() == git2::ErrorCode::NotFound => Some(Vec::new()),
+            Err(_) => None,
         }
     }
 

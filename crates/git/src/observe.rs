@@ -5,12 +5,12 @@ use std::fs;
 use wtk_model::{Change, Checkout, Content, RepoPath};
 
 use crate::attributes::Attributes;
-use crate::id::{Entry, Id, Mode};
-use crate::index::Scan;
+use crate::id::{Id, Mode, TreeEntry};
+use crate::index::IndexScan;
 use crate::index_copy::IndexCopy;
-use crate::planning::{Survey, folder_of};
+use crate::planning::{TreeWithFolders, folder_of};
 use crate::process::Running;
-use crate::status::{Status, Suspect, Truth};
+use crate::status::{ContentSource, Status, Suspect};
 use crate::tree_walk::Edits;
 use crate::{Planning, Repository, Result, worktree};
 
@@ -56,9 +56,11 @@ impl Observation {
         let mut folders = scan.planning;
         let mut plans = Vec::new();
         suspects.retain(|path, suspect| {
-            let mode = (folder_of(path, Some(Mode::SUBMODULE)) == Some(path))
-                .then(|| mode_of_namesake(repo, tree, path, suspect.indexed))
-                .flatten();
+            let mode = if folder_of(path, Some(Mode::SUBMODULE)) == Some(path) {
+                mode_of_namesake(repo, tree, path, suspect.indexed)
+            } else {
+                None
+            };
             folders.note(path, mode);
             let is_code = !planning.covers(path, mode);
             if !is_code {
@@ -68,7 +70,8 @@ impl Observation {
         });
         for (path, entry) in scan.unwatched {
             if !planning.covers(&path, Some(entry.mode)) {
-                suspects.insert(path, Suspect { indexed: Some(entry), truth: Truth::Disk });
+                suspects
+                    .insert(path, Suspect { indexed: Some(entry), source: ContentSource::Disk });
             }
         }
 
@@ -87,15 +90,15 @@ impl Observation {
         }
         changes.sort_by(|a, b| a.path.cmp(&b.path));
         plans.sort();
-        let fingerprint = repo.fingerprint(Survey { tree, folders }, edits, planning)?;
+        let fingerprint = repo.fingerprint(TreeWithFolders { tree, folders }, edits, planning)?;
         Ok((Content { head: head.map(Into::into), fingerprint, changes, unlisted: 0 }, plans))
     }
 
     /// Does all that needs no status, and then waits for it.
-    fn wait(self, repo: &Repository) -> Result<(Status, Scan, Attributes)> {
+    fn wait(self, repo: &Repository) -> Result<(Status, IndexScan, Attributes)> {
         let index =
             self.index_copy.as_ref().map_or_else(|| repo.index(), |copy| copy.path().to_owned());
-        let scan = Scan::of(repo, &index)?;
+        let scan = IndexScan::of(repo, &index)?;
         let attributes = Attributes::start(repo, &scan)?;
         let touched = repo.cache.as_ref().map(|cache| (cache, scan.sample.touched(repo)));
         read_ahead(repo, &scan);
@@ -148,7 +151,7 @@ fn mode_of_namesake(
     repo: &Repository,
     tree: Id,
     path: &[u8],
-    indexed: Option<Entry>,
+    indexed: Option<TreeEntry>,
 ) -> Option<Mode> {
     let known = repo.objects().lookup(tree, path).ok().flatten().or(indexed);
     match repo.file(path).symlink_metadata() {
@@ -159,7 +162,7 @@ fn mode_of_namesake(
 }
 
 /// Loads the trees that the fingerprint will need. Only a guess at HEAD is needed for that.
-fn read_ahead(repo: &Repository, scan: &Scan) -> Option<Id> {
+fn read_ahead(repo: &Repository, scan: &IndexScan) -> Option<Id> {
     let head = fs::read_to_string(repo.git_dir().join("HEAD")).ok()?;
     let id = match head.strip_prefix("ref: ") {
         Some(name) => fs::read_to_string(repo.common_dir.join(name.trim_end())).ok()?,

@@ -37,7 +37,8 @@ impl Repository {
         Ok(match fs::read(self.git_dir().join("sequencer/todo")) {
             Ok(steps) if steps.starts_with(b"revert") => Some(Operation::Revert),
             Ok(_) => Some(Operation::CherryPick),
-            Err(_) => exists("BISECT_LOG").then_some(Operation::Bisect),
+            Err(_) if exists("BISECT_LOG") => Some(Operation::Bisect),
+            Err(_) => None,
         })
     }
 }

@@ -59,7 +59,7 @@ pub(crate) fn folder_of(path: &[u8], mode: Option<Mode>) -> Option<&[u8]> {
 
 /// A tree, with every planning folder in it and perhaps some more. Finding them in another tree
 /// then costs only the difference.
-pub(crate) struct Survey {
+pub(crate) struct TreeWithFolders {
     pub(crate) tree: Id,
     pub(crate) folders: Folders,
 }

@@ -8,7 +8,7 @@ use wtk_platform::path;
 
 use crate::cache::Cache;
 use crate::objects::Objects;
-use crate::planning::Survey;
+use crate::planning::TreeWithFolders;
 use crate::process::Git;
 use crate::{Error, Result};
 
@@ -19,7 +19,8 @@ pub struct Repository {
     /// What the repository's worktrees share.
     pub(crate) common_dir: PathBuf,
     pub(crate) cache: Option<Cache>,
-    pub(crate) survey: OnceLock<Survey>,
+    /// The first tree that was fingerprinted.
+    pub(crate) first_tree: OnceLock<TreeWithFolders>,
     objects: OnceLock<Objects>,
 }
 
@@ -60,7 +61,7 @@ impl Repository {
             common_dir: follow(&git_dir.join("commondir"), "").unwrap_or_else(|| git_dir.clone()),
             git_dir,
             cache: None,
-            survey: OnceLock::new(),
+            first_tree: OnceLock::new(),
             objects: OnceLock::new(),
         }))
     }

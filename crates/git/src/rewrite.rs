@@ -6,7 +6,7 @@ use std::fs;
 use wtk_model::{Change, Content};
 
 use crate::history::ids;
-use crate::id::{Entry, Id, head};
+use crate::id::{Id, TreeEntry, head};
 use crate::{Planning, Repository, Result};
 
 /// The most commits that are searched for a piece of work.
@@ -21,16 +21,16 @@ const COMPARED_BYTES: u64 = 16 << 20;
 /// One path's change from one content to another.
 pub(crate) struct Work {
     pub(crate) path: Vec<u8>,
-    pub(crate) old: Option<Entry>,
-    pub(crate) new: Option<Entry>,
+    pub(crate) old: Option<TreeEntry>,
+    pub(crate) new: Option<TreeEntry>,
 }
 
 impl From<&Change> for Work {
     fn from(change: &Change) -> Self {
         Self {
             path: change.path.to_bytes().into_owned(),
-            old: change.base.as_ref().map(Entry::from),
-            new: change.work.as_ref().map(Entry::from),
+            old: change.base.as_ref().map(TreeEntry::from),
+            new: change.work.as_ref().map(TreeEntry::from),
         }
     }
 }
@@ -119,7 +119,7 @@ impl Repository {
     }
 
     /// Whether `found` has the change that `work` made, perhaps among others.
-    pub(crate) fn has_work(&self, work: &Work, found: Option<Entry>) -> Result<bool> {
+    pub(crate) fn has_work(&self, work: &Work, found: Option<TreeEntry>) -> Result<bool> {
         let (Some(new), Some(found)) = (work.new, found) else { return Ok(found == work.new) };
         if work.old.is_some_and(|old| old.mode != new.mode) && found.mode != new.mode {
             return Ok(false);
@@ -141,7 +141,10 @@ impl Repository {
     fn uncommitted(&self, path: &[u8]) -> Option<Vec<u8>> {
         let file = self.file(path);
         let metadata = file.symlink_metadata().ok()?;
-        (metadata.is_file() && metadata.len() <= COMPARED_BYTES).then(|| fs::read(file).ok())?
+        if !metadata.is_file() || metadata.len() > COMPARED_BYTES {
+            return None;
+        }
+        fs::read(file).ok()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::id::{Entry, Id};
+use crate::id::{Id, TreeEntry};
 use crate::process::{Running, records};
 use crate::{Error, Repository, Result};
 
@@ -16,13 +16,13 @@ pub(crate) struct Status {
 #[derive(Clone, Copy)]
 pub(crate) struct Suspect {
     /// What the index has there; in a conflict, our side.
-    pub(crate) indexed: Option<Entry>,
-    pub(crate) truth: Truth,
+    pub(crate) indexed: Option<TreeEntry>,
+    pub(crate) source: ContentSource,
 }
 
 /// Where the path's present content is to be found.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Truth {
+pub(crate) enum ContentSource {
     Index,
     Disk,
 }
@@ -54,7 +54,7 @@ impl Status {
         let mut head = None;
         let mut paths = BTreeMap::new();
         for record in records(output, 0) {
-            let (path, indexed, truth) = match record[0] {
+            let (path, indexed, source) = match record[0] {
                 b'#' => {
                     if let Some(id) = record.strip_prefix(b"# branch.oid ") {
                         head = Some(Id::from_hex(id));
@@ -63,23 +63,28 @@ impl Status {
                 }
                 b'1' => {
                     let [_, state, _, _, mode, _, _, id, path] = fields(record)?;
-                    let truth = if state.ends_with(b".") { Truth::Index } else { Truth::Disk };
-                    (path, Entry::parse(mode, id), truth)
+                    let source = if state.ends_with(b".") {
+                        ContentSource::Index
+                    } else {
+                        ContentSource::Disk
+                    };
+                    (path, TreeEntry::parse(mode, id), source)
                 }
                 b'u' => {
                     let [_, _, _, m1, m2, m3, _, id1, id2, id3, path] = fields(record)?;
                     let stages = [(m2, id2), (m1, id1), (m3, id3)];
-                    let indexed = stages.into_iter().find_map(|(mode, id)| Entry::parse(mode, id));
-                    (path, indexed, Truth::Disk)
+                    let indexed =
+                        stages.into_iter().find_map(|(mode, id)| TreeEntry::parse(mode, id));
+                    (path, indexed, ContentSource::Disk)
                 }
                 // These come last, so a path that left the index and stayed on disk ends up here.
                 b'?' => {
                     let [_, path] = fields(record)?;
-                    (path.strip_suffix(b"/").unwrap_or(path), None, Truth::Disk)
+                    (path.strip_suffix(b"/").unwrap_or(path), None, ContentSource::Disk)
                 }
                 _ => return None,
             };
-            paths.insert(path.to_vec(), Suspect { indexed, truth });
+            paths.insert(path.to_vec(), Suspect { indexed, source });
         }
         Some(Self { head: head?, paths })
     }

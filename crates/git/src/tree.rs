@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::id::{Entry, Format, Id, Mode};
+use crate::id::{Format, Id, Mode, TreeEntry};
 use crate::process::split_once;
 
 /// One folder. Its entries go by key: the name, with `/` after that of a subtree. Git sorts by
@@ -10,7 +10,7 @@ use crate::process::split_once;
 #[derive(Default)]
 pub(crate) struct Tree {
     data: Vec<u8>,
-    entries: Vec<(Range<usize>, Entry)>,
+    entries: Vec<(Range<usize>, TreeEntry)>,
 }
 
 impl Tree {
@@ -28,7 +28,7 @@ impl Tree {
                 data[key.end] = b'/';
                 key.end += 1;
             }
-            entries.push((key, Entry { mode, id }));
+            entries.push((key, TreeEntry { mode, id }));
         }
         Some(Self { data, entries })
     }
@@ -38,11 +38,11 @@ impl Tree {
         self.data.len()
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&[u8], Entry)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&[u8], TreeEntry)> {
         self.entries.iter().map(|(key, entry)| (&self.data[key.clone()], *entry))
     }
 
-    pub(crate) fn get(&self, wanted: &[u8]) -> Option<Entry> {
+    pub(crate) fn get(&self, wanted: &[u8]) -> Option<TreeEntry> {
         let at = self.entries.binary_search_by(|(key, _)| self.data[key.clone()].cmp(wanted));
         at.ok().map(|at| self.entries[at].1)
     }

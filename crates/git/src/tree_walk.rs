@@ -5,17 +5,17 @@ use std::collections::BTreeMap;
 use std::io::Write as _;
 
 use crate::Result;
-use crate::id::{Entry, Id, Mode};
+use crate::id::{Id, Mode, TreeEntry};
 use crate::objects::Objects;
 
 /// What paths are to hold. A path that ends in `/` drops a whole folder or submodule.
-pub(crate) type Edits<'a> = BTreeMap<&'a [u8], Option<Entry>>;
+pub(crate) type Edits<'a> = BTreeMap<&'a [u8], Option<TreeEntry>>;
 
 /// A path that two trees fill differently.
 pub(crate) struct Difference<'a> {
     pub(crate) path: &'a [u8],
-    pub(crate) old: Option<Entry>,
-    pub(crate) new: Option<Entry>,
+    pub(crate) old: Option<TreeEntry>,
+    pub(crate) new: Option<TreeEntry>,
 }
 
 fn keys(path: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -28,10 +28,10 @@ fn first_key(path: &[u8]) -> &[u8] {
 
 impl Objects {
     /// The file, link or submodule at `path`; or the folder, if `path` ends in `/`.
-    pub(crate) fn lookup(&self, root: Id, path: &[u8]) -> Result<Option<Entry>> {
+    pub(crate) fn lookup(&self, root: Id, path: &[u8]) -> Result<Option<TreeEntry>> {
         let mut found = None;
         for key in keys(path) {
-            found = self.tree(found.map_or(root, |folder: Entry| folder.id))?.get(key);
+            found = self.tree(found.map_or(root, |folder: TreeEntry| folder.id))?.get(key);
             if found.is_none() {
                 break;
             }
@@ -44,7 +44,7 @@ impl Objects {
         self.edit_folder(root, &edits.into_iter().collect::<Vec<_>>())
     }
 
-    fn edit_folder(&self, id: Id, edits: &[(&[u8], Option<Entry>)]) -> Result<Id> {
+    fn edit_folder(&self, id: Id, edits: &[(&[u8], Option<TreeEntry>)]) -> Result<Id> {
         let tree = self.tree(id)?;
         let empty = self.empty_tree();
         let mut changed = Edits::new();
@@ -64,7 +64,7 @@ impl Objects {
                     let inner: Vec<_> =
                         group.iter().map(|&(path, entry)| (&path[key.len()..], entry)).collect();
                     let id = self.edit_folder(old.map_or(empty, |folder| folder.id), &inner)?;
-                    (id != empty).then_some(Entry { mode: Mode::TREE, id })
+                    (id != empty).then_some(TreeEntry { mode: Mode::TREE, id })
                 }
             };
             if new != old {
@@ -77,7 +77,7 @@ impl Objects {
 
         let mut data = Vec::with_capacity(tree.size());
         for (key, old, new) in join(tree.iter(), changed.into_iter()) {
-            if let Some(Entry { mode, id }) = new.unwrap_or(old) {
+            if let Some(TreeEntry { mode, id }) = new.unwrap_or(old) {
                 let _ = write!(data, "{:o} ", mode.0);
                 data.extend(key.strip_suffix(b"/").unwrap_or(key));
                 data.push(0);
@@ -103,7 +103,7 @@ impl Objects {
                 path.truncate(folder);
                 path.extend(key);
                 if key.ends_with(b"/") {
-                    let id = |entry: Option<Entry>| entry.map_or(empty, |entry| entry.id);
+                    let id = |entry: Option<TreeEntry>| entry.map_or(empty, |entry| entry.id);
                     folders.push((path.clone(), id(old), id(new)));
                 } else {
                     visit(Difference { path: &path, old, new });

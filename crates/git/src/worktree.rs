@@ -10,10 +10,10 @@ use wtk_platform::path;
 use wtk_platform::permissions::is_executable_by_owner;
 
 use crate::attributes::Attributes;
-use crate::convert::{self, RawFile, Traits};
+use crate::convert::{self, ContentTraits, RawFile};
 use crate::fingerprint::nested_id;
-use crate::id::{Entry, Format, Id, Mode};
-use crate::status::{Suspect, Truth};
+use crate::id::{Format, Id, Mode, TreeEntry};
+use crate::status::{ContentSource, Suspect};
 use crate::tree_walk::Edits;
 use crate::{Error, Planning, Repository, Result};
 
@@ -48,7 +48,7 @@ pub(crate) fn read<'a>(
 }
 
 enum Found<'a> {
-    Entry(Option<Entry>),
+    Entry(Option<TreeEntry>),
     File(RawFile<'a>),
 }
 
@@ -62,8 +62,8 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn look(&mut self, path: &'a [u8], Suspect { indexed, truth }: Suspect) -> Result<Found<'a>> {
-        if truth == Truth::Index {
+    fn look(&mut self, path: &'a [u8], Suspect { indexed, source }: Suspect) -> Result<Found<'a>> {
+        if source == ContentSource::Index {
             return Ok(Found::Entry(indexed));
         }
         let absent = Found::Entry(None);
@@ -79,15 +79,15 @@ impl<'a> Reader<'a> {
             let mode = self.mode(&metadata, indexed)?;
             let hashed = hash_file(&file, format, &mut self.buffer);
             let Some((id, traits)) = unless_gone(hashed, &file)? else { return Ok(absent) };
-            return Ok(Found::File(RawFile { path, raw: Entry { mode, id }, indexed, traits }));
+            return Ok(Found::File(RawFile { path, raw: TreeEntry { mode, id }, indexed, traits }));
         } else if metadata.is_symlink() {
-            unless_gone(fs::read_link(&file), &file)?.map(|target| Entry {
+            unless_gone(fs::read_link(&file), &file)?.map(|target| TreeEntry {
                 mode: Mode::SYMLINK,
                 id: format.hash("blob", path::to_bytes(&target)),
             })
         } else if let Some(nested) = Repository::rooted_at(&file)? {
             let (content, _) = nested.observe()?.content(&nested, &self.planning.inside(path))?;
-            Some(Entry { mode: Mode::SUBMODULE, id: nested_id(&content, format) })
+            Some(TreeEntry { mode: Mode::SUBMODULE, id: nested_id(&content, format) })
         } else {
             // A submodule that is not checked out is a plain folder.
             indexed.filter(|entry| entry.mode == Mode::SUBMODULE)
@@ -105,7 +105,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The mode of a regular file. Where the file system cannot be trusted, the index's stands.
-    fn mode(&mut self, file: &Metadata, indexed: Option<Entry>) -> Result<Mode> {
+    fn mode(&mut self, file: &Metadata, indexed: Option<TreeEntry>) -> Result<Mode> {
         let on_disk = if is_executable_by_owner(file) { Mode::EXECUTABLE } else { Mode::FILE };
         let indexed = indexed.map(|entry| entry.mode);
         if indexed == Some(Mode::SYMLINK) && !self.is_on("core.symlinks")? {
@@ -125,10 +125,10 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn hash_file(path: &Path, format: Format, buffer: &mut [u8]) -> io::Result<(Id, Traits)> {
+fn hash_file(path: &Path, format: Format, buffer: &mut [u8]) -> io::Result<(Id, ContentTraits)> {
     let file = File::open(path)?;
     let size = file.metadata()?.len();
-    let (mut hasher, mut traits) = (format.hasher("blob", size), Traits::default());
+    let (mut hasher, mut traits) = (format.hasher("blob", size), ContentTraits::default());
     // A file that shrinks meanwhile gets an id that no content has, and so matches nothing.
     let mut file = file.take(size);
     loop {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::flatten::{CELL_END, Entry, Flat, flatten};
+use crate::flatten::{CELL_END, Flat, FlatNode, flatten};
 use crate::lines::lines;
 use crate::{NodeKind, marks, source};
 
@@ -117,8 +117,8 @@ impl<'a> Document<'a> {
         piece.as_ptr().addr().checked_sub(plain.as_ptr().addr()).filter(|&at| at <= plain.len())
     }
 
-    fn node(&self, entry: &Entry) -> Node<'_> {
-        let Entry { kind, depth, quoted, .. } = *entry;
+    fn node(&self, entry: &FlatNode) -> Node<'_> {
+        let FlatNode { kind, depth, quoted, .. } = *entry;
         let text = self.flat.plain[entry.plain.clone()].trim();
         Node { kind, depth, quoted, offset: entry.source.start, text }
     }
@@ -152,16 +152,16 @@ impl<'a> Section<'a> {
         document.flat.entries[span.heading + 1..span.end].iter().map(|entry| document.node(entry))
     }
 
-    fn heading(&self) -> &'a Entry {
+    fn heading(&self) -> &'a FlatNode {
         &self.document.flat.entries[self.span.heading]
     }
 }
 
-fn outline(entries: &[Entry]) -> Vec<Span> {
+fn outline(entries: &[FlatNode]) -> Vec<Span> {
     let mut spans: Vec<Span> = Vec::new();
     let mut open: Vec<usize> = Vec::new();
     for (heading, entry) in entries.iter().enumerate() {
-        if let Entry { kind: NodeKind::Heading(level), depth: 0, quoted: false, .. } = *entry {
+        if let FlatNode { kind: NodeKind::Heading(level), depth: 0, quoted: false, .. } = *entry {
             while let Some(closed) = open.pop_if(|open| spans[*open].level >= level) {
                 spans[closed].end = heading;
             }

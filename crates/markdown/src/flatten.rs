@@ -13,7 +13,7 @@ pub(crate) const CELL_END: char = '\0';
 
 /// A node as it is stored.
 #[derive(Debug)]
-pub(crate) struct Entry {
+pub(crate) struct FlatNode {
     pub(crate) kind: NodeKind,
     pub(crate) depth: usize,
     pub(crate) quoted: bool,
@@ -25,7 +25,7 @@ pub(crate) struct Entry {
 /// A whole document, flat.
 #[derive(Debug, Default)]
 pub(crate) struct Flat {
-    pub(crate) entries: Vec<Entry>,
+    pub(crate) entries: Vec<FlatNode>,
     /// The text of every entry, one after another.
     pub(crate) plain: String,
     /// Offsets in `plain` and in the source from which the two run side by side.
@@ -40,7 +40,9 @@ pub(crate) struct Flat {
 pub(crate) fn flatten(mut prepared: String) -> Flat {
     let end = prepared.len();
     // The parser reads some last lines, such as `- [x]`, otherwise if they have no ending.
-    prepared.extend((!prepared.ends_with('\n')).then_some('\n'));
+    if !prepared.ends_with('\n') {
+        prepared.push('\n');
+    }
     let source = &prepared[..end];
     let flat = Flat { plain: String::with_capacity(end), ..Flat::default() };
     let mut builder = Builder { source, flat, lists: Vec::new(), quotes: 0, state: State::Between };
@@ -84,7 +86,7 @@ impl Builder<'_> {
             Event::InlineHtml(html) => self.push(&html, range.start),
             Event::SoftBreak | Event::HardBreak => self.push("\n", range.start),
             Event::TaskListMarker(done) => {
-                if let Some(Entry { kind: NodeKind::Item { ticked, .. }, .. }) =
+                if let Some(FlatNode { kind: NodeKind::Item { ticked, .. }, .. }) =
                     self.flat.entries.last_mut()
                 {
                     *ticked = done;
@@ -117,7 +119,9 @@ impl Builder<'_> {
             Tag::TableHead => self.open(NodeKind::Header, range),
             Tag::TableRow => self.open(NodeKind::Row, range),
             Tag::CodeBlock(kind) => {
-                self.flat.fences.extend(kind.is_fenced().then_some(range));
+                if kind.is_fenced() {
+                    self.flat.fences.push(range);
+                }
                 self.state = State::InCode;
             }
             Tag::HtmlBlock => self.state = State::InCode,
@@ -150,7 +154,7 @@ impl Builder<'_> {
     fn open(&mut self, kind: NodeKind, source: Range<usize>) {
         let at = self.flat.plain.len();
         let (depth, quoted) = (self.lists.len(), self.quotes > 0);
-        self.flat.entries.push(Entry { kind, depth, quoted, source, plain: at..at });
+        self.flat.entries.push(FlatNode { kind, depth, quoted, source, plain: at..at });
         self.state = State::InText;
     }
 

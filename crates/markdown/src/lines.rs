@@ -57,7 +57,10 @@ impl<'a> Line<'a> {
 /// The lines of `text` from `start` on.
 pub(crate) fn lines(text: &str, mut start: usize) -> impl Iterator<Item = Line<'_>> {
     iter::from_fn(move || {
-        let line = (start < text.len()).then(|| Line::starting(text, start))?;
+        if start >= text.len() {
+            return None;
+        }
+        let line = Line::starting(text, start);
         start = line.end();
         Some(line)
     })

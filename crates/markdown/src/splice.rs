@@ -61,7 +61,7 @@ pub fn without_blocks(text: &str) -> String {
 }
 
 fn splice(text: &str, range: Range<usize>, new: &str) -> String {
-    let own = (!range.is_empty()).then(|| Line::starting(text, range.start));
+    let own = if range.is_empty() { None } else { Some(Line::starting(text, range.start)) };
     let previous = Line::before(text, range.start);
     let earlier = previous.and_then(|line| Line::before(text, line.start));
     let ending = [own, previous, earlier]

@@ -119,6 +119,8 @@ fn secret_at(text: &[u8], start: usize, is_real: impl Fn(&[u8]) -> bool) -> Opti
     // In a query string, `&` starts the next parameter.
     let parameter = memchr::memchr(b'&', sample).filter(|&at| sample[at..].contains(&b'='));
     let sample = &sample[..parameter.unwrap_or(sample.len())];
-    (is_real(sample) && !value::is_placeholder(sample) && !value::is_reference(sample))
-        .then(|| start..start + value(usize::MAX).len())
+    if !is_real(sample) || value::is_placeholder(sample) || value::is_reference(sample) {
+        return None;
+    }
+    Some(start..start + value(usize::MAX).len())
 }

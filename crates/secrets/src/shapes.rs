@@ -48,8 +48,10 @@ pub(crate) fn token(
         Alphabet::Upper => body.len() == least && !body.iter().any(u8::is_ascii_lowercase),
         _ => body.len() >= least,
     };
-    (fits && !value::is_blanked(body) && !is_slug(body))
-        .then(|| prefix.start..prefix.end + whole(rest, alphabet))
+    if !fits || value::is_blanked(body) || is_slug(body) {
+        return None;
+    }
+    Some(prefix.start..prefix.end + whole(rest, alphabet))
 }
 
 pub(crate) fn jwt(text: &[u8], at: usize) -> Option<Range<usize>> {
@@ -58,8 +60,10 @@ pub(crate) fn jwt(text: &[u8], at: usize) -> Option<Range<usize>> {
     }
     let part = |from: usize| run(&text[from..], 4096, |byte| Alphabet::UrlSafe.holds(byte)).len();
     let dot = at + part(at);
-    (dot - at >= 12 && text.get(dot) == Some(&b'.') && part(dot + 1) >= 12)
-        .then(|| at..at + whole(&text[at..], Alphabet::Dotted))
+    if dot - at < 12 || text.get(dot) != Some(&b'.') || part(dot + 1) < 12 {
+        return None;
+    }
+    Some(at..at + whole(&text[at..], Alphabet::Dotted))
 }
 
 /// A PEM private key, to its last line if the footer is missing. A header alone is no secret.

@@ -12,10 +12,10 @@ use super::fixtures::{Fixtures, let_files_age};
 use super::job::Expect::{Any, Contains, Every, Exactly, Length, Lines, Value};
 use super::job::Job;
 use super::logs::{self, COMMON, RARE, RARITY};
-use super::recipes::{self, NEXT, Shape, USUAL};
+use super::recipes::{self, NEXT, ProjectSize, USUAL};
 use crate::project::Project;
 
-pub(crate) struct Case {
+pub(crate) struct Benchmark {
     pub(super) name: &'static str,
     /// What the second job is, for the reader.
     pub(super) baseline: &'static str,
@@ -44,27 +44,27 @@ const fn case(
     baseline: &'static str,
     goals: &'static [Goal],
     jobs: fn(&Fixtures) -> Result<Pair>,
-) -> Case {
-    Case { name, baseline, needs: None, goals, jobs }
+) -> Benchmark {
+    Benchmark { name, baseline, needs: None, goals, jobs }
 }
 
 const fn beside_rg(
     name: &'static str,
     goals: &'static [Goal],
     jobs: fn(&Fixtures) -> Result<Pair>,
-) -> Case {
-    Case { needs: Some("rg"), ..case(name, "rg -il", goals, jobs) }
+) -> Benchmark {
+    Benchmark { needs: Some("rg"), ..case(name, "rg -il", goals, jobs) }
 }
 
 const LINEAR: &[Goal] = &[Time(10.0), Memory(10.0)];
 
 /// Few files, so that Git's share does not hide how the rest grows.
-const SMALL: Shape = Shape { files: 100, ..USUAL };
+const SMALL: ProjectSize = ProjectSize { files: 100, ..USUAL };
 
-pub(super) const CASES: &[Case] = &[
+pub(super) const BENCHMARKS: &[Benchmark] = &[
     case("recover-5k", "git status", &[Time(1.5)], |it| recover_beside_git(it, USUAL)),
     case("recover-100k", "git status", &[Time(1.15), Megabytes(64.0)], |it| {
-        recover_beside_git(it, Shape { files: 100_000, ..USUAL })
+        recover_beside_git(it, ProjectSize { files: 100_000, ..USUAL })
     }),
     case("recover-revisions", "usual recover", &[Time(2.0)], |it| {
         let project = recipes::many_revisions(it, 10_000)?;
@@ -106,15 +106,17 @@ pub(super) const CASES: &[Case] = &[
         let bare = Job::other(&project, "sh", &format!("-c '{flood} | wc -c'"));
         Ok((ours.expect(Every("/checks", "status", "passed")), bare.expect(Exactly("1073741824"))))
     }),
-    case("scale-size", "a tenth", LINEAR, |it| tenfold(it, |n| Shape { prose: n * 400, ..SMALL })),
+    case("scale-size", "a tenth", LINEAR, |it| {
+        tenfold(it, |n| ProjectSize { prose: n * 400, ..SMALL })
+    }),
     case("scale-checks", "a tenth", LINEAR, |it| {
-        tenfold(it, |n| Shape { checks: n * 99, ..SMALL })
+        tenfold(it, |n| ProjectSize { checks: n * 99, ..SMALL })
     }),
     case("scale-items", "a tenth", LINEAR, |it| {
-        tenfold(it, |n| Shape { constraints: n * 99, ..SMALL })
+        tenfold(it, |n| ProjectSize { constraints: n * 99, ..SMALL })
     }),
     case("scale-changes", "a tenth", LINEAR, |it| {
-        tenfold(it, |n| Shape { edited: n * 500, ..USUAL })
+        tenfold(it, |n| ProjectSize { edited: n * 500, ..USUAL })
     }),
     case("continuity-save", "git status", &[Time(2.0)], |it| {
         let project = recipes::agentit(it, 0)?;
@@ -159,7 +161,7 @@ pub(super) const CASES: &[Case] = &[
     }),
 ];
 
-fn recover(project: &Project, shape: Shape) -> Job {
+fn recover(project: &Project, shape: ProjectSize) -> Job {
     Job::handoff(project, "recover retry")
         .expect(Value("/verdict", json!("ready")))
         .expect(Length("/checks", shape.checks))
@@ -180,14 +182,14 @@ fn version(project: &Project) -> Job {
     Job::handoff(project, "--version").expect(Contains("wtk-handoff"))
 }
 
-fn recover_beside_git(fixtures: &Fixtures, shape: Shape) -> Result<Pair> {
+fn recover_beside_git(fixtures: &Fixtures, shape: ProjectSize) -> Result<Pair> {
     let project = shape.shared(fixtures)?;
     // Git also counts the checklist, which holds the block.
     Ok((recover(&project, shape), git_status(&project, shape.edited + 1)))
 }
 
-fn tenfold(fixtures: &Fixtures, shape: fn(usize) -> Shape) -> Result<Pair> {
-    let job = |shape: Shape| anyhow::Ok(recover(&shape.shared(fixtures)?, shape));
+fn tenfold(fixtures: &Fixtures, shape: fn(usize) -> ProjectSize) -> Result<Pair> {
+    let job = |shape: ProjectSize| anyhow::Ok(recover(&shape.shared(fixtures)?, shape));
     Ok((job(shape(10))?, job(shape(1))?))
 }
 

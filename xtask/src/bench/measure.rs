@@ -20,8 +20,8 @@ const MEMORY_TIME: Duration = Duration::from_secs(1);
 const MOST_MEMORY_RUNS: usize = 7;
 
 pub(super) struct Figures {
-    pub(super) ours: Side,
-    pub(super) baseline: Side,
+    pub(super) ours: Measurement,
+    pub(super) baseline: Measurement,
     /// The median of the pairs' own ratios, from which a slow spell of the machine cancels out.
     pub(super) ratio: f64,
     pub(super) pairs: usize,
@@ -29,7 +29,7 @@ pub(super) struct Figures {
     pub(super) git_calls: usize,
 }
 
-pub(super) struct Side {
+pub(super) struct Measurement {
     pub(super) seconds: f64,
     /// Absent where the system has no `/proc`.
     pub(super) peak_megabytes: Option<f64>,
@@ -53,8 +53,11 @@ pub(super) fn pair(ours: &Job, baseline: &Job) -> Result<Figures> {
     }
     let median_of = |figure: fn(&(f64, f64)) -> f64| median(pairs.iter().map(figure).collect());
     Ok(Figures {
-        ours: Side { seconds: median_of(|it| it.0), peak_megabytes: peak_megabytes(ours)? },
-        baseline: Side { seconds: median_of(|it| it.1), peak_megabytes: peak_megabytes(baseline)? },
+        ours: Measurement { seconds: median_of(|it| it.0), peak_megabytes: peak_megabytes(ours)? },
+        baseline: Measurement {
+            seconds: median_of(|it| it.1),
+            peak_megabytes: peak_megabytes(baseline)?,
+        },
         ratio: median_of(|it| it.0 / it.1),
         pairs: pairs.len(),
         git_calls: git_calls(ours)?,

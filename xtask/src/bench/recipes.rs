@@ -15,7 +15,7 @@ pub(super) const NEXT: &str = "Merge the feature";
 /// A repository with one feature, `retry`, in progress: its checks are proven on uncommitted work,
 /// and its next action needs the first of them.
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
+pub(super) struct ProjectSize {
     pub(super) files: usize,
     pub(super) edited: usize,
     pub(super) checks: usize,
@@ -24,10 +24,10 @@ pub(super) struct Shape {
     pub(super) prose: usize,
 }
 
-pub(super) const USUAL: Shape =
-    Shape { files: 5_000, edited: 10, checks: 10, constraints: 3, prose: 4 };
+pub(super) const USUAL: ProjectSize =
+    ProjectSize { files: 5_000, edited: 10, checks: 10, constraints: 3, prose: 4 };
 
-impl Shape {
+impl ProjectSize {
     /// The repository of this shape, for cases that change nothing in it.
     pub(super) fn shared(self, fixtures: &Fixtures) -> Result<Project> {
         let Self { files, edited, checks, constraints, prose } = self;

@@ -1,6 +1,6 @@
 //! The table of figures, and whether each goal is met.
 
-use super::cases::{Case, Goal};
+use super::cases::{Benchmark, Goal};
 use super::measure::Figures;
 
 pub(super) const LEGEND: &str = "\
@@ -12,7 +12,7 @@ pub(super) fn header() -> String {
     line(&names.map(String::from))
 }
 
-pub(super) fn row(case: &Case, figures: &Figures) -> String {
+pub(super) fn row(case: &Benchmark, figures: &Figures) -> String {
     let milliseconds = |seconds: f64| format!("{:.1} ms", seconds * 1000.0);
     let goals: Vec<_> = case.goals.iter().map(|goal| judge(*goal, figures)).collect();
     line(&[

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::cases::Goal;
 use super::job::{Expect, Job};
-use super::measure::{self, Figures, Side};
+use super::measure::{self, Figures, Measurement};
 use super::report;
 use crate::sample::{Sample, assert_fails};
 
@@ -58,7 +58,7 @@ fn memory_is_that_of_the_process_and_not_of_its_children() -> Result<()> {
 
 #[test]
 fn a_goal_is_met_missed_or_not_measured() {
-    let side = |peak_megabytes| Side { seconds: 1.0, peak_megabytes };
+    let side = |peak_megabytes| Measurement { seconds: 1.0, peak_megabytes };
     let ratio = measure::median(vec![9.0, 1.0, 2.0, 0.5]);
     let figures =
         Figures { ours: side(Some(70.0)), baseline: side(None), ratio, pairs: 4, git_calls: 1 };
