@@ -43,7 +43,7 @@ fn as_a_hand_edit(lines: &str) {
     let mut sealed = Record { next: Some("x".into()), ..Record::default() };
     sealed.facts.conditions.needs.push(CheckId("C1".into()));
     let until = "y".into();
-    for detail in [Detail::Constraint, Detail::Approval(Answer::Pending), Detail::Blocker { until }]
+    for detail in [Detail::Plain(ItemKind::Constraint), Detail::Approval(Answer::Pending), Detail::Blocker { until }]
     {
         sealed.add(Item { number: 0, text: "x".into(), detail });
     }

@@ -4,7 +4,7 @@
 
 use wtk_fuzz::{TASK, block_of};
 use wtk_markdown::Document;
-use wtk_model::{Answer, CheckId, Detail, Item, Record, Selection};
+use wtk_model::{ItemKind, Answer, CheckId, Detail, Item, Record, Selection};
 use wtk_render::block::{Found, decode, locate};
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
@@ -40,7 +40,7 @@ fn record(mut text: impl FnMut() -> String) -> Record {
     record.facts.conditions.needs.push(CheckId("C1".into()));
     record.facts.moved_to = Some(text());
     for detail in [
-        Detail::Constraint,
+        Detail::Plain(ItemKind::Constraint),
         Detail::Approval(Answer::Pending),
         Detail::Approval(Answer::Granted { source: text(), covers: Vec::new() }),
         Detail::Approval(Answer::Denied { source: text() }),

@@ -103,7 +103,13 @@ fn artifacts(project: &Project) -> Result<Vec<Diagnosis>> {
         let faults = recovery.findings.into_iter().filter(|finding| is_fault(finding.code));
         let name = &task.id.name;
         faults
-            .map(|it| Diagnosis::problem("artifacts", format!("{name}: {}", it.message), it.repair))
+            .map(|it| {
+                Diagnosis::problem(
+                    "artifacts",
+                    format!("{name}: {}", it.message),
+                    it.repair.to_string(),
+                )
+            })
             .collect()
     });
     let mut found: Vec<_> = faults.into_iter().flatten().collect();

@@ -8,7 +8,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_model::report::{self, Recovery, TaskRef};
-use wtk_model::{CheckId, CheckStatus, ErrorCode, Finding, Outcome, Verdict};
+use wtk_model::{CheckId, CheckStatus, ErrorCode, Finding, Outcome, TaskCommand, Verdict};
 pub use wtk_reconcile::CheckSelection;
 use wtk_reconcile::ownership::require_open;
 use wtk_reconcile::{Earned, TaskState, record_results};
@@ -82,7 +82,7 @@ pub fn prove(
     let selected: Vec<CheckId> = checks.iter().map(|check| check.id.clone()).collect();
     // Refuse now what could not be recorded after minutes of work.
     require_open(&loaded.stored.record.facts.ownership, &project.caller)?;
-    loaded.stored.refuse_damage(false, &task_state.command("restore", ""))?;
+    loaded.stored.refuse_damage(false, &task_state.repair(TaskCommand::Restore(None)))?;
 
     let recovery = task_state.recovery();
     let plan = task_state.plan(&checks, &recovery.checks, request.force);

@@ -1,6 +1,6 @@
 //! `restore`: brings back a block that was lost, loosened or damaged, or an earlier revision.
 
-use wtk_model::{ErrorCode, Record, words};
+use wtk_model::{ErrorCode, Record, TaskCommand, words};
 use wtk_reconcile::ownership::require_unfenced;
 use wtk_reconcile::{Amended, BlockState};
 use wtk_render::block;
@@ -23,7 +23,7 @@ pub fn restore(project: &Project, task: Option<&str>, revision: Option<u64>) -> 
             }
             None if stored.block.state == BlockState::Absent => {
                 let message = format!("{} has no record to restore", loaded.task.id.name);
-                let first = task_state.command("checkpoint", "--next \"NEXT ACTION\"");
+                let first = task_state.repair(TaskCommand::SetNext);
                 return Err(Error::new(ErrorCode::NoRecord, message, format!("run `{first}`")));
             }
             None => Amended {

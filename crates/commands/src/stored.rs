@@ -9,7 +9,7 @@ use std::ops::Range;
 use miette::{Diagnostic, NamedSource, SourceSpan};
 use wtk_artifacts::Files as _;
 use wtk_markdown::Text;
-use wtk_model::{ErrorCode, Layout, Reading, Record, Task, TaskId};
+use wtk_model::{ErrorCode, Layout, Reading, Record, Repair, Task, TaskId};
 use wtk_reconcile::{Block, BlockState, Damage, absorb, mask_hand_edits};
 use wtk_render::block::{self, Found, Remains, Unreadable};
 
@@ -144,7 +144,7 @@ impl StoredRecord {
 
     /// The refusal to write over damage, if there is some. A mender is refused only what it cannot
     /// mend.
-    pub(crate) fn refuse_damage(&self, mending: bool, restore: &str) -> Result<()> {
+    pub(crate) fn refuse_damage(&self, mending: bool, restore: &Repair) -> Result<()> {
         if let Some(former) = &self.former {
             return former.1.refuse_damage(mending, restore);
         }

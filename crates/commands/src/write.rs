@@ -13,7 +13,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_model::report::{Recovery, TaskRef};
-use wtk_model::{Effect, ErrorCode, Finding, Timestamp, Verdict, words};
+use wtk_model::{Effect, ErrorCode, Finding, Repair, TaskCommand, Timestamp, Verdict, words};
 use wtk_reconcile::ownership::withhold_token;
 use wtk_reconcile::{Amended, BlockState, TaskState, withhold_grants};
 use wtk_store::{Lock, Saved};
@@ -147,7 +147,7 @@ pub(crate) fn keeps_changing(path: &str) -> Error {
 impl LoadedTask {
     /// Refuses or adjusts a record whose block is not as we left it, and says what it adjusted.
     fn ready_for_writing(&mut self, view: &ProjectView<'_>, mode: Mode) -> Result<Vec<String>> {
-        let restore = self.state(view)?.command("restore", "");
+        let restore = self.state(view)?.repair(TaskCommand::Restore(None));
         self.stored.refuse_damage(mode == Mode::Mend, &restore)?;
         let is_missing =
             matches!(self.stored.block.state, BlockState::Gone | BlockState::Behind(_));
@@ -158,9 +158,9 @@ impl LoadedTask {
         let withheld = withhold_grants(&mut self.stored.record);
         if let (false, Some(last)) = (withheld.is_empty(), self.stored.block.revision) {
             notices.push(format!(
-                "Its grants are not: {} must be approved again, unless you run `{restore} --revision {}`.",
+                "Its grants are not: {} must be approved again, unless you run `{}`.",
                 words::list(withheld),
-                last.number
+                Repair::on_task(&self.argument, TaskCommand::Restore(Some(last.number)))
             ));
         }
         Ok(notices)

@@ -121,7 +121,8 @@ pub struct Place {
 }
 
 /// A Git command that was begun and waits to be continued or aborted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Operation {
     /// `git merge`.
     Merge,

@@ -26,7 +26,9 @@ impl Digest {
     pub fn of_words(text: &str) -> Self {
         let mut line = String::with_capacity(text.len());
         for word in text.split_whitespace() {
-            line.extend((!line.is_empty()).then_some(' '));
+            if !line.is_empty() {
+                line.push(' ');
+            }
             line.push_str(word);
         }
         Self::of([line])

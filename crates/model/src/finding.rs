@@ -5,6 +5,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::Repair;
+
 /// Whether the next action may start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -101,7 +103,8 @@ pub struct Finding {
     /// What was found, in whole sentences.
     pub message: String,
     /// The command that deals with it. Words in capitals stand for text that only you can give.
-    pub repair: String,
+    #[schemars(with = "String")]
+    pub repair: Repair,
     /// The check, approval, blocker or decision that it is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub subject: Option<String>,
@@ -116,7 +119,7 @@ impl Finding {
         code: FindingCode,
         effect: Effect,
         message: impl Into<String>,
-        repair: impl Into<String>,
+        repair: impl Into<Repair>,
     ) -> Self {
         let (message, repair) = (message.into(), repair.into());
         Self { code, effect, message, repair, subject: None, detail: Vec::new() }

@@ -5,11 +5,12 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use strum::VariantArray as _;
 
 use crate::{Digest, Timestamp};
 
-/// What an item is. Each kind counts its own ids.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// What an item is. Each kind counts its own ids, and a block lists them in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::VariantArray)]
 pub enum ItemKind {
     /// A binding architecture or construction rule.
     Constraint,
@@ -31,50 +32,87 @@ pub enum ItemKind {
     Check,
 }
 
+/// What an item has beside its text. Each is a variant of [`Detail`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "`Detail` describes each")]
+pub enum Shape {
+    Plain,
+    Approval,
+    Blocker,
+    Runtime,
+    Ref,
+    Check,
+}
+
+/// How firmly a record keeps an item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Hold {
+    /// Only a recorded ending takes it away.
+    Binds,
+    /// A hand edit may reword it or take it away.
+    Loose,
+}
+
+/// All that the rest of the program knows of one kind.
+struct Row {
+    letter: char,
+    label: &'static str,
+    flag: &'static str,
+    shape: Shape,
+    hold: Hold,
+}
+
 impl ItemKind {
-    /// Every kind, in the order in which a block lists them.
-    pub const ALL: [Self; 9] = [
-        Self::Constraint,
-        Self::Limit,
-        Self::Approval,
-        Self::Blocker,
-        Self::Cleanup,
-        Self::Decision,
-        Self::Runtime,
-        Self::Ref,
-        Self::Check,
-    ];
+    fn row(self) -> Row {
+        use Hold::{Binds, Loose};
+
+        let row = |letter, label, flag, shape, hold| Row { letter, label, flag, shape, hold };
+        match self {
+            Self::Constraint => row('K', "Constraint", "constraint", Shape::Plain, Binds),
+            Self::Limit => row('L', "Limit", "limit", Shape::Plain, Binds),
+            Self::Approval => row('A', "Approval", "ask", Shape::Approval, Binds),
+            Self::Blocker => row('B', "Blocker", "blocker", Shape::Blocker, Binds),
+            Self::Cleanup => row('M', "Cleanup", "enabled-mcp", Shape::Plain, Binds),
+            Self::Decision => row('D', "Decision", "decision", Shape::Plain, Loose),
+            Self::Runtime => row('R', "Runtime", "runtime", Shape::Runtime, Loose),
+            Self::Ref => row('F', "Ref", "ref", Shape::Ref, Loose),
+            Self::Check => row('C', "Check", "check", Shape::Check, Loose),
+        }
+    }
+
+    /// The kind that people call `label`, in any letter case.
+    pub fn labelled(label: &str) -> Option<Self> {
+        Self::VARIANTS.iter().copied().find(|kind| kind.label().eq_ignore_ascii_case(label))
+    }
+
+    /// The kind whose ids start with `letter`.
+    pub fn lettered(letter: char) -> Option<Self> {
+        Self::VARIANTS.iter().copied().find(|kind| kind.letter() == letter)
+    }
 
     /// The letter that starts its ids.
     pub fn letter(self) -> char {
-        self.spelling().0
+        self.row().letter
     }
 
     /// What people call it.
     pub fn label(self) -> &'static str {
-        self.spelling().1
+        self.row().label
     }
 
-    fn spelling(self) -> (char, &'static str) {
-        match self {
-            Self::Constraint => ('K', "Constraint"),
-            Self::Limit => ('L', "Limit"),
-            Self::Approval => ('A', "Approval"),
-            Self::Blocker => ('B', "Blocker"),
-            Self::Cleanup => ('M', "Cleanup"),
-            Self::Decision => ('D', "Decision"),
-            Self::Runtime => ('R', "Runtime"),
-            Self::Ref => ('F', "Ref"),
-            Self::Check => ('C', "Check"),
-        }
+    /// The flag of `checkpoint` that adds one, without its hyphens.
+    pub fn flag(self) -> &'static str {
+        self.row().flag
+    }
+
+    /// What its items have beside their text.
+    pub fn shape(self) -> Shape {
+        self.row().shape
     }
 
     /// Whether items of this kind bind the agent, so that no hand edit can take them away.
     pub fn binds(self) -> bool {
-        matches!(
-            self,
-            Self::Constraint | Self::Limit | Self::Approval | Self::Blocker | Self::Cleanup
-        )
+        self.row().hold == Hold::Binds
     }
 }
 
@@ -97,11 +135,9 @@ impl FromStr for ItemId {
     type Err = ();
 
     fn from_str(id: &str) -> Result<Self, ()> {
-        let (letter, digits) = id.split_at_checked(1).ok_or(())?;
-        let kind = ItemKind::ALL
-            .into_iter()
-            .find(|kind| letter.to_ascii_uppercase().starts_with(kind.letter()))
-            .ok_or(())?;
+        let mut chars = id.chars();
+        let letter = chars.next().ok_or(())?.to_ascii_uppercase();
+        let (kind, digits) = (ItemKind::lettered(letter).ok_or(())?, chars.as_str());
         Ok(Self { kind, number: digits.parse().map_err(drop)? })
     }
 }
@@ -127,10 +163,8 @@ impl Item {
 /// An item's kind, with what only that kind needs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Detail {
-    /// See [`ItemKind::Constraint`].
-    Constraint,
-    /// See [`ItemKind::Limit`].
-    Limit,
+    /// An item of a kind that has nothing but its text.
+    Plain(ItemKind),
     /// See [`ItemKind::Approval`]. The text is the scope.
     Approval(Answer),
     /// See [`ItemKind::Blocker`].
@@ -138,10 +172,6 @@ pub enum Detail {
         /// The condition that releases it.
         until: String,
     },
-    /// See [`ItemKind::Cleanup`]. The text is the server's name.
-    Cleanup,
-    /// See [`ItemKind::Decision`].
-    Decision,
     /// See [`ItemKind::Runtime`].
     Runtime {
         /// When it was last said to be running; unknown for a line added by hand.
@@ -163,12 +193,9 @@ impl Detail {
     /// The kind alone.
     pub fn kind(&self) -> ItemKind {
         match self {
-            Self::Constraint => ItemKind::Constraint,
-            Self::Limit => ItemKind::Limit,
+            Self::Plain(kind) => *kind,
             Self::Approval(_) => ItemKind::Approval,
             Self::Blocker { .. } => ItemKind::Blocker,
-            Self::Cleanup => ItemKind::Cleanup,
-            Self::Decision => ItemKind::Decision,
             Self::Runtime { .. } => ItemKind::Runtime,
             Self::Ref { .. } => ItemKind::Ref,
             Self::Check { .. } => ItemKind::Check,

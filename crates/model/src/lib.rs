@@ -20,6 +20,7 @@ mod notes;
 mod ownership;
 mod path;
 mod record;
+mod repair;
 pub mod report;
 mod task;
 pub mod words;
@@ -36,7 +37,7 @@ pub use digest::Digest;
 pub use error_code::{ErrorClass, ErrorCode, HasCode};
 pub use evidence::{CheckStatus, Evidence, Outcome, Run};
 pub use finding::{Effect, Finding, FindingCode, Verdict};
-pub use item::{Answer, Cover, Detail, Item, ItemId, ItemKind};
+pub use item::{Answer, Cover, Detail, Item, ItemId, ItemKind, Shape};
 pub use jiff::Timestamp;
 pub use notes::{Decision, DecisionStatus, Notes, cited_decisions};
 pub use ownership::{Caller, Dispatch, DispatchState, Grounds, Handover, Offer, Ownership};
@@ -45,6 +46,7 @@ pub use record::{
     Approach, Baseline, Completion, Conditions, Facts, GitBaseline, HandEdits, Reading,
     ReceiptCover, Record, Revision, Selection,
 };
+pub use repair::{GitCommand, Repair, TaskCommand};
 pub use task::{Layout, Task, TaskId};
 
 /// Whether a stored field may be left out.

@@ -9,7 +9,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    Approach, CheckId, CheckStatus, Dispatch, Finding, Layout, Selection, Task, Timestamp, Verdict,
+    Approach, CheckId, CheckStatus, Dispatch, Finding, Layout, Repair, Selection, Task, Timestamp,
+    Verdict,
 };
 
 /// The id of the contract's own approval receipt.
@@ -364,7 +365,8 @@ pub struct OwnershipReport {
     /// What a successor gives to `transfer accept`. Only `recover` tells it.
     pub token: Option<String>,
     /// The command by which a successor goes on.
-    pub resume: Option<String>,
+    #[schemars(with = "Option<String>")]
+    pub resume: Option<Repair>,
 }
 
 /// Whether an offer is out.

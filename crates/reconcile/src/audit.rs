@@ -1,7 +1,7 @@
 //! What keeps a task from passing an audit.
 
 use wtk_model::report::Recovery;
-use wtk_model::{CheckId, Effect, Finding, FindingCode};
+use wtk_model::{CheckId, Effect, Finding, FindingCode, TaskCommand};
 
 use crate::TaskState;
 
@@ -33,17 +33,16 @@ impl TaskState<'_> {
         // The token is for a successor who has recovered, and not for a log of CI.
         let offers =
             self.ownership_findings().into_iter().filter(|it| it.code == FindingCode::TransferOpen);
-        findings.extend(offers.map(|it| Finding { repair: self.command("recover", ""), ..it }));
+        findings
+            .extend(offers.map(|it| Finding { repair: self.repair(TaskCommand::Recover), ..it }));
         findings.extend(recovery.dispatches.iter().map(|dispatch| {
-            let repair =
-                self.command("dispatch update", format!("--id {} --state returned", dispatch.id));
+            let repair = self.repair(TaskCommand::EndDispatch(dispatch.id.clone()));
             Finding::new(FindingCode::DispatchLive, Effect::Blocked, format!("{dispatch}."), repair)
                 .about(&dispatch.id)
         }));
         findings.extend(recovery.cleanup.iter().map(|owed| {
             let message = format!("The MCP server {} was turned on and is not off.", owed.name);
-            let repair =
-                self.command("checkpoint", format!("--drop {} --because \"HOW\"", owed.id));
+            let repair = self.repair(TaskCommand::CleanUp(owed.id.clone()));
             Finding::new(FindingCode::CleanupOwed, Effect::Stale, message, repair).about(&owed.id)
         }));
         for finding in &mut findings {

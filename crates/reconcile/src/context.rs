@@ -7,8 +7,8 @@ use std::fmt::Display;
 use wtk_model::report::{ChosenBy, FrozenRoute};
 use wtk_model::{
     Caller, Check, CheckId, Checkout, Commit, Contract, Decision, Detail, Digest, ErrorCode,
-    Fingerprint, HandEdits, ItemId, Movement, Notes, ObjectId, Proof, Record, RepoPath, Revision,
-    Source, Statement, Task, words,
+    Fingerprint, HandEdits, ItemId, Movement, Notes, ObjectId, Proof, Record, Repair, RepoPath,
+    Revision, Source, Statement, Task, TaskCommand, words,
 };
 
 use crate::Refusal;
@@ -191,9 +191,9 @@ impl TaskState<'_> {
         &self.contract
     }
 
-    /// The command line `wtk-handoff VERB TASK FLAGS`.
-    pub fn command(&self, verb: &str, flags: impl Display) -> String {
-        format!("wtk-handoff {verb} {} {flags}", self.context.argument).trim_end().to_owned()
+    /// `command` on this task.
+    pub fn repair(&self, command: TaskCommand) -> Repair {
+        Repair::on_task(self.context.argument, command)
     }
 
     /// The check that a user means by `id`.

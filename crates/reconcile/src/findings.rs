@@ -5,8 +5,8 @@ mod contract;
 mod git;
 mod holds;
 
-use wtk_model::Finding;
 use wtk_model::report::Recovery;
+use wtk_model::{Finding, Repair, TaskCommand};
 
 use crate::TaskState;
 
@@ -20,12 +20,12 @@ impl TaskState<'_> {
         findings.extend(self.contract_findings());
         findings.extend(self.hold_findings(described));
         // Our repairs write a file, which Git would then refuse to overwrite.
-        findings.sort_by_key(|finding| !finding.repair.starts_with("git "));
+        findings.sort_by_key(|finding| !finding.repair.starts_with_git());
         findings
     }
 
     /// The command that accepts the world as it is now.
-    fn renew(&self) -> String {
-        self.command("checkpoint", "")
+    fn renew(&self) -> Repair {
+        self.repair(TaskCommand::Checkpoint)
     }
 }

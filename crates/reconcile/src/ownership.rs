@@ -7,7 +7,8 @@ mod shared;
 mod work;
 
 use wtk_model::{
-    Caller, CheckStatus, Detail, Digest, ErrorCode, Ownership, Record, Timestamp, Verdict, words,
+    Caller, CheckStatus, Detail, Digest, ErrorCode, Ownership, Record, TaskCommand, Timestamp,
+    Verdict, words,
 };
 
 use self::machine::{Moment, advance, is_fenced};
@@ -97,15 +98,12 @@ impl TaskState<'_> {
             Step::Offer { .. } | Step::Dispatch { .. } if finished => Err(Refusal::new(
                 ErrorCode::Finished,
                 "the task is finished",
-                format!(
-                    "reopen it with `{}`",
-                    self.command("checkpoint", "--next \"NEXT ACTION\"")
-                ),
+                format!("reopen it with `{}`", self.repair(TaskCommand::SetNext)),
             )),
             Step::Offer { .. } if self.record.facts.baseline.is_none() => Err(Refusal::new(
                 ErrorCode::NoCheckpoint,
                 "there is no checkpoint for a successor to recover",
-                format!("run `{}`", self.command("checkpoint", "--next \"NEXT ACTION\"")),
+                format!("run `{}`", self.repair(TaskCommand::SetNext)),
             )),
             Step::Offer { slices, incomplete: false, .. } => match self.unproven(slices)? {
                 none if none.is_empty() => Ok(()),
@@ -114,7 +112,7 @@ impl TaskState<'_> {
                     format!("only finished slices can be offered: {unproven}"),
                     format!(
                         "run `{}`, or offer them as unfinished with --incomplete",
-                        self.command("prove", format!("--slice {}", slices.join(",")))
+                        self.repair(TaskCommand::ProveSlices(slices.clone()))
                     ),
                 )),
             },

@@ -1,6 +1,6 @@
 //! What the project's own record means for its other tasks.
 
-use wtk_model::{Answer, Binding, Detail, Item, Reading, Source, Statement, words};
+use wtk_model::{Answer, Binding, Detail, Item, ItemKind, Reading, Source, Statement, words};
 
 /// The items that hold in the project's record, whose block is at `block`, as references.
 ///
@@ -8,7 +8,7 @@ use wtk_model::{Answer, Binding, Detail, Item, Reading, Source, Statement, words
 pub fn binding_on_others(project: &Reading, block: &Source) -> Vec<Binding> {
     let refer = |item: &Item| {
         let state = match item.detail {
-            Detail::Constraint | Detail::Limit | Detail::Blocker { .. } => "",
+            Detail::Plain(ItemKind::Constraint | ItemKind::Limit) | Detail::Blocker { .. } => "",
             Detail::Approval(Answer::Pending) => ", pending",
             Detail::Approval(Answer::Denied { .. }) => ", denied",
             _ => return None,

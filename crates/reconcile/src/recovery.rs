@@ -112,7 +112,9 @@ impl TaskState<'_> {
                 Detail::Ref { kind } => {
                     recovery.refs.push(report::Ref { id, kind: kind.clone(), text });
                 }
-                Detail::Cleanup => recovery.cleanup.push(report::Cleanup { id, name: text }),
+                Detail::Plain(ItemKind::Cleanup) => {
+                    recovery.cleanup.push(report::Cleanup { id, name: text })
+                }
                 _ => {}
             }
         }

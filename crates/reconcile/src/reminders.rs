@@ -1,7 +1,7 @@
 //! What an agent's own session shows to be missing from the record.
 
 use wtk_model::report::Recovery;
-use wtk_model::{Effect, Finding, FindingCode, words};
+use wtk_model::{Effect, Finding, FindingCode, Repair, words};
 
 /// From this share of its context on, an agent is asked for one checkpoint.
 pub const FULL_CONTEXT_PERCENT: f64 = 80.0;
@@ -17,7 +17,7 @@ pub fn has_moved(recovery: &Recovery) -> bool {
 /// oldest first. It holds nothing, since most messages change no rule.
 pub fn unrecorded_turns(turns: &[(&str, &str)], has_more: bool) -> Option<Finding> {
     let (latest, _) = turns.last()?;
-    let repair = format!("wtk-handoff show {}", words::shell_word(latest));
+    let repair = Repair::Show((*latest).to_owned());
     let message = format!(
         "The user wrote {}{} after the checkpoint ({}). The record may lack an instruction from \
          there; `wtk-handoff show REF` has the whole text.",

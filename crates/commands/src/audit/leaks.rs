@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use wtk_artifacts::{Files as _, handoff_section};
 use wtk_markdown::Document;
-use wtk_model::{Effect, Finding, FindingCode, Layout, words};
+use wtk_model::{Effect, Finding, FindingCode, GitCommand, Layout, Repair, words};
 use wtk_store::Store;
 
 use crate::Result;
@@ -52,7 +52,7 @@ fn within(path: &str, text: &str, part: Range<usize>) -> Vec<Finding> {
             "{path}:{place} holds what looks like {}. Revoke it, and take it out of the file.",
             credential.kind
         );
-        let repair = format!("\"$EDITOR\" {}", words::shell_word(path));
+        let repair = Repair::Edit(path.to_owned());
         found.push(Finding::new(FindingCode::Credential, Effect::Blocked, message, repair));
         line += before.matches('\n').count();
         rest = after;
@@ -69,8 +69,7 @@ pub(super) fn tracked(view: &ProjectView<'_>) -> Result<Vec<Finding>> {
         if !files.is_empty() {
             let files = words::some_of(files.iter().map(|it| it.seen_from(&project.prefix)), 3);
             let message = format!("Git tracks private state: {files}.");
-            let repair =
-                format!("git rm -r --cached {}", words::shell_word(&project.shown(folder)));
+            let repair = GitCommand::Untrack(project.shown(folder));
             findings.push(Finding::new(
                 FindingCode::PrivateStateTracked,
                 Effect::Blocked,

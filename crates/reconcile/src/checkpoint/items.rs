@@ -2,7 +2,9 @@
 
 use wtk_model::limits::{ITEMS, TEXT_CHARS};
 use wtk_model::report::Blocker;
-use wtk_model::{Answer, Detail, ErrorCode, Item, ItemId, Layout, Record, Selection, words};
+use wtk_model::{
+    Answer, Detail, ErrorCode, Item, ItemId, ItemKind, Layout, Record, Selection, words,
+};
 
 use super::Checkpointing;
 use crate::Refusal;
@@ -98,16 +100,17 @@ impl Checkpointing<'_> {
     pub(super) fn add_items(&mut self) -> Result<(), Refusal> {
         let request = self.request;
         self.take_over_native_blockers()?;
-        for (flag, texts, detail) in [
-            ("--constraint", &request.constraints, Detail::Constraint),
-            ("--limit", &request.limits, Detail::Limit),
-            ("--decision", &request.decisions, Detail::Decision),
-            ("--ask", &request.asks, Detail::Approval(Answer::Pending)),
-            ("--runtime", &request.runtime, Detail::Runtime { seen: Some(self.now) }),
-            ("--enabled-mcp", &request.enabled_mcp, Detail::Cleanup),
+        for (texts, detail) in [
+            (&request.constraints, Detail::Plain(ItemKind::Constraint)),
+            (&request.limits, Detail::Plain(ItemKind::Limit)),
+            (&request.decisions, Detail::Plain(ItemKind::Decision)),
+            (&request.asks, Detail::Approval(Answer::Pending)),
+            (&request.runtime, Detail::Runtime { seen: Some(self.now) }),
+            (&request.enabled_mcp, Detail::Plain(ItemKind::Cleanup)),
         ] {
+            let flag = format!("--{}", detail.kind().flag());
             for text in &texts.0 {
-                self.add(clean(flag, text)?, detail.clone())?;
+                self.add(clean(&flag, text)?, detail.clone())?;
             }
         }
         for (text, until) in request.blocker_pairs()? {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use wtk_model::{CheckId, Conditions, Digest, ErrorCode, words};
+use wtk_model::{CheckId, Conditions, Digest, ErrorCode, TaskCommand, words};
 
 use super::Checkpointing;
 use crate::{Many, Refusal};
@@ -67,11 +67,13 @@ impl Checkpointing<'_> {
         let holding = approvals.chain(blockers);
         let holding =
             holding.filter(|(id, text)| is_new(id) && !task_state.is_independent_of(id, text));
-        let ids = words::joined(holding.take(12).map(|(id, _)| id), ",");
-        if !ids.is_empty() && self.record.next.is_some() {
-            let command = task_state.command("checkpoint", format!("--independent-of {ids}"));
-            self.notices.push(format!("If the next action does not depend on {ids}: {command}"));
+        let ids: Vec<String> = holding.take(12).map(|(id, _)| id).collect();
+        if ids.is_empty() || self.record.next.is_none() {
+            return;
         }
+        let named = ids.join(",");
+        let command = task_state.repair(TaskCommand::SetIndependent(ids));
+        self.notices.push(format!("If the next action does not depend on {named}: {command}"));
     }
 
     fn require_next(&self, new_phase: bool, has_conditions: bool) -> Result<(), Refusal> {

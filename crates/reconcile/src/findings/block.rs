@@ -1,6 +1,8 @@
 //! Findings about the block and the notes around it.
 
-use wtk_model::{CheckStatus, Digest, Effect, Finding, FindingCode, report, words};
+use wtk_model::{
+    CheckStatus, Digest, Effect, Finding, FindingCode, GitCommand, TaskCommand, report,
+};
 
 use crate::{BlockState, Damage, TaskState};
 
@@ -16,10 +18,10 @@ impl TaskState<'_> {
         let block = self.context.block;
         let file = &block.path;
         let shown = block.revision.map_or(0, |revision| revision.number);
-        let restore = self.command("restore", "");
+        let restore = self.repair(TaskCommand::Restore(None));
         let missing = |what: String| {
             let message = format!("{what}. Shown here is revision {shown}.");
-            Finding::new(FindingCode::BlockMissing, Effect::Stale, message, &restore)
+            Finding::new(FindingCode::BlockMissing, Effect::Stale, message, restore.clone())
         };
         match &block.state {
             BlockState::Absent | BlockState::Present => None,
@@ -32,8 +34,7 @@ impl TaskState<'_> {
                 let (advice, repair) = if *mendable {
                     ("", restore)
                 } else {
-                    let mark_resolved = format!("git add {}", words::shell_word(file));
-                    (" Edit the file to resolve it.", mark_resolved)
+                    (" Edit the file to resolve it.", GitCommand::Add(file.clone()).into())
                 };
                 let message = format!("{file}:{line} has {reason}.{advice}");
                 Some(Finding::new(FindingCode::BlockDamaged, Effect::Blocked, message, repair))
@@ -56,9 +57,10 @@ impl TaskState<'_> {
         } else {
             "No checkpoint has been made, so the hand-written notes cannot be checked."
         };
-        let objective =
-            if self.contract.objective.is_some() { "" } else { "--objective \"OBJECTIVE\" " };
-        let repair = self.command("checkpoint", format!("{objective}--next \"NEXT ACTION\""));
+        let repair = match self.contract.objective {
+            Some(_) => self.repair(TaskCommand::SetNext),
+            None => self.repair(TaskCommand::Start),
+        };
         Some(Finding::new(FindingCode::NoCheckpoint, Effect::Stale, message, repair))
     }
 
@@ -73,26 +75,34 @@ impl TaskState<'_> {
             .chain(edits.grants.iter().map(|id| format!("{id} was typed as granted, and is not")))
             .chain(false_passes.map(|it| format!("{} was typed as passed, and is not", it.id)))
             .collect();
+        if !edits.touched && loosened.is_empty() {
+            return None;
+        }
         if loosened.is_empty() {
             let message = "The block was edited by hand; the edit is shown here.";
-            let finding =
-                Finding::new(FindingCode::EditedByHand, Effect::Info, message, self.renew());
-            return edits.touched.then_some(finding);
+            return Some(Finding::new(
+                FindingCode::EditedByHand,
+                Effect::Info,
+                message,
+                self.renew(),
+            ));
         }
         let message = format!("A hand edit cannot loosen the block: {}.", loosened.join("; "));
         Some(Finding::new(
             FindingCode::BindingEdited,
             Effect::Stale,
             message,
-            self.command("restore", ""),
+            self.repair(TaskCommand::Restore(None)),
         ))
     }
 
     fn notes_changed(&self) -> Option<Finding> {
         let baseline = self.record.facts.baseline.as_ref()?;
+        if baseline.notes == self.notes_digest() || self.file_is_gone() {
+            return None;
+        }
         let message = "The hand-written notes changed since the checkpoint.";
-        (baseline.notes != self.notes_digest() && !self.file_is_gone())
-            .then(|| Finding::new(FindingCode::NotesChanged, Effect::Info, message, self.renew()))
+        Some(Finding::new(FindingCode::NotesChanged, Effect::Info, message, self.renew()))
     }
 
     pub(crate) fn notes_digest(&self) -> Digest {

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use similar::{ChangeTag, TextDiff};
 use wtk_model::{
-    Decision, DecisionStatus, Digest, Effect, Finding, FindingCode, ItemKind, cited_decisions,
-    words,
+    Decision, DecisionStatus, Digest, Effect, Finding, FindingCode, GitCommand, ItemKind, Repair,
+    TaskCommand, cited_decisions, words,
 };
 
 use crate::terms::{digests, terms};
@@ -25,19 +25,19 @@ impl TaskState<'_> {
     }
 
     pub(crate) fn contract_missing(&self) -> Vec<Finding> {
-        let blocked = |message, repair| {
+        let blocked = |message: String, repair: Repair| {
             Finding::new(FindingCode::ContractMissing, Effect::Blocked, message, repair)
         };
         let gone = self.context.observed.missing.iter().map(|Missing { path, kept }| match kept {
             Some(Kept::InCommit(commit)) => blocked(
                 format!("{path} is gone; commit {} had it.", commit.short()),
-                format!("git restore --source={} -- {}", commit.short(), words::shell_word(path)),
+                GitCommand::Restore { commit: commit.clone(), path: path.clone() }.into(),
             ),
             Some(Kept::OutsideCheckout) => {
                 let folder = path.rsplit_once('/').map_or(".", |(folder, _)| folder);
                 blocked(
                     format!("{path} is committed, but this sparse checkout leaves it out."),
-                    format!("git sparse-checkout add {}", words::shell_word(folder)),
+                    GitCommand::WidenCheckout(folder.to_owned()).into(),
                 )
             }
             None if *path != self.context.task.handoff => blocked(
@@ -52,7 +52,7 @@ impl TaskState<'_> {
                     "{path} is gone, and no commit here has it. Ask the user for it; end the \
                          task only if they have given it up."
                 ),
-                self.command("checkpoint", "--done --because \"WHY\""),
+                self.repair(TaskCommand::GiveUp),
             ),
         });
         let mut findings: Vec<Finding> = gone.collect();
@@ -71,10 +71,11 @@ impl TaskState<'_> {
         findings
     }
 
-    fn state_objective(&self) -> String {
-        let is_first = self.record.facts.baseline.is_none();
-        let next = if is_first { " --next \"NEXT ACTION\"" } else { "" };
-        self.command("checkpoint", format!("--objective \"OBJECTIVE\"{next}"))
+    fn state_objective(&self) -> Repair {
+        match self.record.facts.baseline {
+            Some(_) => self.repair(TaskCommand::SetObjective),
+            None => self.repair(TaskCommand::Start),
+        }
     }
 
     fn contract_changed(&self) -> Option<Finding> {
@@ -96,26 +97,28 @@ impl TaskState<'_> {
                 diff.push(format!("{name}: {}", word_diff(old, &new)));
             }
         }
+        if differing.is_empty() {
+            return None;
+        }
         let message = format!("The contract changed: {}.", words::some_of(&differing, 12));
-        (!differing.is_empty()).then(|| {
-            Finding::new(FindingCode::ContractChanged, Effect::Stale, message, self.renew())
-                .with_detail(diff)
-        })
+        let finding =
+            Finding::new(FindingCode::ContractChanged, Effect::Stale, message, self.renew());
+        Some(finding.with_detail(diff))
     }
 
     pub(crate) fn contract_unread(&self) -> Vec<Finding> {
-        let again = self.command("recover", "");
+        let again = self.repair(TaskCommand::Recover);
         let unreadable = self.contract.unreadable.iter().map(|place| {
             let message = format!(
                 "No check can be read in {}. A check is a line `**C1** - claim` with `Proof:` \
                  lines below it, or a table row with an id, a claim and a Proof column.",
                 place.path
             );
-            Finding::new(FindingCode::ChecksUnreadable, Effect::Info, message, &again)
+            Finding::new(FindingCode::ChecksUnreadable, Effect::Info, message, again.clone())
         });
         let problems = self.contract.problems.iter().map(|problem| {
             let message = words::sentence(&format!("{}: {}", problem.source, problem.text));
-            Finding::new(FindingCode::ContractProblem, Effect::Info, message, &again)
+            Finding::new(FindingCode::ContractProblem, Effect::Info, message, again.clone())
         });
         unreadable.chain(problems).collect()
     }
@@ -125,6 +128,12 @@ impl TaskState<'_> {
     fn decisions_superseded(&self) -> Vec<Finding> {
         let baseline = self.record.facts.baseline.as_ref();
         let mut was_in_force = baseline.map(|it| it.decisions.clone()).unwrap_or_default();
+        let finding = |decision: &str, message: String, command| {
+            let repair = self.repair(command);
+            Finding::new(FindingCode::DecisionSuperseded, Effect::Stale, message, repair)
+                .about(&decision)
+        };
+
         let mut findings = Vec::new();
         for item in self.citing_items() {
             let kind = item.id().kind;
@@ -136,32 +145,22 @@ impl TaskState<'_> {
                 if successor.is_some_and(|next| cited_decisions(&item.text).any(|it| it == next)) {
                     continue;
                 }
-                let flag = kind.label().to_lowercase();
-                let repair = format!(
-                    "--drop {} --because \"{id} {fate}\" --{flag} \"WHAT HOLDS NOW\"",
-                    item.id()
-                );
-                findings.push((
-                    format!("{} cites {id}, which {fate}.", item.id()),
-                    id.to_owned(),
-                    repair,
+                let message = format!("{} cites {id}, which {fate}.", item.id());
+                let because = format!("{id} {fate}");
+                findings.push(finding(
+                    id,
+                    message,
+                    TaskCommand::Replace { id: item.id(), because },
                 ));
             }
         }
         for id in was_in_force {
             if let Some((fate, _)) = fate(self.decision(&id), true) {
-                findings.push((
-                    format!("The contract cites {id}, which {fate}."),
-                    id,
-                    String::new(),
-                ));
+                let message = format!("The contract cites {id}, which {fate}.");
+                findings.push(finding(&id, message, TaskCommand::Checkpoint));
             }
         }
-        let finding = |(message, id, flags): (String, String, String)| {
-            let repair = self.command("checkpoint", flags);
-            Finding::new(FindingCode::DecisionSuperseded, Effect::Stale, message, repair).about(&id)
-        };
-        findings.into_iter().map(finding).collect()
+        findings
     }
 
     /// The items whose citations of project decisions are followed.
@@ -172,11 +171,13 @@ impl TaskState<'_> {
     }
 
     fn review_stale(&self) -> Option<Finding> {
+        if self.record.facts.reviewed? == self.under_review() {
+            return None;
+        }
         let message = "A decision, the complexity, the risk or the topology changed after the last \
                        review. Review the approach again.";
-        let repair = self.command("checkpoint", "--review \"WHO REVIEWED IT, AND THEIR VERDICT\"");
-        (self.record.facts.reviewed? != self.under_review())
-            .then(|| Finding::new(FindingCode::ReviewStale, Effect::Stale, message, repair))
+        let repair = self.repair(TaskCommand::Review);
+        Some(Finding::new(FindingCode::ReviewStale, Effect::Stale, message, repair))
     }
 
     /// A digest of all that a review speaks for.
@@ -219,7 +220,7 @@ impl TaskState<'_> {
                 "The frozen route stands, though .wtk.toml now resolves otherwise: {}",
                 words::some_of(differences, 4)
             ));
-            let show = self.command("route show", "");
+            let show = self.repair(TaskCommand::ShowRoute);
             let finding =
                 Finding::new(FindingCode::RouteConfigChanged, Effect::Info, message, show);
             findings.push(finding.with_detail(differences.clone()));

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use wtk_model::{
-    Checkout, Effect, Finding, FindingCode, GitBaseline, HeadMove, Movement, Operation, RepoPath,
-    words,
+    Checkout, Effect, Finding, FindingCode, GitBaseline, GitCommand, HeadMove, Movement, Operation,
+    Repair, RepoPath, words,
 };
 
 use crate::TaskState;
@@ -16,7 +16,7 @@ impl TaskState<'_> {
     pub(super) fn git_findings(&self) -> Vec<Finding> {
         let Some(now) = self.context.checkout else {
             let message = "This is no Git checkout, so no check can count as passed.";
-            return vec![Finding::new(FindingCode::NoGit, Effect::Info, message, "git init")];
+            return vec![Finding::new(FindingCode::NoGit, Effect::Info, message, GitCommand::Init)];
         };
         let mut findings = Vec::from_iter(now.operation.map(operation));
         let recorded = self.record.facts.baseline.as_ref().and_then(|it| it.git.as_ref());
@@ -33,12 +33,14 @@ impl TaskState<'_> {
     }
 
     fn branch(&self, then: Option<&str>, now: &Checkout, lead: &str) -> Option<Finding> {
+        if then == now.branch.as_deref() {
+            return None;
+        }
         let name = |branch: Option<&str>| {
             branch.map_or_else(|| "a detached HEAD".into(), |name| format!("branch {name}"))
         };
         let message = format!("{lead} {}; this is {}.", name(then), name(now.branch.as_deref()));
-        (then != now.branch.as_deref())
-            .then(|| Finding::new(FindingCode::BranchChanged, Effect::Info, message, self.renew()))
+        Some(Finding::new(FindingCode::BranchChanged, Effect::Info, message, self.renew()))
     }
 
     fn head(&self, then: &GitBaseline, now: &Checkout, movement: &Movement) -> Option<Finding> {
@@ -75,11 +77,12 @@ impl TaskState<'_> {
                 ),
             ),
             HeadMove::Diverged => {
-                let back = match &then.branch {
-                    Some(branch) if then.branch != now.branch => {
-                        format!("git switch {}", words::shell_word(branch))
+                let back = match (&then.branch, &then.content.head) {
+                    (Some(branch), _) if then.branch != now.branch => {
+                        GitCommand::Switch(branch.clone()).into()
                     }
-                    _ => format!("git merge {commit}"),
+                    (_, Some(head)) => GitCommand::Merge(head.clone()).into(),
+                    (_, None) => self.renew(),
                 };
                 let message = format!(
                     "HEAD lacks the work of the checkpoint's commit {commit}. If that is meant, \
@@ -109,8 +112,9 @@ impl TaskState<'_> {
         let named = words::some_of(&paths, NAMED);
         let stash = movement.reverted.iter().find_map(|reverted| reverted.stash.as_ref());
         let left_behind = then.branch.as_ref().filter(|_| then.branch != now.branch);
-        let lost =
-            |message, repair| Finding::new(FindingCode::WorkLost, Effect::Stale, message, repair);
+        let lost = |message, repair: Repair| {
+            Finding::new(FindingCode::WorkLost, Effect::Stale, message, repair)
+        };
         let finding = match (stash, left_behind) {
             _ if paths.is_empty() => return None,
             _ if then.place.id != now.place.id => {
@@ -119,7 +123,7 @@ impl TaskState<'_> {
                      and pushed there; do not write it again.",
                     then.place.name
                 );
-                Finding::new(FindingCode::WorkElsewhere, Effect::Blocked, message, "git pull")
+                Finding::new(FindingCode::WorkElsewhere, Effect::Blocked, message, GitCommand::Pull)
             }
             (Some(stash), _) => {
                 let stashed =
@@ -130,7 +134,7 @@ impl TaskState<'_> {
                 };
                 lost(
                     format!("The uncommitted work on {named} is gone; {stash} has {part}."),
-                    format!("git stash apply {}", words::shell_word(stash)),
+                    GitCommand::ApplyStash(stash.clone()).into(),
                 )
             }
             (None, Some(branch)) => lost(
@@ -139,7 +143,7 @@ impl TaskState<'_> {
                      committed on {branch}. To go on without it, run `{}` instead of the repair.",
                     self.renew()
                 ),
-                format!("git switch {}", words::shell_word(branch)),
+                GitCommand::Switch(branch.clone()).into(),
             ),
             (None, None) => lost(
                 format!(
@@ -164,11 +168,13 @@ impl TaskState<'_> {
             None => !recorded.contains(&(&change.path, &change.work)),
         });
         let paths = self.paths(edited.map(|change| &change.path));
+        if paths.is_empty() {
+            return None;
+        }
         let message = format!("Edited since the checkpoint: {}.", words::some_of(&paths, NAMED));
-        (!paths.is_empty()).then(|| {
-            Finding::new(FindingCode::WorktreeChanged, Effect::Info, message, self.renew())
-                .with_detail(paths)
-        })
+        let finding =
+            Finding::new(FindingCode::WorktreeChanged, Effect::Info, message, self.renew());
+        Some(finding.with_detail(paths))
     }
 
     fn paths<'a>(&self, paths: impl Iterator<Item = &'a RepoPath>) -> Vec<String> {
@@ -177,19 +183,11 @@ impl TaskState<'_> {
 }
 
 fn operation(operation: Operation) -> Finding {
-    let (name, finish) = match operation {
-        Operation::Merge => ("merge", "--continue"),
-        Operation::Rebase => ("rebase", "--continue"),
-        Operation::Am => ("am", "--continue"),
-        Operation::CherryPick => ("cherry-pick", "--continue"),
-        Operation::Revert => ("revert", "--continue"),
-        Operation::Bisect => ("bisect", "reset"),
-    };
-    let message = format!("A `git {name}` is open. Finish or abort it first.");
+    let message = format!("A `git {operation}` is open. Finish or abort it first.");
     Finding::new(
         FindingCode::OperationInProgress,
         Effect::Stale,
         message,
-        format!("git {name} {finish}"),
+        GitCommand::Finish(operation),
     )
 }

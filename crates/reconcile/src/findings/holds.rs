@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use wtk_model::report::{self, ApprovalStatus, Recovery};
-use wtk_model::{Check, CheckId, CheckStatus, Effect, Finding, FindingCode, words};
+use wtk_model::{
+    Check, CheckId, CheckStatus, Effect, Finding, FindingCode, Repair, TaskCommand, words,
+};
 
 use crate::TaskState;
 use crate::proving::has_command;
@@ -33,16 +35,15 @@ impl TaskState<'_> {
         // A new `--next` forgets the last one's independence, so this names all that is open.
         let open = approvals.clone().map(|it| &it.id);
         let open = open.chain(described.blockers.iter().map(|it| &it.id)).take(NAMED);
-        let other_work =
-            format!("--next \"OTHER WORK\" --independent-of {}", words::joined(open, ","));
+        let open: Vec<String> = open.cloned().collect();
         let approvals = approvals.map(|it| self.approval_open(it, effect(&it.id, &it.scope)));
         let blockers = described.blockers.iter().map(|report::Blocker { id, text, until }| {
             let message =
                 format!("{id} is open until {}", words::sentence(&words::clip(until, 200)));
             let repair = if id.starts_with('Q') {
-                self.command("checkpoint", &other_work)
+                self.repair(TaskCommand::DoOtherWork(open.clone()))
             } else {
-                self.command("checkpoint", format!("--drop {id} --because \"HOW IT WAS RELEASED\""))
+                self.repair(TaskCommand::Release(id.clone()))
             };
             Finding::new(FindingCode::BlockerOpen, effect(id, text), message, repair).about(id)
         });
@@ -51,31 +52,25 @@ impl TaskState<'_> {
 
     fn approval_open(&self, approval: &report::Approval, effect: Effect) -> Finding {
         let id = &approval.id;
-        let answer =
-            self.command("approve", format!("--id {id} --source \"WHERE THE USER SAID YES\""));
+        let answer = |covers| self.repair(TaskCommand::Approve { id: id.clone(), covers });
         let (message, repair) = match approval.status {
             ApprovalStatus::Denied => (
                 "was denied. Do not do it; choose another action".to_owned(),
-                self.command(
-                    "checkpoint",
-                    format!("--drop {id} --because \"Denied\" --next \"OTHER WORK\""),
-                ),
+                self.repair(TaskCommand::HeedDenial(id.clone())),
             ),
             ApprovalStatus::Outdated => {
                 let reason = approval.reason.as_deref().unwrap_or_default();
-                let covers = approval.covers.iter().filter(|_| id != report::RECEIPT);
-                let covers = covers.map(|path| format!(" --covers {}", words::shell_word(path)));
-                (
-                    format!("is outdated: {reason}. Ask the user again"),
-                    answer + &words::joined(covers, ""),
-                )
+                let covers =
+                    if id == report::RECEIPT { Vec::new() } else { approval.covers.clone() };
+                (format!("is outdated: {reason}. Ask the user again"), answer(covers))
             }
-            ApprovalStatus::Unsupported => {
-                ("was typed as granted, with no answer on record. Ask the user".to_owned(), answer)
-            }
+            ApprovalStatus::Unsupported => (
+                "was typed as granted, with no answer on record. Ask the user".to_owned(),
+                answer(Vec::new()),
+            ),
             _ => (
                 "is pending. Ask the user, and record only the answer they give".to_owned(),
-                answer,
+                answer(Vec::new()),
             ),
         };
         Finding::new(FindingCode::ApprovalOpen, effect, format!("Approval {id} {message}."), repair)
@@ -107,16 +102,16 @@ impl TaskState<'_> {
             let reason = standing.reason.iter().map(|reason| format!(": {reason}"));
             let message =
                 words::sentence(&format!("{} {verb}{}", check.id, words::joined(reason, "")));
+            let mut repair = self.way_to_prove(check);
             // Outside Git another run cannot make a pass count.
-            let needs_git =
-                code == FindingCode::CheckUnsupported && self.context.checkout.is_none();
-            let lead = if needs_git { "git init && " } else { "" };
-            let repair = format!("{lead}{}", self.way_to_prove(check));
+            if code == FindingCode::CheckUnsupported && self.context.checkout.is_none() {
+                repair = Repair::AfterInit(repair.into());
+            }
             findings.push(Finding::new(code, effect, message, repair).about(&check.id));
         }
         for id in needed.iter().filter(|id| unseen.remove(**id)) {
             let message = format!("The next action waits for {id}, which is no longer a check.");
-            let repair = self.command("checkpoint", "--next \"NEXT ACTION\"");
+            let repair = self.repair(TaskCommand::SetNext);
             findings.push(
                 Finding::new(FindingCode::CheckOpen, Effect::Stale, message, repair).about(id),
             );
@@ -125,13 +120,12 @@ impl TaskState<'_> {
     }
 
     /// The command that can make `check` pass.
-    pub(crate) fn way_to_prove(&self, check: &Check) -> String {
-        let observe = if has_command(check) && !self.awaits_observation(check) {
-            ""
+    pub(crate) fn way_to_prove(&self, check: &Check) -> Repair {
+        if has_command(check) && !self.awaits_observation(check) {
+            self.repair(TaskCommand::Prove(vec![check.id.clone()]))
         } else {
-            " --observed pass --note \"WHAT YOU SAW\""
-        };
-        self.command("prove", format!("--check {}{observe}", check.id))
+            self.repair(TaskCommand::Observe(check.id.clone()))
+        }
     }
 
     /// Whether `check` has a proof in prose, and commands that have passed on this very content.

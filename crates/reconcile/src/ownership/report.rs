@@ -1,16 +1,15 @@
 //! What a recovery says about ownership.
 
 use wtk_model::report::{OwnershipReport, OwnershipState, Recovery, TaskRef};
-use wtk_model::{Caller, Effect, Finding, FindingCode, words};
+use wtk_model::{Caller, Effect, Finding, FindingCode, Repair, TaskCommand, words};
 
 use super::machine::{is_fenced, token};
-use super::shared::remote_flag;
 use crate::TaskState;
 
 /// Points to `recover` wherever the token would show: a successor who has it must have recovered.
 pub fn withhold_token(recovery: &mut Recovery, task: &TaskRef) {
     let Some(ownership) = &mut recovery.ownership else { return };
-    let recover = format!("wtk-handoff recover {} --as NEW-NAME", task.argument);
+    let recover = Repair::on_task(&task.argument, TaskCommand::RecoverAsSuccessor);
     for finding in recovery.findings.iter_mut().filter(|it| it.code == FindingCode::TransferOpen) {
         finding.repair.clone_from(&recover);
     }
@@ -21,18 +20,16 @@ impl TaskState<'_> {
     pub(crate) fn ownership(&self) -> Option<OwnershipReport> {
         let ownership = &self.record.facts.ownership;
         let token = token(ownership);
-        let remote = remote_flag(ownership);
         let caller = self.context.caller;
         let may_accept = caller.name != ownership.owner && !is_fenced(ownership, caller);
-        let name = caller.name.as_deref().filter(|_| may_accept);
-        let name = words::shell_word(name.unwrap_or("YOUR-NAME"));
-        let accept =
-            |token| self.command("transfer accept", format!("--token {token}{remote} --as {name}"));
+        let name = caller.name.clone().filter(|_| may_accept);
+        let remote = ownership.remote.clone();
+        let accept = |token| self.repair(TaskCommand::Accept { token, remote, name });
         Some(OwnershipReport {
             owner: ownership.owner.clone()?,
             state: if token.is_some() { OwnershipState::Offered } else { OwnershipState::Held },
             epoch: ownership.epoch,
-            resume: token.as_ref().map(accept),
+            resume: token.clone().map(accept),
             token,
         })
     }
@@ -48,9 +45,7 @@ impl TaskState<'_> {
                 "You handed this task over, and {owner} owns it. Stop, unless the user says that \
                  {owner} is gone."
             );
-            let remote = remote_flag(ownership);
-            let flags = format!("--source \"WHERE THE USER SAID SO\"{remote} --as YOUR-NAME");
-            let take = self.command("transfer take", flags);
+            let take = self.repair(TaskCommand::Take { remote: ownership.remote.clone() });
             findings.push(Finding::new(FindingCode::NotOwner, Effect::Blocked, message, take));
         }
         if let (Some(offer), Some(accept)) = (&ownership.offer, resume) {

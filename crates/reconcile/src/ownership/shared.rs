@@ -21,12 +21,12 @@ pub fn take_local_step(
         // Other clones go on taking ended work as live, which sends nothing out twice.
         (_, None) | (Step::Update { .. }, _) => Ok(next),
         (Step::Take { .. }, _) => Ok(Ownership { remote: None, ..next }),
-        (_, Some(_)) => Err(Refusal::new(
+        (_, Some(remote)) => Err(Refusal::new(
             ErrorCode::NeedsRemote,
             "this task is shared on a remote, and a step without it could give it two owners",
             format!(
-                "add{}; if the user says that the remote is gone, run `transfer take` without it",
-                remote_flag(own)
+                "add --remote {}; if the user says that the remote is gone, run `transfer take` without it",
+                words::shell_word(remote)
             ),
         )),
     }
@@ -64,12 +64,6 @@ pub fn take_shared_step(
         (next.shared, next.remote) = (Some(key), Some(name.to_owned()));
     }
     Ok(next)
-}
-
-/// What a command needs to reach the task's remote, with a space before it; empty if it has none.
-pub(super) fn remote_flag(ownership: &Ownership) -> String {
-    let flag = |name: &str| format!(" --remote {}", words::shell_word(name));
-    ownership.remote.as_deref().map(flag).unwrap_or_default()
 }
 
 /// `theirs`, and the dispatches that were counted here further than the remote has.

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use wtk_model::{Check, Content, ErrorCode, Evidence, Outcome, Proof, RepoPath, Timestamp, words};
+use wtk_model::{
+    Check, Content, ErrorCode, Evidence, Outcome, Proof, RepoPath, TaskCommand, Timestamp, words,
+};
 
 use super::{Plan, command_of, has_command};
 use crate::{Earned, Refusal, TaskState, clean};
@@ -98,7 +100,7 @@ impl TaskState<'_> {
             let when =
                 if has_prose { " that must pass first" } else { ", so it is run, not observed" };
             let message = format!("{} has a command{when}", check.id);
-            let help = format!("run `{}`", self.command("prove", format!("--check {}", check.id)));
+            let help = format!("run `{}`", self.repair(TaskCommand::Prove(vec![check.id.clone()])));
             return Err(Refusal::new(ErrorCode::HasCommand, message, help));
         }
         let observed = Some(clean("--note", note)?);

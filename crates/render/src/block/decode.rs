@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use wtk_model::report::RECEIPT;
 use wtk_model::{
     Answer, CheckId, CheckStatus, Detail, Digest, HandEdits, Item, ItemId, ItemKind, Reading,
-    Record, Revision, Selection,
+    Record, Revision, Selection, Shape,
 };
 
 use super::encode::{CHECKS, NEXT, SHOWN_FACTS, as_of, item_line, suffix};
@@ -276,19 +276,16 @@ fn called_passed(line: &str) -> BTreeSet<CheckId> {
 fn parse_item(line: &Line) -> Option<Item> {
     let (name, state) = line.label.split_once(',').unwrap_or((&line.label, ""));
     let (label, id) = name.split_once(' ').unwrap_or((name, ""));
-    let kind = ItemKind::ALL.into_iter().find(|kind| kind.label().eq_ignore_ascii_case(label))?;
+    let kind = ItemKind::labelled(label)?;
     let number = match id {
         "" => 0,
         id => id.parse::<ItemId>().ok().filter(|id| id.kind == kind)?.number,
     };
     let state = state.trim().to_lowercase();
     let field = |name| line.field(name).unwrap_or(BY_HAND).to_owned();
-    let detail = match kind {
-        ItemKind::Constraint => Detail::Constraint,
-        ItemKind::Limit => Detail::Limit,
-        ItemKind::Decision => Detail::Decision,
-        ItemKind::Cleanup => Detail::Cleanup,
-        ItemKind::Approval => Detail::Approval(match state.as_str() {
+    let detail = match kind.shape() {
+        Shape::Plain => Detail::Plain(kind),
+        Shape::Approval => Detail::Approval(match state.as_str() {
             "granted" | "approved" => {
                 Answer::Granted { source: field("Source"), covers: Vec::new() }
             }
@@ -296,14 +293,14 @@ fn parse_item(line: &Line) -> Option<Item> {
             "withdrawn" => Answer::Withdrawn { because: field("Because") },
             _ => Answer::Pending,
         }),
-        ItemKind::Blocker => {
+        Shape::Blocker => {
             Detail::Blocker { until: line.field("Until").unwrap_or("it is dropped").into() }
         }
-        ItemKind::Runtime => {
+        Shape::Runtime => {
             Detail::Runtime { seen: line.field("Last seen").and_then(|at| at.parse().ok()) }
         }
-        ItemKind::Ref => Detail::Ref { kind: Some(state).filter(|kind| is_word(kind))? },
-        ItemKind::Check => Detail::Check { proof: line.field("Proof")?.into() },
+        Shape::Ref => Detail::Ref { kind: Some(state).filter(|kind| is_word(kind))? },
+        Shape::Check => Detail::Check { proof: line.field("Proof")?.into() },
     };
     (!line.value.is_empty()).then(|| Item { number, text: line.value.clone(), detail })
 }

@@ -118,7 +118,7 @@ pub(super) fn item_line(item: &Item) -> Line {
     let id = item.id();
     let line = |state: &str| Line::new(format!("{} {id}{state}", id.kind.label()), &item.text);
     match &item.detail {
-        Detail::Constraint | Detail::Limit | Detail::Decision | Detail::Cleanup => line(""),
+        Detail::Plain(_) => line(""),
         Detail::Approval(Answer::Pending) => line(", pending"),
         Detail::Approval(Answer::Granted { source, covers }) => line(", granted")
             .with("Source", source)

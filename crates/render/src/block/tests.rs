@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use wtk_model::{Answer, CheckId, Detail, Item, Reading, Record, Timestamp};
+use wtk_model::{Answer, CheckId, Detail, Item, ItemKind, Reading, Record, Timestamp};
 
 use super::*;
 
@@ -18,7 +18,7 @@ fn record_with(text: &str) -> Record {
     record.facts.conditions.needs.push(CheckId("C1".into()));
     record.facts.moved_to = Some(own());
     for detail in [
-        Detail::Constraint,
+        Detail::Plain(ItemKind::Constraint),
         Detail::Approval(Answer::Pending),
         Detail::Approval(Answer::Granted { source: own(), covers: Vec::new() }),
         Detail::Blocker { until: own() },

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use wtk_model::report::{self, ApprovalStatus, ChosenBy, Cited, Recovery, TaskRef};
-use wtk_model::{CheckStatus, Effect, Finding, FindingCode, Verdict, words};
+use wtk_model::{CheckStatus, Effect, Finding, FindingCode, Repair, Verdict, words};
 
 use super::budget::Rank::{Detail, Foremost, Weighty};
 use super::budget::Row;
@@ -109,20 +109,17 @@ fn explain(finding: &Finding) -> Vec<String> {
 
 /// Each repair once, and the proofs of several checks as one command.
 pub fn repairs<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<String> {
-    let mut repairs: Vec<String> = Vec::new();
-    let mut proving: Option<usize> = None;
-    for Finding { repair, subject, .. } in findings {
-        let check = subject.as_ref().filter(|id| repair.ends_with(&format!(" --check {id}")));
-        match (check, proving) {
-            (Some(id), Some(at)) => repairs[at].extend([",", id]),
-            _ if repairs.last() == Some(repair) => {}
-            _ => {
-                proving = proving.or(check.map(|_| repairs.len()));
-                repairs.push(repair.clone());
-            }
+    let mut repairs: Vec<Repair> = Vec::new();
+    for finding in findings {
+        let mut repair = finding.repair.clone();
+        let proving = repairs.iter_mut().find_map(Repair::proven_checks);
+        if let (Some(checks), Some(more)) = (proving, repair.proven_checks()) {
+            checks.append(more);
+        } else if repairs.last() != Some(&repair) {
+            repairs.push(repair);
         }
     }
-    repairs
+    repairs.iter().map(ToString::to_string).collect()
 }
 
 fn entry(entry: &report::ItemReport) -> String {

@@ -8,7 +8,7 @@ use wtk_commands::Result;
 use wtk_commands::prove::{
     CheckSelection, CommandRun, Progress, ProveRequest, Proved, observe, prove,
 };
-use wtk_model::{CheckStatus, Outcome, words};
+use wtk_model::{CheckStatus, Outcome, TaskCommand, words};
 
 use crate::args::{TaskArg, free_text};
 use crate::commands::written::listed;
@@ -146,8 +146,10 @@ impl Present for Proved {
         page.row("Passed", (!passed.is_empty()).then(|| words::some_of(ids, PASSES_SHOWN)));
         page.row("Because", listed(self.findings.iter().map(|it| it.message.clone())));
         // To run the same command again is no advice.
-        let by_hand = self.findings.iter().filter(|it| it.repair.contains(" --observed "));
-        let by_hand: Vec<_> = by_hand.map(|it| it.repair.clone()).collect();
+        let repairs = self.findings.iter().map(|finding| &finding.repair);
+        let by_hand =
+            repairs.filter(|it| matches!(it.task_command(), Some(TaskCommand::Observe(_))));
+        let by_hand: Vec<_> = by_hand.map(ToString::to_string).collect();
         page.row("Observe", listed(by_hand.into_iter()));
         let moved = !self.interrupted && is_stale;
         page.row("Note", moved.then_some(MOVED));
