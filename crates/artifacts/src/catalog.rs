@@ -1,85 +1,75 @@
 //! The tasks that a project has.
 
-mod discover;
-
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use wtk_model::{Layout, Notes, Task, TaskId};
+use wtk_model::{Notes, Task, TaskId};
 
-use crate::layout::{self, CHECKS, FEATURES, SETTINGS, SIBLING_NOTES, SPECS, TASKS, under};
+use crate::folder::{Folder, Found};
+use crate::layouts::{LAYOUTS, row};
+use crate::paths::{self, CHECKS, FEATURES, SETTINGS, TASKS};
 use crate::prose::words;
-use crate::{Error, Misnamed, agentit, spelling};
+use crate::{Error, Settings, spelling};
 
 /// Whether `dir` has artifacts or settings of its own.
 pub fn is_project(dir: &Path) -> bool {
-    [SPECS, TASKS, CHECKS].iter().any(|folder| dir.join(folder).is_dir())
-        || [agentit::STATE_FILE, SETTINGS].iter().any(|file| dir.join(file).is_file())
+    LAYOUTS.iter().any(|row| (row.marks_a_project)(dir)) || dir.join(SETTINGS).is_file()
 }
 
 /// The tasks of one project, private ones aside.
 #[derive(Clone, Debug)]
 pub struct Catalog {
-    dir: PathBuf,
+    folder: Folder,
+    found: Found,
     tasks: Vec<Task>,
-    state_file: &'static str,
-    agentit_file: String,
-    /// The checklist that each `.tasks` file of another stem belongs to.
-    adopted: BTreeMap<String, String>,
-    /// Handoff files that are, or lie behind, symbolic links.
-    linked: BTreeSet<String>,
-    /// What cannot be read under its name, by the name of the task that it belongs to.
-    misnamed: BTreeMap<String, Misnamed>,
 }
 
 impl Catalog {
-    /// Every task, by name and then route.
+    /// Lists the tasks in `dir`, by the names of their files.
+    pub fn discover(dir: &Path, settings: &Settings) -> Result<Self, Error> {
+        spelling::of_project(dir)?;
+        let (folder, mut found) = (Folder::new(dir, settings), Found::default());
+        for row in LAYOUTS {
+            (row.discover)(&folder, &mut found)?;
+        }
+        found.tasks.sort();
+
+        let mut catalog = Self { folder, found, tasks: Vec::new() };
+        catalog.tasks = catalog.found.tasks.iter().map(|id| catalog.locate(id)).collect();
+        Ok(catalog)
+    }
+
+    /// Every task, by name and then layout.
     pub fn tasks(&self) -> &[Task] {
         &self.tasks
     }
 
     /// The project's state file, or where it would be created.
     pub fn state_file(&self) -> &str {
-        self.state_file
+        self.folder.state_file
     }
 
     /// The task `id`, whether or not its files exist.
     pub fn locate(&self, id: &TaskId) -> Task {
-        let handoff = match id.layout {
-            Layout::Lean => layout::feature_file(&id.name, "checks.md"),
-            Layout::Modular => layout::checklist_file(&id.name),
-            Layout::Project => self.state_file.to_owned(),
-            Layout::Agentit => self.agentit_file.clone(),
-            Layout::Private => format!(".wtk-handoff/tasks/{}.md", id.name),
-        };
-        Task { id: id.clone(), handoff }
+        Task { id: id.clone(), handoff: (row(id.layout).handoff)(&self.folder, &id.name) }
     }
 
     /// Refuses a task that would be read without one of its files, because of that file's name.
-    pub fn require_spelling(&self, TaskId { layout, name }: &TaskId) -> Result<(), Error> {
-        match (layout, self.misnamed.get(name)) {
-            (Layout::Private | Layout::Agentit, _) | (Layout::Modular, None) => Ok(()),
-            (_, Some(misnamed)) => Err(misnamed.clone().into()),
-            (_, None) => Ok(spelling::of_feature(&self.dir, name, *layout == Layout::Lean)?),
-        }
+    pub fn require_spelling(&self, id: &TaskId) -> Result<(), Error> {
+        Ok((row(id.layout).require_spelling)(&self.folder, &self.found, &id.name)?)
     }
 
     /// The task of an artifact or a feature folder. `path` is absolute or from the project's folder.
     pub fn task_at(&self, path: impl AsRef<Path>) -> Option<&Task> {
         let path = path.as_ref();
-        let path = layout::inside(path.strip_prefix(&self.dir).unwrap_or(path).to_str()?)?;
-        let (name, layout) = if path == self.agentit_file {
-            ("agentit", Layout::Agentit)
-        } else if path == self.state_file || path == SIBLING_NOTES {
-            ("project", Layout::Project)
-        } else if let Some(rest) = under(FEATURES, &path) {
-            (rest.split('/').next()?, Layout::Lean)
-        } else {
-            let stem = under(CHECKS, &path).or(under(TASKS, &path))?.strip_suffix(".md")?;
-            let stem = stem.strip_suffix(".verified").unwrap_or(stem);
-            (self.adopted.get(&path).map_or(stem, String::as_str), Layout::Modular)
-        };
-        self.tasks.iter().filter(|task| task.id.name == name).min_by_key(|t| t.id.layout != layout)
+        let path = paths::inside(path.strip_prefix(&self.folder.dir).unwrap_or(path).to_str()?)?;
+        // A setting may put a later layout's file among those of an earlier one.
+        let (name, layout) = LAYOUTS
+            .iter()
+            .rev()
+            .find_map(|row| Some(((row.name_at)(&self.folder, &path)?, row.layout)))?;
+        let name = self.found.adopted.get(&path).map_or(name, String::as_str);
+        let namesakes = self.tasks.iter().filter(|task| task.id.name == name);
+        namesakes.min_by_key(|task| task.id.layout != layout)
     }
 
     /// The task that the native `Feature` field names, if it names exactly one that exists.
@@ -110,6 +100,8 @@ impl Catalog {
 
     /// The real, absolute paths of the handoff files that are, or lie behind, symbolic links.
     pub fn linked_files(&self) -> Vec<PathBuf> {
-        self.linked.iter().filter_map(|path| self.dir.join(path).canonicalize().ok()).collect()
+        let files =
+            self.found.linked.iter().map(|id| self.folder.dir.join(self.locate(id).handoff));
+        files.filter_map(|file| file.canonicalize().ok()).collect()
     }
 }

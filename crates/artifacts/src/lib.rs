@@ -4,7 +4,7 @@
 //! text returned is the same after a formatter, a ticked box or a renumbering, and different after
 //! a rewording, so its digest can be stored. Paths are from the project's folder, with `/`.
 //!
-//! `routes` says which files make up a task, `parts` reads one thing from a file, and `prose` knows
+//! `layouts` says which files make up a task, `parts` reads one thing from a file, and `prose` knows
 //! how people write labels, ids and status marks.
 //!
 //! Must not know: Git, or the fields of our block. Nothing inside a block is ever read.
@@ -13,21 +13,22 @@ pub mod agentit;
 mod catalog;
 mod error;
 mod files;
-mod layout;
+mod folder;
+mod layouts;
 mod own_text;
 mod page;
 mod parts;
+mod paths;
 mod prose;
-mod routes;
 mod settings;
 mod spelling;
 
 pub use catalog::{Catalog, is_project};
 pub use error::{BadSetting, Error};
 pub use files::{Disk, Files};
+pub use layouts::{Artifacts, Home, checklist_layouts, home, is_verified, read};
 pub use own_text::own_text;
 pub use parts::decisions::decisions;
 pub use parts::handoff::{handoff_section, place_block};
-pub use routes::{Artifacts, is_verified, read};
 pub use settings::Settings;
 pub use spelling::Misnamed;

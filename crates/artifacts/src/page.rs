@@ -14,7 +14,7 @@ pub(crate) struct File {
 }
 
 impl File {
-    pub(crate) fn load(files: &impl Files, path: String) -> Result<Option<Self>, Error> {
+    pub(crate) fn load(files: &dyn Files, path: String) -> Result<Option<Self>, Error> {
         Ok(files.text(&path)?.map(|text| Self { path, text }))
     }
 

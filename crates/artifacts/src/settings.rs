@@ -5,7 +5,7 @@ use std::path::Path;
 
 use miette::NamedSource;
 
-use crate::layout::{self, SETTINGS};
+use crate::paths::{self, SETTINGS};
 use crate::{BadSetting, Disk, Error, Files};
 
 /// What `.config/wtk-handoff.toml` says.
@@ -44,7 +44,7 @@ impl Settings {
 
 /// The tidy form of `path`, or what is wrong with it.
 fn state_file(dir: &Path, path: &str) -> Result<String, &'static str> {
-    let path = layout::inside(path).ok_or("must be a relative path inside the project")?;
+    let path = paths::inside(path).ok_or("must be a relative path inside the project")?;
     let file = dir.join(&path);
     let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
     if extension != "md" && extension != "markdown" || file.is_dir() {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use miette::Diagnostic;
 
-use crate::layout::{CHECKS, FEATURE_FILES, FEATURES, SPECS, TASKS};
+use crate::paths::{CHECKS, FEATURE_FILES, FEATURES, SPECS, TASKS};
 
 /// The files and folders that all of a project's tasks depend on, by the folder that they are in.
 const OF_THE_PROJECT: [(&str, &[&str]); 4] = [

@@ -18,6 +18,8 @@ pub struct Notes {
     pub feature: Option<Statement>,
     /// The native `Next step` field, or the first of the `Next actions`.
     pub next: Option<Statement>,
+    /// Whether `next` stands as the next action until a checkpoint gives one, or is only a note.
+    pub next_is_the_action: bool,
     /// The native `Blockers` field, when it says more than "none".
     pub blockers: Option<Statement>,
     /// The branch that the notes name.

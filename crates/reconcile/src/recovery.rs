@@ -122,9 +122,8 @@ impl TaskState<'_> {
     }
 
     fn next(&self, held_by: Vec<String>) -> Option<report::Next> {
-        // Agentit's state has a section for it; elsewhere a native next step is only a note.
-        let native = self.context.notes.next.as_ref().map(|next| &next.text);
-        let native = native.filter(|_| self.context.task.id.layout == wtk_model::Layout::Agentit);
+        let notes = self.context.notes;
+        let native = notes.next.as_ref().filter(|_| notes.next_is_the_action).map(|it| &it.text);
         let conditions = &self.record.facts.conditions;
         Some(report::Next {
             text: self.record.next.as_ref().or(native)?.clone(),

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use wtk_markdown::{Node, NodeKind};
 use wtk_model::{Decision, DecisionStatus, cited_decisions};
 
-use crate::layout::SPECS;
 use crate::page::{self, File, Page, is_heading};
+use crate::paths::SPECS;
 use crate::prose::words::{self, Names};
 use crate::prose::{fields, ids, status};
 use crate::{Error, Files};
@@ -17,7 +17,7 @@ const STATUS: Names = &["status", "estado", "superseded by"];
 const PARTLY: Names = &["partial*", "partly", "part", "parts", "parcial*"];
 
 /// The decisions in `state_file` and in its archive, each id once.
-pub fn decisions(state_file: &str, files: &impl Files) -> Result<Vec<Decision>, Error> {
+pub fn decisions(state_file: &str, files: &dyn Files) -> Result<Vec<Decision>, Error> {
     let folder = state_file.rsplit_once('/').map_or(SPECS, |(folder, _)| folder);
     let mut paths =
         vec![state_file.to_owned(), format!("{folder}/{ARCHIVE}"), format!("{SPECS}/{ARCHIVE}")];

@@ -2,9 +2,7 @@
 
 use wtk_model::limits::{ITEMS, TEXT_CHARS};
 use wtk_model::report::Blocker;
-use wtk_model::{
-    Answer, Detail, ErrorCode, Item, ItemId, ItemKind, Layout, Record, Selection, words,
-};
+use wtk_model::{Answer, Detail, ErrorCode, Item, ItemId, ItemKind, Record, Selection, words};
 
 use super::Checkpointing;
 use crate::Refusal;
@@ -195,10 +193,8 @@ impl Checkpointing<'_> {
 
     /// Agents overwrite their notes, so a first checkpoint makes a noted blocker one of ours.
     fn take_over_native_blockers(&mut self) -> Result<(), Refusal> {
-        // An Agentit state's blockers are part of its contract, and are read from there.
-        let wanted =
-            self.record.facts.baseline.is_none() && self.context.task.id.layout != Layout::Agentit;
-        let Some(noted) = self.context.notes.blockers.as_ref().filter(|_| wanted) else {
+        let (Some(noted), None) = (&self.context.notes.blockers, &self.record.facts.baseline)
+        else {
             return Ok(());
         };
         let text = words::clip(&wtk_secrets::mask(&noted.text), TEXT_CHARS);

@@ -1,17 +1,56 @@
 //! The project itself, and a feature with no checklist yet. Both keep their notes in `STATE.md`.
 
 use wtk_markdown::NodeKind;
-use wtk_model::{Contract, Notes, Statement, Task};
+use wtk_model::{Contract, Layout, Notes, Statement, Task, TaskId};
 
-use super::Artifacts;
-use crate::layout::{self, FEATURE_FILES, SIBLING_NOTES};
+use super::contract::contract;
+use super::{Artifacts, Home, Row};
+use crate::folder::{Folder, Found};
 use crate::page::{File, Page};
 use crate::parts::{handoff, objective, terms};
+use crate::paths::{self, FEATURE_FILES, SIBLING_NOTES};
 use crate::prose::fields;
 use crate::prose::words::{self, Names};
-use crate::{Error, Files};
+use crate::{Error, Files, spelling};
 
-pub(super) fn itself(state: &Page, files: &impl Files) -> Result<Artifacts, Error> {
+pub(super) const ROW: Row = Row {
+    layout: Layout::Project,
+    home: Home::StateFile,
+    marks_a_project: |_| false,
+    discover: |folder, found| {
+        discover(folder, found);
+        Ok(())
+    },
+    handoff: |folder, _| folder.state_file.to_owned(),
+    name_at: |folder, path| [folder.state_file, SIBLING_NOTES].contains(&path).then_some("project"),
+    require_spelling: |folder, found, name| {
+        found.require_named(name)?;
+        spelling::of_feature(&folder.dir, name, false)
+    },
+    read: |task, state, files| match state {
+        _ if !task.id.is_project() => feature(task, state, files),
+        Some(state) => itself(state, files),
+        None => Ok(Artifacts::missing(task)),
+    },
+    verification: |_| None,
+};
+
+/// Adds the features that no checklist has claimed, and the project if it has a state file.
+fn discover(folder: &Folder, found: &mut Found) {
+    let mut names = std::mem::take(&mut found.planned);
+    for task in &found.tasks {
+        names.remove(&task.name);
+    }
+    if folder.has(folder.state_file) {
+        names.insert(TaskId::project().name);
+    }
+    let is_linked = folder.is_linked(folder.state_file);
+    for name in names {
+        found.add(TaskId::new(Layout::Project, name), is_linked);
+    }
+}
+
+fn itself(state: &Page, files: &dyn Files) -> Result<Artifacts, Error> {
     let notes = notes(Some(state), files)?;
     let constraints = state.sections(terms::CONSTRAINTS).flat_map(|s| state.statements(s.nodes()));
     let contract = Contract {
@@ -23,31 +62,27 @@ pub(super) fn itself(state: &Page, files: &impl Files) -> Result<Artifacts, Erro
     Ok(Artifacts { contract, notes })
 }
 
-pub(super) fn feature(
-    task: &Task,
-    state: Option<&Page>,
-    files: &impl Files,
-) -> Result<Artifacts, Error> {
+fn feature(task: &Task, state: Option<&Page>, files: &dyn Files) -> Result<Artifacts, Error> {
     let name = &task.id.name;
-    let [plan, spec, rest @ ..] = FEATURE_FILES.map(|file| layout::feature_file(name, file));
+    let [plan, spec, rest @ ..] = FEATURE_FILES.map(|file| paths::feature_file(name, file));
     let load = |paths: &[String]| -> Result<Vec<File>, Error> {
         paths.iter().filter_map(|path| File::load(files, path.clone()).transpose()).collect()
     };
-    let (mut plans, mut others) = (load(&[plan, spec, layout::task_file(name)])?, load(&rest)?);
+    let (mut plans, mut others) = (load(&[plan, spec, paths::task_file(name)])?, load(&rest)?);
     // A design and a task list change all through the work, so they bind only when alone.
     if plans.is_empty() && !others.is_empty() {
         plans.push(others.remove(0));
     }
     let pages: Vec<_> = plans.iter().map(File::page).collect();
-    let mut contract = super::contract(pages.iter());
+    let mut contract = contract(pages.iter());
     contract.files.extend(others.into_iter().map(|file| file.path));
     if contract.files.is_empty() {
-        contract.missing.push(layout::main_contract(task));
+        contract.missing.push(paths::feature_file(name, "plan.md"));
     }
     Ok(Artifacts { contract, notes: notes(state, files)? })
 }
 
-fn notes(state: Option<&Page>, files: &impl Files) -> Result<Notes, Error> {
+fn notes(state: Option<&Page>, files: &dyn Files) -> Result<Notes, Error> {
     let mut notes = state.map(handoff::of_state).unwrap_or_default();
     if let Some(file) = File::load(files, SIBLING_NOTES.to_owned())? {
         let sibling = file.page();

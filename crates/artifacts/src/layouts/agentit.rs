@@ -1,14 +1,35 @@
-//! Agentit's state file, in either of its layouts and as agents have reshaped it.
+//! Agentit's state file, in either of its forms and as agents have reshaped it.
 
 use wtk_markdown::Node;
-use wtk_model::{Approach, Binding, Contract, Notes, Source, Statement};
+use wtk_model::{Approach, Binding, Contract, Layout, Notes, Source, Statement, TaskId};
 
-use super::Artifacts;
+use super::{Artifacts, Home, Row};
 use crate::agentit::{STATE_FILE, is_unfilled, sections};
+use crate::folder::Folder;
 use crate::page::Page;
 use crate::parts::{criteria, handoff, objective, terms};
 use crate::prose::fields::{self, Field};
 use crate::prose::words::{self, Names};
+
+pub(super) const ROW: Row = Row {
+    layout: Layout::Agentit,
+    home: Home::OwnFile,
+    marks_a_project: |dir| dir.join(STATE_FILE).is_file(),
+    discover: |folder, found| {
+        if folder.settings.state_file.is_some() || folder.has(STATE_FILE) {
+            found.add(TaskId::new(Layout::Agentit, NAME), folder.is_linked(state_file(folder)));
+        }
+        Ok(())
+    },
+    handoff: |folder, _| state_file(folder).to_owned(),
+    name_at: |folder, path| (path == state_file(folder)).then_some(NAME),
+    require_spelling: |_, _, _| Ok(()),
+    read: |task, page, _| Ok(page.map_or_else(|| Artifacts::missing(task), read)),
+    verification: |_| None,
+};
+
+/// The name of the one task.
+const NAME: &str = "agentit";
 
 const CONSTRAINTS: Names =
     &["constraint*", "explicit user constraint*", "user constraint*", "preserve"];
@@ -24,7 +45,11 @@ const SELECTIONS: [(Names, &str); 6] = [
     (&["mcp set", "mcp", "mcps", "mcp servers"], "mcp"),
 ];
 
-pub(super) fn read(page: &Page) -> Artifacts {
+fn state_file(folder: &Folder) -> &str {
+    folder.settings.state_file.as_deref().unwrap_or(STATE_FILE)
+}
+
+fn read(page: &Page) -> Artifacts {
     let fields = fields::of(page, page.document.nodes());
     let labelled = |names| fields.iter().filter(move |field| field.is(names));
     let in_sections =
@@ -67,6 +92,7 @@ pub(super) fn read(page: &Page) -> Artifacts {
     };
     let notes = Notes {
         approach,
+        next_is_the_action: true,
         // They are the contract's questions here, and count once.
         blockers: None,
         decisions: in_sections(&["decisions", "user direction", "user decisions"]).collect(),
@@ -87,7 +113,7 @@ fn goal(page: &Page) -> Option<Statement> {
     })
 }
 
-/// A team shapes its own document as it likes, so only Agentit's file is held to its layout.
+/// A team shapes its own document as it likes, so only Agentit's file is held to its form.
 fn missing_sections(page: &Page) -> Option<Statement> {
     let missing = sections(page.document.source()).missing();
     (page.path == STATE_FILE && !missing.is_empty()).then(|| Statement {
@@ -134,7 +160,9 @@ fn selections(field: &Field) -> Vec<(String, String)> {
             let is_document = name.contains("://") || name.rsplit('.').next() == Some("md");
             let kind =
                 if kind == "skill" && own.is_none() && is_document { "reference" } else { kind };
-            chosen.extend((!name.is_empty()).then(|| (kind.to_owned(), name.to_owned())));
+            if !name.is_empty() {
+                chosen.push((kind.to_owned(), name.to_owned()));
+            }
         }
     }
     chosen

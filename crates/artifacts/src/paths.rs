@@ -1,6 +1,4 @@
-//! Where each route keeps its files.
-
-use wtk_model::{Layout, Task};
+//! The names of the planning files and folders.
 
 pub(crate) const SETTINGS: &str = ".config/wtk-handoff.toml";
 pub(crate) const SPECS: &str = ".specs";
@@ -25,26 +23,6 @@ pub(crate) fn task_file(name: &str) -> String {
 
 pub(crate) fn checklist_file(name: &str) -> String {
     format!("{CHECKS}/{name}.md")
-}
-
-/// The file in which a verifier reports on `task`.
-pub(crate) fn verification_file(task: &Task) -> Option<String> {
-    match task.id.layout {
-        Layout::Lean => Some(feature_file(&task.id.name, "verification.md")),
-        Layout::Modular => Some(format!("{CHECKS}/{}.verified.md", task.id.name)),
-        Layout::Project | Layout::Agentit | Layout::Private => None,
-    }
-}
-
-/// The file that `task` cannot do without, whether or not it exists.
-///
-/// A feature with no checklist has no one such file, and this is its plan.
-pub(crate) fn main_contract(task: &Task) -> String {
-    if task.id.layout == Layout::Project && !task.id.is_project() {
-        feature_file(&task.id.name, "plan.md")
-    } else {
-        task.handoff.clone()
-    }
 }
 
 /// `path` without `.`, `..` or doubled slashes, unless it is absolute or leaves the project.

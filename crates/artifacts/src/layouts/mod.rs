@@ -1,0 +1,116 @@
+//! The layouts of planning files. Each is one module with one row, and nothing else tells them apart.
+
+mod agentit;
+mod contract;
+mod lean;
+mod modular;
+mod private;
+mod project;
+
+use std::path::Path;
+
+use wtk_model::{Contract, Layout, Notes, Report, Task};
+
+use crate::folder::{Folder, Found};
+use crate::page::{File, Page};
+use crate::parts::reports;
+use crate::{Error, Files, Misnamed};
+
+/// Every layout, in the order of discovery. `project` takes the features that those before it left.
+pub(crate) const LAYOUTS: [&Row; 5] =
+    [&lean::ROW, &modular::ROW, &project::ROW, &agentit::ROW, &private::ROW];
+
+/// All that the program knows of one layout.
+pub(crate) struct Row {
+    pub(crate) layout: Layout,
+    pub(crate) home: Home,
+    /// Whether a folder has the files that make it a project.
+    pub(crate) marks_a_project: fn(&Path) -> bool,
+    /// Adds the layout's tasks.
+    pub(crate) discover: fn(&Folder, &mut Found) -> Result<(), Error>,
+    /// The file that holds the block of the task with this name.
+    pub(crate) handoff: fn(&Folder, &str) -> String,
+    /// The name of the task that a path belongs to.
+    pub(crate) name_at: for<'a> fn(&Folder, &'a str) -> Option<&'a str>,
+    /// Refuses the task with this name if one of its files is misnamed.
+    pub(crate) require_spelling: fn(&Folder, &Found, &str) -> Result<(), Misnamed>,
+    /// Reads a task, given its handoff file unless that is gone.
+    pub(crate) read: fn(&Task, Option<&Page>, &dyn Files) -> Result<Artifacts, Error>,
+    /// The file in which a verifier reports on the task with this name.
+    pub(crate) verification: fn(&str) -> Option<String>,
+}
+
+/// The sort of file that holds a task's block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Home {
+    /// A feature's own checklist.
+    Checklist,
+    /// The project's state file, which several tasks share.
+    StateFile,
+    /// A file that is nothing but the handoff.
+    OwnFile,
+}
+
+/// All that a task's own files say.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Artifacts {
+    /// What must be built, and how it is proven.
+    pub contract: Contract,
+    /// What people wrote beside our block.
+    pub notes: Notes,
+}
+
+impl Artifacts {
+    /// What is left of a task whose one file is gone.
+    fn missing(task: &Task) -> Self {
+        let contract = Contract { missing: vec![task.handoff.clone()], ..Contract::default() };
+        Self { contract, ..Self::default() }
+    }
+}
+
+pub(crate) fn row(layout: Layout) -> &'static Row {
+    LAYOUTS.into_iter().find(|row| row.layout == layout).expect("every layout has a row")
+}
+
+/// Where the tasks of `layout` keep their blocks.
+pub fn home(layout: Layout) -> Home {
+    row(layout).home
+}
+
+/// The layouts in which a feature has a checklist.
+pub fn checklist_layouts() -> impl Iterator<Item = Layout> + Clone {
+    LAYOUTS.into_iter().filter(|row| row.home == Home::Checklist).map(|row| row.layout)
+}
+
+/// Reads `task`. A file that is gone is no error: the contract lists it as missing.
+pub fn read(task: &Task, files: &dyn Files) -> Result<Artifacts, Error> {
+    let file = File::load(files, task.handoff.clone())?;
+    let page = file.as_ref().map(File::page);
+    let mut artifacts = (row(task.id.layout).read)(task, page.as_ref(), files)?;
+    artifacts.contract.reports.extend(verification(task, files)?);
+    Ok(artifacts)
+}
+
+/// Whether a verification report gives the whole of `task` a pass. Only that report is read.
+pub fn is_verified(task: &Task, files: &dyn Files) -> Result<bool, Error> {
+    Ok(verification(task, files)?.is_some_and(|report| report.verified))
+}
+
+fn verification(task: &Task, files: &dyn Files) -> Result<Option<Report>, Error> {
+    let Some(path) = (row(task.id.layout).verification)(&task.id.name) else { return Ok(None) };
+    Ok(File::load(files, path)?.map(|file| reports::verification(&file.page())))
+}
+
+#[cfg(test)]
+mod tests {
+    use strum::VariantArray as _;
+
+    use super::*;
+
+    #[test]
+    fn every_layout_has_one_row() {
+        let mut rows = LAYOUTS.map(|row| row.layout);
+        rows.sort();
+        assert_eq!(rows, Layout::VARIANTS);
+    }
+}

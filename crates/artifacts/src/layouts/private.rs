@@ -1,0 +1,24 @@
+//! A file of ours that Git never sees. It has notes and no contract: the record states that.
+
+use wtk_model::Layout;
+
+use super::{Artifacts, Home, Row};
+use crate::page::Page;
+use crate::parts::handoff;
+
+/// Private tasks belong to a checkout, so whoever keeps that lists them.
+pub(super) const ROW: Row = Row {
+    layout: Layout::Private,
+    home: Home::OwnFile,
+    marks_a_project: |_| false,
+    discover: |_, _| Ok(()),
+    handoff: |_, name| format!(".wtk-handoff/tasks/{name}.md"),
+    name_at: |_, _| None,
+    require_spelling: |_, _, _| Ok(()),
+    read: |_, page, _| Ok(read(page)),
+    verification: |_| None,
+};
+
+fn read(page: Option<&Page>) -> Artifacts {
+    Artifacts { notes: page.map(handoff::of_checklist).unwrap_or_default(), ..Artifacts::default() }
+}
