@@ -26,7 +26,10 @@ mod spelling;
 pub use catalog::{Catalog, is_project};
 pub use error::{BadSetting, Error};
 pub use files::{Disk, Files};
-pub use layouts::{Artifacts, Home, checklist_layouts, home, is_verified, read};
+pub use layouts::{
+    Artifacts, Home, checklist_layouts, has_checklist, home, is_feature, is_planned, is_verified,
+    read,
+};
 pub use own_text::own_text;
 pub use parts::decisions::decisions;
 pub use parts::handoff::{handoff_section, place_block};

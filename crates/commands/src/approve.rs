@@ -4,9 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_reconcile::ApproveRequest;
 use wtk_reconcile::ownership::require_unfenced;
+use wtk_tasks::{Mode, ProjectView, amend};
 
-use crate::survey::ProjectView;
-use crate::write::{Mode, amend};
 use crate::{Project, Result, Written};
 
 /// What recording an answer did.

@@ -8,10 +8,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_model::Finding;
 use wtk_model::report::TaskRef;
+use wtk_tasks::{LoadedTask, ProjectView};
 
-use crate::dossier::LoadedTask;
 use crate::prove::without_credentials;
-use crate::survey::ProjectView;
 use crate::{Project, Result};
 
 /// How much an audit asks for.

@@ -6,10 +6,8 @@ use wtk_model::report::ChosenBy;
 use wtk_model::{ErrorCode, Verdict};
 use wtk_reconcile::CheckpointRequest;
 use wtk_reconcile::ownership::require_open;
+use wtk_tasks::{LoadedTask, Mode, ProjectView, amend, now};
 
-use crate::dossier::LoadedTask;
-use crate::survey::ProjectView;
-use crate::write::{Mode, amend, now};
 use crate::{Error, Project, Result, Written};
 
 /// What a checkpoint did.

@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wtk_model::{Dispatch, DispatchState};
 use wtk_reconcile::ownership::Step;
+use wtk_tasks::ProjectView;
 
-use crate::survey::ProjectView;
-use crate::transfer::step::{self, needed, refuse_strays};
+use crate::step_flags::{needed, refuse_strays};
 use crate::{Project, Result, Written};
 
 /// What to record of a dispatch.
@@ -58,10 +58,11 @@ pub fn dispatch(
     task: Option<&str>,
     mut request: DispatchRequest,
 ) -> Result<Dispatched> {
-    let step = request.take_step()?.cleaned()?;
+    let step = request.pop_step()?.cleaned()?;
     let view = ProjectView::start(project)?;
     let loaded = view.select(task)?;
-    let (written, ownership) = step::take(&view, loaded, &step, request.remote.as_deref())?;
+    let (written, ownership) =
+        wtk_tasks::take_step(&view, loaded, &step, request.remote.as_deref())?;
     let id = match step {
         Step::Update { id, .. } => id,
         _ => ownership.dispatches.last().map(|new| new.id.clone()).unwrap_or_default(),
@@ -76,7 +77,7 @@ impl DispatchRequest {
     }
 
     /// Takes out the fields that the action uses, and refuses any that are left.
-    fn take_step(&mut self) -> Result<Step> {
+    fn pop_step(&mut self) -> Result<Step> {
         let step = match self.action {
             Action::Start => Step::Dispatch {
                 work: needed("work", &mut self.work)?,

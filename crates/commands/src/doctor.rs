@@ -6,9 +6,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_git::Repository;
 use wtk_model::{FindingCode, words};
+use wtk_tasks::{LoadedTask, ProjectView};
 
-use crate::dossier::LoadedTask;
-use crate::survey::ProjectView;
 use crate::{Error, Project, Result};
 
 /// Findings about the files themselves. The others are about the work, and are `recover`'s to tell.

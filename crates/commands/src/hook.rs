@@ -16,12 +16,10 @@ use wtk_model::report::Recovery;
 use wtk_model::{Caller, Finding, Verdict};
 use wtk_reconcile::reminders::unrecorded_turns;
 use wtk_store::Store;
+use wtk_tasks::{Chosen, LoadedTask, ProjectView, now};
 
 pub use self::pressure::{call_for_checkpoint, is_context_full, report_context_use};
 pub use self::relay::{Bookmark, Occasion, bookmark, move_bookmark, owe_brief, take_owed_brief};
-use crate::dossier::LoadedTask;
-use crate::survey::{Chosen, ProjectView};
-use crate::write::now;
 use crate::{Project, Result};
 
 /// The host is waiting, and a note in the journal is not worth more.
@@ -60,7 +58,7 @@ pub fn briefing(project: &Project, transcript: Option<Transcript<'_>>) -> Result
         return Ok(None);
     }
     let view = ProjectView::start(project)?;
-    Ok(match view.unfinished()? {
+    Ok(match unfinished(&view)? {
         None => None,
         Some(Chosen::Among(candidates)) => Some(Briefing {
             recovery: Recovery { verdict: Verdict::Ambiguous, candidates, ..Recovery::default() },
@@ -82,7 +80,7 @@ pub fn note_compaction(project: &Project) -> Result<()> {
     pressure::relieve(project);
     let chosen = match unfinished_by_files(project)? {
         // History may show that all but one were closed out.
-        Some(Chosen::Among(_)) => ProjectView::lazily(project)?.unfinished()?,
+        Some(Chosen::Among(_)) => unfinished(&ProjectView::lazily(project)?)?,
         chosen => chosen,
     };
     let Some(Chosen::One(loaded)) = chosen else { return Ok(()) };
@@ -105,20 +103,16 @@ pub fn link_checkpoint(project: &Project, task: Option<&str>) -> Result<()> {
 
 /// What is unfinished, going by the files and the journal alone. It starts no Git.
 fn unfinished_by_files(project: &Project) -> Result<Option<Chosen>> {
-    let mut view = ProjectView::lazily(project)?;
-    view.repo = None;
-    view.unfinished()
+    unfinished(&ProjectView::without_git(project)?)
 }
 
-impl ProjectView<'_> {
-    /// The unfinished task that is meant, or those that could be.
-    fn unfinished(&self) -> Result<Option<Chosen>> {
-        Ok(Some(self.choose(None)?).filter(|chosen| match chosen {
-            // A state file that holds nothing but decisions is no work in progress.
-            Chosen::One(loaded) => loaded.is_task(),
-            Chosen::Among(candidates) => !candidates.is_empty(),
-        }))
-    }
+/// The unfinished task that is meant, or those that could be.
+fn unfinished(view: &ProjectView<'_>) -> Result<Option<Chosen>> {
+    Ok(Some(view.choose(None)?).filter(|chosen| match chosen {
+        // A state file that holds nothing but decisions is no work in progress.
+        Chosen::One(loaded) => loaded.is_task(),
+        Chosen::Among(candidates) => !candidates.is_empty(),
+    }))
 }
 
 /// A log that cannot be read costs this finding, and never the brief.

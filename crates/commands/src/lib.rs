@@ -1,8 +1,7 @@
 //! One function for each use case, shared by every face.
 //!
-//! Each takes a [`Project`] and goes the same way. A `Survey` is one look at the project and its
-//! checkout. It picks a task and reads its `Dossier`: the contract, the stored record, and what Git
-//! says of the record's claims. The rules judge that, and `amend` writes what they decide.
+//! Each takes a [`Project`] and goes the same way: `tasks` finds and loads the task, a rule of
+//! `reconcile` decides, and `tasks` writes what was decided.
 //!
 //! Must not know: clap, MCP, how a host words its messages, or how a result is printed.
 
@@ -18,32 +17,22 @@ pub mod transfer;
 
 mod approve;
 mod checkpoint;
-mod dossier;
-mod error;
 mod input;
 mod log;
-mod parallel;
-mod private;
-mod project;
 mod recover;
 mod restore;
-mod session;
 mod status;
-mod stored;
-mod survey;
-mod write;
+mod step_flags;
 
 pub use approve::{Approved, approve};
 pub use checkpoint::{Checkpointed, checkpoint};
-pub use error::{Described, Error, ErrorReport, Result};
 pub use input::read_input;
 pub use log::{Log, Logged, log};
-pub use project::Project;
 pub use recover::recover;
 pub use restore::restore;
 pub use status::{Status, Tally, TaskStatus, status};
-pub use write::Written;
 pub use wtk_reconcile::{ApproveRequest, CheckpointRequest, Complexity};
+pub use wtk_tasks::{Described, Error, ErrorReport, Project, Result, Written};
 
 /// A result as programs receive it: its own keys, after the version of their meaning.
 #[derive(Debug, serde::Serialize, schemars::JsonSchema)]

@@ -12,12 +12,10 @@ use wtk_model::{CheckId, CheckStatus, ErrorCode, Finding, Outcome, TaskCommand, 
 pub use wtk_reconcile::CheckSelection;
 use wtk_reconcile::ownership::require_open;
 use wtk_reconcile::{Earned, TaskState, record_results};
+use wtk_tasks::{LoadedTask, Mode, ProjectView, amend, now};
 
 use self::runs::Runs;
 pub use self::runs::{CommandRun, Progress};
-use crate::dossier::LoadedTask;
-use crate::survey::ProjectView;
-use crate::write::{Mode, amend, now};
 use crate::{Error, Project, Result};
 
 /// What to prove, and how.

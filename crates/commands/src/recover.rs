@@ -2,24 +2,19 @@
 
 use wtk_model::Verdict;
 use wtk_model::report::Recovery;
+use wtk_tasks::{Chosen, ProjectView};
 
-use crate::survey::{Chosen, ProjectView};
 use crate::{Project, Result};
 
 /// Says whether the next action of `task` may start. It writes nothing and runs no project command.
 pub fn recover(project: &Project, task: Option<&str>) -> Result<Recovery> {
-    ProjectView::start(project)?.recover(task)
-}
-
-impl ProjectView<'_> {
-    pub(crate) fn recover(&self, task: Option<&str>) -> Result<Recovery> {
-        Ok(match self.choose(task)? {
-            Chosen::One(mut loaded) => loaded.examine(self)?.recovery(),
-            Chosen::Among(candidates) => Recovery {
-                verdict: if candidates.is_empty() { Verdict::Empty } else { Verdict::Ambiguous },
-                candidates,
-                ..Recovery::default()
-            },
-        })
-    }
+    let view = ProjectView::start(project)?;
+    Ok(match view.choose(task)? {
+        Chosen::One(mut loaded) => loaded.examine(&view)?.recovery(),
+        Chosen::Among(candidates) => Recovery {
+            verdict: if candidates.is_empty() { Verdict::Empty } else { Verdict::Ambiguous },
+            candidates,
+            ..Recovery::default()
+        },
+    })
 }

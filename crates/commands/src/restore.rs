@@ -4,10 +4,8 @@ use wtk_model::{ErrorCode, Record, TaskCommand, words};
 use wtk_reconcile::ownership::require_unfenced;
 use wtk_reconcile::{Amended, BlockState};
 use wtk_render::block;
+use wtk_tasks::{LoadedTask, Mode, ProjectView, amend};
 
-use crate::dossier::LoadedTask;
-use crate::survey::ProjectView;
-use crate::write::{Mode, amend};
 use crate::{Error, Project, Result, Written};
 
 /// Writes the record that stands, or that of `revision`, as a new revision.
@@ -40,7 +38,7 @@ pub fn restore(project: &Project, task: Option<&str>, revision: Option<u64>) -> 
 fn earlier(view: &ProjectView<'_>, loaded: &LoadedTask, number: u64) -> Result<Record> {
     let entries = loaded.revisions(view)?;
     let numbered = entries.iter().filter(|entry| entry.revision == number);
-    let entry = numbered.min_by_key(|entry| entry.branch != view.branch);
+    let entry = numbered.min_by_key(|entry| entry.branch != view.git.branch);
     let copies = || entries.iter().map(|entry| entry.block.clone()).collect();
     let reading = entry.and_then(|entry| block::decode(&entry.block, copies).ok());
     reading.map(|reading| reading.record).ok_or_else(|| {

@@ -5,15 +5,14 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
+use wtk_artifacts::is_feature;
 use wtk_model::{ErrorCode, Layout, TaskId};
 use wtk_reconcile::ownership::require_open;
 use wtk_route::{CONFIG_PATH, Inspection};
 pub use wtk_route::{FreezeRequest, Outcome};
 use wtk_store::{Access, Saved, UserFile};
+use wtk_tasks::{LoadedTask, ProjectView, keeps_changing};
 
-use crate::dossier::LoadedTask;
-use crate::survey::ProjectView;
-use crate::write::keeps_changing;
 use crate::{Error, Project, Result};
 
 /// A frozen route. As JSON it is what WTK's own resolver prints, and after a refresh its `changes`.
@@ -71,8 +70,9 @@ pub fn feature(project: &Project, task: Option<&str>) -> Result<String> {
 /// Resumes the feature's snapshot, or writes one. Only a refresh replaces a stored snapshot.
 pub fn freeze(project: &Project, request: &FreezeRequest) -> Result<Frozen> {
     let view = ProjectView::start(project)?;
-    let head = view.checkout()?.and_then(|it| it.content.head.as_ref()).map(ToString::to_string);
-    let root = project.route_root();
+    let head =
+        view.git.checkout()?.and_then(|it| it.content.head.as_ref()).map(ToString::to_string);
+    let root = route_root(project);
     let resolve = || wtk_route::freeze(root, request, head.as_deref());
 
     // A refusal or a resume takes no lock, and so leaves no trace.
@@ -119,10 +119,6 @@ fn require_writer(view: &ProjectView<'_>, feature: &str) -> Result<()> {
     Ok(())
 }
 
-fn is_feature(task: &TaskId) -> bool {
-    !task.is_project() && !matches!(task.layout, Layout::Agentit | Layout::Private)
-}
-
 impl Shown {
     fn new(feature: &str, stored: Option<Inspection>) -> Self {
         let none = Self { feature: feature.to_owned(), ..Self::default() };
@@ -138,22 +134,9 @@ impl Shown {
     }
 }
 
-impl Project {
-    /// The stored route of `task`, if it has one.
-    pub(crate) fn frozen_route(&self, task: &TaskId) -> Option<Inspection> {
-        is_feature(task).then(|| wtk_route::inspect(self.dir(), &task.name)).flatten()
-    }
-
-    /// The folder with the route's settings. Before its first freeze, it may have no artifacts to
-    /// mark it as a project.
-    fn route_root(&self) -> &Path {
-        let mut within = self.start.ancestors().take_while(|dir| dir.starts_with(self.dir()));
-        within.find(|dir| dir.join(CONFIG_PATH).exists()).unwrap_or(self.dir())
-    }
-}
-
-impl From<wtk_route::Error> for Error {
-    fn from(error: wtk_route::Error) -> Self {
-        Self::of(error)
-    }
+/// The folder with the route's settings. Before its first freeze, it may have no artifacts to mark
+/// it as a project.
+fn route_root(project: &Project) -> &Path {
+    let mut within = project.start.ancestors().take_while(|dir| dir.starts_with(project.dir()));
+    within.find(|dir| dir.join(CONFIG_PATH).exists()).unwrap_or(project.dir())
 }

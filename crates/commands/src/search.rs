@@ -10,48 +10,37 @@ pub use wtk_history::{
     Roots, Search, SetList, SetSummary, Sets, Show, Sort, TurnState, Zoom,
 };
 
-use crate::{Error, Project, Result};
+use crate::{Project, Result};
 
-impl Project {
-    /// The project's past as it stands now, with no bound on a result and no report of progress.
-    /// Which sessions are running is for the caller to add.
-    pub fn history<'a>(&'a self, last: &'a Last) -> Result<History<'a>> {
-        let worktrees = self.repository()?.map(|repo| repo.worktrees()).unwrap_or_default();
-        let others = worktrees.into_iter().filter(|root| root != self.root());
-        Ok(History {
-            roots: roots(),
-            folders: [self.root().to_owned()].into_iter().chain(others).collect(),
-            store: &self.store,
-            project: &self.prefix,
-            last,
-            now: ZonedDateTime::now(),
-            current_sessions: Vec::new(),
-            budget: None,
-            progress: &|_| {},
-            is_cancelled: &|| false,
-        })
-    }
+/// The project's past as it stands now, with no bound on a result and no report of progress.
+/// Which sessions are running is for the caller to add.
+pub fn history<'a>(project: &'a Project, last: &'a Last) -> Result<History<'a>> {
+    let worktrees = project.repository()?.map(|repo| repo.worktrees()).unwrap_or_default();
+    let others = worktrees.into_iter().filter(|root| root != project.root());
+    Ok(History {
+        roots: roots(),
+        folders: [project.root().to_owned()].into_iter().chain(others).collect(),
+        store: &project.store,
+        project: &project.prefix,
+        last,
+        now: ZonedDateTime::now(),
+        current_sessions: Vec::new(),
+        budget: None,
+        progress: &|_| {},
+        is_cancelled: &|| false,
+    })
+}
 
-    /// Where a command that ends after one call keeps `@last`.
-    ///
-    /// Outside any project it is not kept: the private folder would turn this folder into one.
-    pub fn last_between_commands(&self) -> Last {
-        let is_known = self.git_dir.is_some() || self.store.exists() || is_project(self.dir());
-        if is_known { Last::on_disk() } else { Last::in_memory() }
-    }
+/// Where a command that ends after one call keeps `@last`.
+///
+/// Outside any project it is not kept: the private folder would turn this folder into one.
+pub fn last_between_commands(project: &Project) -> Last {
+    let is_known = project.is_in_git() || project.store.exists() || is_project(project.dir());
+    if is_known { Last::on_disk() } else { Last::in_memory() }
 }
 
 /// Where the agents keep their logs, by the variables that they themselves read.
 pub fn roots() -> Roots {
     let variable = |name: &str| env::var_os(name).filter(|it| !it.is_empty()).map(PathBuf::from);
     Roots::locate(variable, env::home_dir().as_deref())
-}
-
-impl From<wtk_history::Error> for Error {
-    fn from(error: wtk_history::Error) -> Self {
-        match error {
-            wtk_history::Error::Store(error) => error.into(),
-            error => Self::of(error),
-        }
-    }
 }

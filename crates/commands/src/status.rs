@@ -4,10 +4,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_model::report::{Recovery, TaskRef};
 use wtk_model::{CheckStatus, Verdict};
+use wtk_tasks::{LoadedTask, ProjectView, parallel};
 
-use crate::dossier::LoadedTask;
-use crate::survey::ProjectView;
-use crate::{Project, Result, parallel};
+use crate::{Project, Result};
 
 /// How every task of a project stands.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -59,7 +58,7 @@ pub fn status(project: &Project) -> Result<Status> {
         read.retain(|(_, loaded)| loaded.as_ref().map_or(true, LoadedTask::is_task));
     }
     // A failure of Git is the command's, not any one task's.
-    view.checkout()?;
+    view.git.checkout()?;
     let tasks = parallel::map(read, |(task, loaded)| {
         let recovered = loaded.and_then(|mut it| Ok(it.examine(&view)?.recovery()));
         TaskStatus::new(TaskRef::new(task, view.argument(&task.id), None), recovered)

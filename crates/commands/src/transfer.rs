@@ -1,8 +1,6 @@
 //! `transfer`: moves a task from one owner to the next. It starts no agent.
 
 mod local_only;
-mod remote;
-pub(crate) mod step;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,10 +8,10 @@ use wtk_model::report::{Cleanup, OwnershipReport};
 use wtk_model::{ErrorCode, TaskId, words};
 use wtk_reconcile::Many;
 use wtk_reconcile::ownership::Step;
+use wtk_tasks::ProjectView;
 
 pub use self::local_only::LocalOnly;
-use self::step::{needed, refuse_strays};
-use crate::survey::ProjectView;
+use crate::step_flags::{needed, refuse_strays};
 use crate::{Error, Project, Result, Written};
 
 /// A step of a transfer.
@@ -77,7 +75,7 @@ pub fn transfer(
     task: Option<&str>,
     mut request: TransferRequest,
 ) -> Result<Transferred> {
-    let step = request.take_step()?.cleaned()?;
+    let step = request.pop_step()?.cleaned()?;
     let view = ProjectView::start(project)?;
     let loaded = view.select(task)?;
     let id = loaded.task.id.clone();
@@ -87,7 +85,7 @@ pub fn transfer(
         lacking = Some(LocalOnly::find(&view, &loaded)?);
     }
 
-    let (written, _) = step::take(&view, loaded, &step, request.remote.as_deref())?;
+    let (written, _) = wtk_tasks::take_step(&view, loaded, &step, request.remote.as_deref())?;
     if matches!(step, Step::Accept { .. } | Step::Take { .. }) {
         project.link(&id);
     }
@@ -112,7 +110,7 @@ impl TransferRequest {
     }
 
     /// Takes out the fields that the action uses, and refuses any that are left.
-    fn take_step(&mut self) -> Result<Step> {
+    fn pop_step(&mut self) -> Result<Step> {
         let step = match self.action {
             Action::Offer => Step::Offer {
                 to: needed("to", &mut self.to)?,

@@ -73,6 +73,13 @@ impl HasCode for Error {
             Self::Remote { .. } => ErrorCode::RemoteFailed,
         }
     }
+
+    fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Io { path, .. } => Some(path),
+            _ => None,
+        }
+    }
 }
 
 impl Error {

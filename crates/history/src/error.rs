@@ -1,6 +1,6 @@
 //! Why a request was not answered.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use miette::Diagnostic;
@@ -151,6 +151,13 @@ impl HasCode for Error {
             Self::OtherProject(..) => ErrorCode::OtherProject,
             Self::Cancelled => ErrorCode::Cancelled,
             Self::Store(error) => error.error_code(),
+        }
+    }
+
+    fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Store(error) => error.path(),
+            _ => None,
         }
     }
 }

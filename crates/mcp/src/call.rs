@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use wtk_commands::search::{History, Last};
+use wtk_commands::search::{self, History, Last};
 use wtk_commands::{Error, Project, Result};
 use wtk_model::{Caller, Digest, ErrorCode};
 
@@ -79,7 +79,7 @@ impl<'a> Call<'a> {
         question: impl FnOnce(&History<'_>) -> Result<T>,
     ) -> Result<T> {
         let project = self.project()?;
-        let mut history = project.history(self.last)?;
+        let mut history = search::history(&project, self.last)?;
         history.is_cancelled = self.is_cancelled;
         history.budget = Some(RECORD_BYTES);
         history.current_sessions.clone_from(&self.running_sessions);

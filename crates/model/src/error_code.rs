@@ -1,5 +1,7 @@
 //! Every cause for which a command does not happen. The manual's table of errors is made from this.
 
+use std::path::Path;
+
 use serde::{Serialize, Serializer};
 
 /// What sort of error it is. Each has its own exit code.
@@ -21,6 +23,11 @@ pub enum ErrorClass {
 pub trait HasCode {
     /// The stable name of its cause.
     fn error_code(&self) -> ErrorCode;
+
+    /// The file or folder that its message names, as the system was asked for it.
+    fn path(&self) -> Option<&Path> {
+        None
+    }
 }
 
 /// Declares each code once, under its class and with its meaning.

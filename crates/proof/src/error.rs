@@ -45,11 +45,8 @@ impl HasCode for Error {
             Self::Signals(..) => ErrorCode::ProofSignals,
         }
     }
-}
 
-impl Error {
-    /// The file or folder that the message names.
-    pub fn path(&self) -> Option<&Path> {
+    fn path(&self) -> Option<&Path> {
         match self {
             Self::Log { path, .. } | Self::Start { dir: path, .. } => Some(path),
             Self::Watch(_) | Self::Signals(_) => None,

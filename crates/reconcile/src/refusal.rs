@@ -1,9 +1,9 @@
 //! Why a rule says no.
 
-use wtk_model::ErrorCode;
+use wtk_model::{ErrorCode, HasCode};
 
 /// A change that the rules do not allow. Nothing was changed.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, miette::Diagnostic)]
 #[error("{message}")]
 pub struct Refusal {
     /// The stable name of the cause.
@@ -11,6 +11,7 @@ pub struct Refusal {
     /// The cause.
     pub message: String,
     /// What to do next.
+    #[help]
     pub help: String,
 }
 
@@ -21,5 +22,11 @@ impl Refusal {
         help: impl Into<String>,
     ) -> Self {
         Self { code, message: message.into(), help: help.into() }
+    }
+}
+
+impl HasCode for Refusal {
+    fn error_code(&self) -> ErrorCode {
+        self.code
     }
 }

@@ -55,16 +55,8 @@ impl HasCode for Error {
             Self::Newer { .. } => ErrorCode::NewerFormat,
         }
     }
-}
 
-impl Error {
-    /// Wraps the failure to do `action` to `path`, for `map_err`.
-    pub fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |cause| Self::Io { action, path: path.to_owned(), cause }
-    }
-
-    /// The file or folder that the message names.
-    pub fn path(&self) -> &Path {
+    fn path(&self) -> Option<&Path> {
         use Error::{Busy, Escapes, Io, Newer, NotAFile, ReadOnly, TooLarge};
         let (Io { path, .. }
         | Newer { path, .. }
@@ -73,7 +65,14 @@ impl Error {
         | Escapes(path)
         | TooLarge(path)
         | NotAFile(path)) = self;
-        path
+        Some(path)
+    }
+}
+
+impl Error {
+    /// Wraps the failure to do `action` to `path`, for `map_err`.
+    pub fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Io { action, path: path.to_owned(), cause }
     }
 }
 

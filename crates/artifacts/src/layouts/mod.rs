@@ -9,7 +9,7 @@ mod project;
 
 use std::path::Path;
 
-use wtk_model::{Contract, Layout, Notes, Report, Task};
+use wtk_model::{Contract, Layout, Notes, Report, Task, TaskId};
 
 use crate::folder::{Folder, Found};
 use crate::page::{File, Page};
@@ -75,6 +75,21 @@ pub(crate) fn row(layout: Layout) -> &'static Row {
 /// Where the tasks of `layout` keep their blocks.
 pub fn home(layout: Layout) -> Home {
     row(layout).home
+}
+
+/// Whether `task` is a feature with a checklist of its own.
+pub fn has_checklist(task: &TaskId) -> bool {
+    home(task.layout) == Home::Checklist
+}
+
+/// Whether `task` is a feature with no checklist yet, whose block waits in the state file.
+pub fn is_planned(task: &TaskId) -> bool {
+    home(task.layout) == Home::StateFile && !task.is_project()
+}
+
+/// Whether `task` is a feature, with a checklist or without.
+pub fn is_feature(task: &TaskId) -> bool {
+    has_checklist(task) || is_planned(task)
 }
 
 /// The layouts in which a feature has a checklist.

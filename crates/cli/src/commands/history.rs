@@ -12,7 +12,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::de::DeserializeOwned;
 use wtk_commands::Result;
-use wtk_commands::search::{History, Progress};
+use wtk_commands::search::{self, History, Progress};
 
 use crate::context::Context;
 use crate::exit::Exit;
@@ -67,9 +67,13 @@ fn with_history<T>(
         }
     };
     let project = context.project()?;
-    let last = project.last_between_commands();
+    let last = search::last_between_commands(&project);
     let current_sessions = wtk_hosts::running_sessions();
-    question(&History { current_sessions, progress: &progress, ..project.history(&last)? })
+    question(&History {
+        current_sessions,
+        progress: &progress,
+        ..search::history(&project, &last)?
+    })
 }
 
 /// Reads one of `names`, spelled as in an MCP call.

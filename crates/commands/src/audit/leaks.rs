@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use wtk_artifacts::{Files as _, handoff_section};
+use wtk_artifacts::{Files as _, Home, handoff_section, home};
 use wtk_markdown::Document;
-use wtk_model::{Effect, Finding, FindingCode, GitCommand, Layout, Repair, words};
+use wtk_model::{Effect, Finding, FindingCode, GitCommand, Repair, words};
 use wtk_store::Store;
+use wtk_tasks::{LoadedTask, ProjectView};
 
 use crate::Result;
-use crate::dossier::LoadedTask;
-use crate::survey::ProjectView;
 
 /// Starts our own comments. They hold digests, which look random and are no secrets.
 const MACHINE_FACTS: &str = "<!-- wtk-handoff:facts ";
@@ -21,7 +20,7 @@ const LISTED: usize = 20;
 pub(super) fn credentials(view: &ProjectView<'_>, loaded: &LoadedTask) -> Result<Vec<Finding>> {
     let (path, text) = (&loaded.task.handoff, loaded.stored.text());
     let mut parts: Vec<Range<usize>> = Vec::new();
-    if matches!(loaded.task.id.layout, Layout::Agentit | Layout::Private) {
+    if home(loaded.task.id.layout) == Home::OwnFile {
         parts.push(0..text.len());
     } else {
         parts.extend(handoff_section(&Document::parse(text)).map(|section| section.range()));
@@ -62,7 +61,7 @@ fn within(path: &str, text: &str, part: Range<usize>) -> Vec<Finding> {
 
 /// A finding for each folder of private state that Git tracks a file of.
 pub(super) fn tracked(view: &ProjectView<'_>) -> Result<Vec<Finding>> {
-    let (Some(repo), project) = (&view.repo, view.project) else { return Ok(Vec::new()) };
+    let (Some(repo), project) = (&view.git.repo, view.project) else { return Ok(Vec::new()) };
     let mut findings = Vec::new();
     for folder in [project.root().join(Store::FOLDER), project.dir().join(AGENTIT_FOLDER)] {
         let files = repo.tracked_under(&project.in_repo(&folder))?;

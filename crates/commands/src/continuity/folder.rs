@@ -1,13 +1,12 @@
 //! `.agentit/`: where its files are, and how they are written.
 
-use std::fs::{self, DirBuilder, Permissions};
 use std::io::{self, ErrorKind, Write as _};
-use std::os::unix::fs::{DirBuilderExt as _, PermissionsExt as _};
 use std::path::{Path, PathBuf};
 
 use wtk_artifacts::Settings;
 use wtk_artifacts::agentit::STATE_FILE;
 use wtk_model::{Caller, ErrorCode, Timestamp};
+use wtk_platform::permissions::{self, Access};
 use wtk_store::{Error as StoreError, Store};
 
 use crate::{Error, Project, Result};
@@ -133,11 +132,11 @@ pub(super) fn create(
 }
 
 pub(super) fn set_mode(path: &Path, mode: u32) -> Result<()> {
-    fs::set_permissions(path, Permissions::from_mode(mode)).map_err(failed(path))
+    permissions::set_mode(path, mode).map_err(failed(path))
 }
 
 fn make_private(folder: &Path) -> Result<()> {
-    DirBuilder::new().recursive(true).mode(FOLDER_MODE).create(folder).map_err(failed(folder))?;
+    Access::Private.create_folder(folder).map_err(failed(folder))?;
     set_mode(folder, FOLDER_MODE)
 }
 

@@ -9,11 +9,10 @@ use wtk_model::{ErrorCode, Timestamp};
 use wtk_reconcile::ownership::require_open;
 use wtk_reconcile::{Amended, BlockState};
 use wtk_store::{Access, Saved, UserFile};
+use wtk_tasks::{Mode, ProjectView, amend};
 
 use super::folder::{Folder, create, set_mode};
 use super::{TASK, check};
-use crate::survey::ProjectView;
-use crate::write::{Mode, amend};
 use crate::{Error, Result};
 
 /// The subfolder that keeps each state that was replaced.

@@ -1,9 +1,7 @@
 //! Whether the private folder can be written, and is hidden from Git and from other users.
 
-use std::os::unix::fs::PermissionsExt as _;
-
-use rustix::fs::{Access, access};
 use wtk_model::words;
+use wtk_platform::permissions::{can_write, is_open_to_others};
 use wtk_store::Store;
 
 use super::Diagnosis;
@@ -19,7 +17,7 @@ pub(super) fn examine(project: &Project) -> Vec<Diagnosis> {
         |what: &str, fix: String| Diagnosis::problem(NAME, format!("{shown} {what}"), fix);
 
     let Ok(found) = folder.symlink_metadata() else {
-        return vec![if access(project.root(), Access::WRITE_OK).is_ok() {
+        return vec![if can_write(project.root()) {
             Diagnosis::ok(NAME, format!("the first checkpoint creates {shown}"))
         } else {
             problem("cannot be created", "make the checkout writable".into())
@@ -30,10 +28,10 @@ pub(super) fn examine(project: &Project) -> Vec<Diagnosis> {
     }
 
     let mut problems = Vec::new();
-    if access(&folder, Access::WRITE_OK).is_err() {
+    if !can_write(&folder) {
         problems.push(problem("cannot be written", format!("chmod -R u+w {word}")));
     }
-    if found.permissions().mode() & 0o077 != 0 {
+    if is_open_to_others(&found) {
         problems.push(problem("is open to other users", format!("chmod 700 {word}")));
     }
     // A failure of Git has a line of its own.

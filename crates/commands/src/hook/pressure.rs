@@ -2,9 +2,9 @@
 
 use wtk_model::report::TaskRef;
 use wtk_reconcile::reminders::{FULL_CONTEXT_PERCENT, has_moved};
+use wtk_tasks::session::{Flag, Note};
 
 use super::briefing;
-use crate::session::{Flag, Note};
 use crate::{Project, Result};
 
 /// Takes note of how full the host says that the session's context is.

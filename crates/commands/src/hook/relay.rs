@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use wtk_model::Digest;
+use wtk_tasks::session::Note;
 
 use super::LOCK_PATIENCE;
 use crate::Project;
-use crate::session::Note;
 
 /// Why a session is given a brief.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

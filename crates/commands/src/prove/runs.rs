@@ -7,10 +7,10 @@ use serde::Serialize;
 use wtk_model::{CheckId, Content, Digest, Outcome, RepoPath, Task};
 use wtk_proof::{Ending, Interrupt, Job, Judgement};
 use wtk_reconcile::{Plan, Ran};
+use wtk_tasks::ProjectView;
 
 use super::masked;
 use crate::Result;
-use crate::survey::ProjectView;
 
 /// The private folder that has the output of each command's latest run.
 const LOGS: &str = "logs";
@@ -68,7 +68,7 @@ impl Runs {
         let project = view.project;
         let dir = project.base_of(&task.id);
         let interrupt = Interrupt::install()?;
-        let mut content = view.checkout()?.map(|checkout| checkout.content.clone());
+        let mut content = view.git.checkout()?.map(|checkout| checkout.content.clone());
         project.store.prune(LOGS);
         for (index, step) in plan.steps.iter().enumerate() {
             let name = Digest::of([&project.prefix, &task.id.to_string(), &step.command]);
@@ -118,10 +118,12 @@ fn look_again(
     let Some(repo) = view.project.repository()? else {
         return Ok((None, before.map(|_| Vec::new())));
     };
-    let now = repo.observe()?.finish(&repo, &view.planning)?;
+    let now = repo.observe()?.finish(&repo, &view.git.planning)?;
     let disturbed = match before {
         Some(before) if before.fingerprint == now.content.fingerprint => None,
-        Some(before) => Some(repo.changed_since(before, &now, &view.planning)?.unwrap_or_default()),
+        Some(before) => {
+            Some(repo.changed_since(before, &now, &view.git.planning)?.unwrap_or_default())
+        }
         None => Some(Vec::new()),
     };
     Ok((Some(now.content), disturbed))

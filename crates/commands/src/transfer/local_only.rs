@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_route::CONFIG_PATH;
+use wtk_tasks::{LoadedTask, ProjectView};
 
 use crate::Result;
-use crate::dossier::LoadedTask;
-use crate::survey::ProjectView;
 
 /// What a successor on another machine would not have.
 #[derive(Debug, Default, Serialize, JsonSchema)]
@@ -28,9 +27,10 @@ impl LocalOnly {
         let (project, task) = (view.project, &loaded.task);
         let contract = loaded.stored.record.facts.baseline.iter().flat_map(|it| &it.files);
         let route = loaded.route.iter().flat_map(|route| [route.path.as_str(), CONFIG_PATH]);
-        let others = contract.map(String::as_str).chain(route).filter(|path| view.exists(path));
+        let others =
+            contract.map(String::as_str).chain(route).filter(|path| view.project.has(path));
         let files: BTreeSet<String> = others.chain([&*task.handoff]).map(Into::into).collect();
-        let (Some(repo), Some(checkout)) = (&view.repo, view.checkout()?) else {
+        let (Some(repo), Some(checkout)) = (&view.git.repo, view.git.checkout()?) else {
             return Ok(Self { private: files, ..Self::default() });
         };
 

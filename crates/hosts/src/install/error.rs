@@ -1,6 +1,7 @@
 //! Why settings cannot be changed.
 
 use std::ops::Range;
+use std::path::Path;
 
 use miette::{Diagnostic, NamedSource, SourceSpan};
 use wtk_model::{ErrorCode, HasCode};
@@ -43,13 +44,11 @@ impl HasCode for Error {
             Self::Store(error) => error.error_code(),
         }
     }
-}
 
-impl From<Error> for wtk_commands::Error {
-    fn from(error: Error) -> Self {
-        match error {
-            Error::Store(error) => error.into(),
-            error => Self::of(error),
+    fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Store(error) => error.path(),
+            _ => None,
         }
     }
 }

@@ -6,9 +6,8 @@ use wtk_model::{Answer, Content, Contract, Detail, Digest, Fingerprint, RepoPath
 use wtk_reconcile::{Observed, ReportBasis, terms};
 
 use super::LoadedTask;
-use crate::Result;
 use crate::stored::extras;
-use crate::survey::ProjectView;
+use crate::{ProjectView, Result};
 
 impl LoadedTask {
     pub(super) fn look_up_claims(&mut self, view: &ProjectView<'_>) -> Result<()> {
@@ -16,7 +15,7 @@ impl LoadedTask {
         let (covers, old_terms) = (self.covered(view), self.old_terms(view));
         let reports = self.report_bases(view, &self.contract)?;
         let recorded = self.recorded_content();
-        let movement = recorded.map(|content| view.movement(content)).transpose()?.flatten();
+        let movement = recorded.map(|content| view.git.movement(content)).transpose()?.flatten();
         let changed = self.changed_since_results(view, &reports)?;
         let losses = std::mem::take(&mut self.observed);
         self.observed = Observed { movement, changed, reports, covers, old_terms, ..losses };
@@ -51,7 +50,7 @@ impl LoadedTask {
         let mut known = extras::terms(view.project, &self.task.id);
         if gone.any(|digest| !known.contains_key(digest))
             && let Some(head) = self.recorded_content().and_then(|it| it.head.as_ref())
-            && let Ok(then) = wtk_artifacts::read(&self.task, &view.files_at(head))
+            && let Ok(then) = wtk_artifacts::read(&self.task, &view.git.files_at(head))
         {
             known.extend(terms(&then.contract).iter().map(|term| (term.digest, term.text())));
         }
@@ -64,13 +63,13 @@ impl LoadedTask {
         view: &ProjectView<'_>,
         contract: &Contract,
     ) -> Result<Vec<Option<ReportBasis>>> {
-        let Some(repo) = &view.repo else { return Ok(Vec::new()) };
+        let Some(repo) = &view.git.repo else { return Ok(Vec::new()) };
         let basis = |named: &str| -> Result<Option<ReportBasis>> {
             let Some(commit) = repo.resolve(named)? else { return Ok(None) };
-            let Ok(fingerprint) = repo.fingerprint_at(&commit, &view.planning) else {
+            let Ok(fingerprint) = repo.fingerprint_at(&commit, &view.git.planning) else {
                 return Ok(None);
             };
-            let then = wtk_artifacts::read(&self.task, &view.files_at(&commit));
+            let then = wtk_artifacts::read(&self.task, &view.git.files_at(&commit));
             let checks = then.map(|then| then.contract.checks).unwrap_or_default();
             let wordings = checks.iter().map(|check| (check.id.clone(), check.wording())).collect();
             Ok(Some(ReportBasis { commit, fingerprint, wordings }))
@@ -86,7 +85,7 @@ impl LoadedTask {
         reports: &[Option<ReportBasis>],
     ) -> Result<HashMap<Fingerprint, Vec<RepoPath>>> {
         let mut changed = HashMap::new();
-        let (Some(repo), Some(now)) = (&view.repo, view.checkout()?) else {
+        let (Some(repo), Some(now)) = (&view.git.repo, view.git.checkout()?) else {
             return Ok(changed);
         };
         let mut seen = HashSet::new();
@@ -100,9 +99,9 @@ impl LoadedTask {
             .map(|basis| Content::of_commit(&basis.commit, basis.fingerprint.clone()));
         for then in proven.chain(reported).filter(|it| it.fingerprint != now.content.fingerprint) {
             let paths = if Some(&then) == self.recorded_content() {
-                view.movement(&then)?.and_then(|movement| movement.changed)
+                view.git.movement(&then)?.and_then(|movement| movement.changed)
             } else {
-                repo.changed_since(&then, now, &view.planning)?
+                repo.changed_since(&then, now, &view.git.planning)?
             };
             changed.extend(paths.map(|paths| (then.fingerprint, paths)));
         }

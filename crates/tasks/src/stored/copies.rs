@@ -9,8 +9,7 @@ use wtk_reconcile::{BlockState, keep_displaced, keep_later_facts};
 use wtk_render::block::{self, Found};
 use wtk_store::{Journal, JournalEntry};
 
-use crate::Result;
-use crate::survey::ProjectView;
+use crate::{ProjectView, Result};
 
 /// How far back to look for the wording of a line that was deleted by hand.
 const EARLIER_REVISIONS: usize = 50;
@@ -82,7 +81,7 @@ impl<'a> Copies<'a> {
     /// Whether `entry` was written on this branch. A private file is the same on all of them.
     fn is_here(&self, entry: &JournalEntry) -> bool {
         let is_private = self.task.id.is_private() || self.task.handoff == STATE_FILE;
-        is_private || entry.branch == self.view.branch
+        is_private || entry.branch == self.view.git.branch
     }
 
     /// This branch's last revision, if it descends from `on_disk`.
@@ -114,7 +113,7 @@ impl<'a> Copies<'a> {
     /// This branch's last record, if `on_disk` forked from its line and took its place, as when a
     /// merge takes the other side. With it, the records that led to `on_disk`.
     fn displaced_by(&self, on_disk: Revision) -> Option<(Record, Vec<Record>)> {
-        self.view.branch.as_ref()?;
+        self.view.git.branch.as_ref()?;
         let entries = self.journal.revisions(Some(on_disk.id)).flatten().take(EARLIER_REVISIONS);
         let entries: Vec<JournalEntry> = entries.collect();
         let find = |id| entries.iter().find(|entry| entry.id == id);
@@ -137,14 +136,14 @@ impl<'a> Copies<'a> {
         let path = &self.task.handoff;
         let commit = match (self.task.id.layout, file_exists) {
             (Layout::Private, _) => None,
-            (Layout::Lean | Layout::Modular, false) => self.view.last_with(path)?,
-            _ => self.view.head_if_edited(path)?.cloned(),
+            (Layout::Lean | Layout::Modular, false) => self.view.git.last_with(path)?,
+            _ => self.view.git.head_if_edited(path)?.cloned(),
         };
         Ok(commit.and_then(|commit| self.decode(&self.block_at(&commit)?)))
     }
 
     fn block_at(&self, commit: &ObjectId) -> Option<String> {
-        let text = self.view.files_at(commit).text(&self.task.handoff).ok()??;
+        let text = self.view.git.files_at(commit).text(&self.task.handoff).ok()??;
         match block::locate(text.as_str(), &self.task.id.name) {
             Found::Block { range, .. } => Some(text.as_str()[range].to_owned()),
             Found::Nothing | Found::Damaged { .. } => None,
@@ -159,7 +158,7 @@ impl<'a> Copies<'a> {
             copies.extend(journalled.find(|entry| Some(entry.id) == id));
         }
         let path = self.view.project.in_repo(&self.task.handoff);
-        let repo = self.view.repo.as_ref().filter(|_| !self.task.id.is_private());
+        let repo = self.view.git.repo.as_ref().filter(|_| !self.task.id.is_private());
         let commits = repo.and_then(|repo| repo.commits_touching(&path, EARLIER_COMMITS).ok());
         let committed = commits.iter().flatten().filter_map(|commit| self.block_at(commit));
         copies.into_iter().map(|entry| entry.block).chain(committed).collect()

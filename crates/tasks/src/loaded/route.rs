@@ -1,8 +1,10 @@
 //! A feature's frozen route, as the rules need it.
 
+use wtk_artifacts::is_feature;
 use wtk_model::report::FrozenRoute;
 use wtk_model::{Digest, TaskId};
 use wtk_reconcile::RouteFacts;
+use wtk_route::Inspection;
 
 use crate::Project;
 
@@ -17,4 +19,14 @@ pub(super) fn facts(project: &Project, task: &TaskId) -> Option<RouteFacts> {
     let snapshot = inspection.snapshot.unwrap_or_default();
     let frozen = FrozenRoute { snapshot, differences: inspection.differences, summary };
     Some(RouteFacts { path: inspection.path, digest, frozen })
+}
+
+impl Project {
+    /// The stored route of `task`, if it has one.
+    pub fn frozen_route(&self, task: &TaskId) -> Option<Inspection> {
+        if !is_feature(task) {
+            return None;
+        }
+        wtk_route::inspect(self.dir(), &task.name)
+    }
 }

@@ -7,13 +7,13 @@ use wtk_git::Removal;
 use wtk_model::{Content, HeadMove, Movement, ObjectId};
 use wtk_reconcile::Kept;
 
-use super::ProjectView;
+use super::GitView;
 use crate::Result;
 
 /// More commits than this are never taken for commits of our blocks alone.
 const BLOCK_COMMITS: usize = 20;
 
-impl ProjectView<'_> {
+impl GitView<'_> {
     /// What happened to the code since it was `recorded`; nothing outside Git.
     pub(crate) fn movement(&self, recorded: &Content) -> Result<Option<Movement>> {
         let (Some(repo), Some(now)) = (&self.repo, self.checkout()?) else { return Ok(None) };

@@ -5,37 +5,38 @@ mod covers;
 mod losses;
 mod route;
 
-use wtk_artifacts::Artifacts;
+use wtk_artifacts::{Artifacts, has_checklist, is_planned};
 use wtk_model::report::{ChosenBy, TaskRef};
-use wtk_model::{Checkout, Contract, Layout, Notes, Source, Statement, Task, TaskId};
+use wtk_model::{Checkout, Contract, Notes, Source, Statement, Task, TaskId};
 use wtk_reconcile::{BlockState, Candidate, Observed, RouteFacts, TaskContext, TaskState};
 use wtk_render::block::Found;
 
-use crate::Result;
 use crate::stored::StoredRecord;
-use crate::survey::{ProjectView, has_checklist};
+use crate::{ProjectView, Result};
 
 /// One task: its files, its record, and what has been looked up about the record's claims.
 #[derive(Debug)]
-pub(crate) struct LoadedTask {
-    pub(crate) task: Task,
+pub struct LoadedTask {
+    /// Which one.
+    pub task: Task,
     /// What names it in a shell.
-    pub(crate) argument: String,
-    pub(crate) chosen_by: Option<ChosenBy>,
-    pub(crate) contract: Contract,
-    pub(crate) notes: Notes,
-    pub(crate) stored: StoredRecord,
-    pub(crate) route: Option<RouteFacts>,
+    pub argument: String,
+    /// The rule that chose it.
+    pub chosen_by: Option<ChosenBy>,
+    /// What its files say.
+    pub contract: Contract,
+    /// What was written by hand beside its block.
+    pub notes: Notes,
+    /// Its record.
+    pub stored: StoredRecord,
+    /// Its frozen route.
+    pub route: Option<RouteFacts>,
     pub(crate) observed: Observed,
 }
 
 impl LoadedTask {
     /// Reads the task's files, which is enough to tell whether it is finished.
-    pub(crate) fn read(
-        view: &ProjectView<'_>,
-        task: &Task,
-        rule: Option<ChosenBy>,
-    ) -> Result<Self> {
+    pub fn read(view: &ProjectView<'_>, task: &Task, rule: Option<ChosenBy>) -> Result<Self> {
         let Artifacts { contract, notes } = wtk_artifacts::read(task, view.project)?;
         let mut loaded = Self {
             task: task.clone(),
@@ -59,24 +60,24 @@ impl LoadedTask {
         Ok(loaded)
     }
 
-    /// Looks up the record's claims, and gives the case.
-    pub(crate) fn examine<'a>(&'a mut self, view: &'a ProjectView<'_>) -> Result<TaskState<'a>> {
+    /// Looks up the record's claims, and gives the task as the rules judge it.
+    pub fn examine<'a>(&'a mut self, view: &'a ProjectView<'_>) -> Result<TaskState<'a>> {
         self.look_up_claims(view)?;
         self.state(view)
     }
 
-    /// The case, with the claims as [`LoadedTask::examine`] last found them.
-    pub(crate) fn state<'a>(&'a self, view: &'a ProjectView<'_>) -> Result<TaskState<'a>> {
-        Ok(self.context(view, view.checkout()?).with(&self.stored.record))
+    /// The same, with the claims as [`LoadedTask::examine`] last found them.
+    pub fn state<'a>(&'a self, view: &'a ProjectView<'_>) -> Result<TaskState<'a>> {
+        Ok(self.context(view, view.git.checkout()?).with(&self.stored.record))
     }
 
     /// The task as results name it.
-    pub(crate) fn reference(&self) -> TaskRef {
+    pub fn reference(&self) -> TaskRef {
         TaskRef::new(&self.task, self.argument.clone(), self.chosen_by)
     }
 
     /// The task as one that could be meant; nothing if it is finished, or only points to another.
-    pub(crate) fn candidate(&self, view: &ProjectView<'_>) -> Option<Candidate> {
+    pub fn candidate(&self, view: &ProjectView<'_>) -> Option<Candidate> {
         let record = &self.stored.record;
         let baseline = record.facts.baseline.as_ref();
         let branch = baseline.map(|it| it.git.as_ref().and_then(|git| git.branch.as_ref()));
@@ -84,19 +85,19 @@ impl LoadedTask {
         let is_finished = self.context(view, None).with(record).finished().is_some();
         (!is_finished && !only_points).then(|| Candidate {
             id: self.task.id.clone(),
-            on_this_branch: branch == Some(view.branch.as_ref()),
+            on_this_branch: branch == Some(view.git.branch.as_ref()),
             has_handoff: self.has_handoff(),
         })
     }
 
     /// Whether the task has a record or hand-written notes.
-    pub(crate) fn has_handoff(&self) -> bool {
+    pub fn has_handoff(&self) -> bool {
         let has_notes = !self.notes.text.is_empty() || self.notes.sibling.is_some();
         has_notes || self.stored.block.state != BlockState::Absent
     }
 
     /// Whether this stands for work, as a state file that holds nothing but decisions does not.
-    pub(crate) fn is_task(&self) -> bool {
+    pub fn is_task(&self) -> bool {
         !self.task.id.is_project() || self.has_handoff()
     }
 
@@ -131,7 +132,7 @@ impl LoadedTask {
             own.blockers = own.blockers.take().or_else(|| shared.blockers.clone());
             let whole = |source| Statement { text: shared.text.clone(), source };
             own.sibling = own.sibling.take().or_else(|| shared.source.clone().map(whole));
-        } else if named.id.name != id.name && id.layout == Layout::Project && !id.is_project() {
+        } else if named.id.name != id.name && is_planned(id) {
             (own.next, own.blockers) = (None, None);
         }
     }

@@ -1,11 +1,11 @@
 //! Where a command runs, and for whom.
 
-use std::os::unix::ffi::OsStrExt as _;
 use std::path::{Component, Path, PathBuf};
 
 use wtk_artifacts::is_project;
 use wtk_git::Repository;
 use wtk_model::{Caller, ErrorCode, RepoPath, TaskId, words};
+use wtk_platform::path::to_bytes;
 use wtk_store::Store;
 
 use crate::{Error, Result};
@@ -18,14 +18,16 @@ const INSTRUCTION_FILES: [&str; 5] =
 #[derive(Clone, Debug)]
 pub struct Project {
     /// The folder that the command was started in.
-    pub(crate) start: PathBuf,
+    pub start: PathBuf,
     dir: PathBuf,
     root: PathBuf,
     /// The project's folder, from the root.
-    pub(crate) prefix: String,
+    pub prefix: String,
     pub(crate) git_dir: Option<PathBuf>,
-    pub(crate) store: Store,
-    pub(crate) caller: Caller,
+    /// The checkout's private folder.
+    pub store: Store,
+    /// Who is calling.
+    pub caller: Caller,
 }
 
 impl Project {
@@ -47,8 +49,7 @@ impl Project {
             (found.unwrap_or(&start), found.unwrap_or(&start))
         };
         Ok(Self {
-            prefix: RepoPath::new(dir.strip_prefix(root).unwrap_or(dir).as_os_str().as_bytes())
-                .to_string(),
+            prefix: RepoPath::new(to_bytes(dir.strip_prefix(root).unwrap_or(dir))).to_string(),
             store: Store::at(root),
             git_dir: repo.as_ref().map(|repo| repo.git_dir().to_owned()),
             dir: dir.to_owned(),
@@ -69,13 +70,13 @@ impl Project {
     }
 
     /// The repository, with nothing remembered from an earlier look.
-    pub(crate) fn repository(&self) -> Result<Option<Repository>> {
+    pub fn repository(&self) -> Result<Option<Repository>> {
         let repo = Repository::discover(&self.root)?;
         Ok(repo.map(|repo| repo.with_cache(self.store.path(CACHE))))
     }
 
     /// Git's name for `path`, which is absolute or from the project's folder.
-    pub(crate) fn in_repo(&self, path: impl AsRef<Path>) -> RepoPath {
+    pub fn in_repo(&self, path: impl AsRef<Path>) -> RepoPath {
         let mut whole = PathBuf::new();
         for part in self.dir.join(path).components() {
             if part == Component::ParentDir {
@@ -84,12 +85,22 @@ impl Project {
                 whole.push(part);
             }
         }
-        RepoPath::new(whole.strip_prefix(&self.root).unwrap_or(&whole).as_os_str().as_bytes())
+        RepoPath::new(to_bytes(whole.strip_prefix(&self.root).unwrap_or(&whole)))
     }
 
     /// How results name `path`, which is absolute or from the project's folder.
-    pub(crate) fn shown(&self, path: impl AsRef<Path>) -> String {
+    pub fn shown(&self, path: impl AsRef<Path>) -> String {
         self.in_repo(path).seen_from(&self.prefix)
+    }
+
+    /// Whether the project is in a Git checkout.
+    pub fn is_in_git(&self) -> bool {
+        self.git_dir.is_some()
+    }
+
+    /// Whether anything is at `path`, which is from the project's folder.
+    pub fn has(&self, path: &str) -> bool {
+        self.dir.join(path).exists()
     }
 
     /// What a user means by `typed`: a path from where they stand, or else from the project.
@@ -108,7 +119,7 @@ impl Project {
 
     /// The folder that the paths and proofs of a task start from. A private task belongs to the
     /// checkout, and must mean the same from any project in it.
-    pub(crate) fn base_of(&self, task: &TaskId) -> &Path {
+    pub fn base_of(&self, task: &TaskId) -> &Path {
         if task.is_private() { &self.root } else { &self.dir }
     }
 

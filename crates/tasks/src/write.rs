@@ -19,10 +19,8 @@ use wtk_reconcile::{Amended, BlockState, TaskState, withhold_grants};
 use wtk_store::{Lock, Saved};
 
 use self::draft::Draft;
-pub(crate) use self::draft::diff;
-use crate::dossier::LoadedTask;
-use crate::survey::ProjectView;
-use crate::{Error, Project, Result};
+pub use self::draft::diff;
+use crate::{Error, LoadedTask, Project, ProjectView, Result};
 
 const LOCK_PATIENCE: Duration = Duration::from_secs(10);
 /// How often to start over when an editor keeps saving the file.
@@ -30,7 +28,7 @@ const ATTEMPTS: usize = 8;
 
 /// How a write goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mode {
+pub enum Mode {
     /// It is refused over a damaged block, and brings back no grant of a missing one.
     Normal,
     /// The same, but the difference is shown and nothing is written.
@@ -67,14 +65,14 @@ pub struct Written {
 }
 
 /// The present, to the second.
-pub(crate) fn now() -> Timestamp {
+pub fn now() -> Timestamp {
     let now = Timestamp::now();
     Timestamp::from_second(now.as_second()).unwrap_or(now)
 }
 
 impl Project {
     /// Takes the checkout's one lock.
-    pub(crate) fn lock(&self) -> Result<Lock<'_>> {
+    pub fn lock(&self) -> Result<Lock<'_>> {
         Ok(self.store.lock(LOCK_PATIENCE)?)
     }
 }
@@ -82,7 +80,7 @@ impl Project {
 /// Writes the record that `decide` gives as the next revision, made by `command`.
 ///
 /// `decide` may be called more than once. What it returns beside the record is handed back.
-pub(crate) fn amend<T>(
+pub fn amend<T>(
     view: &ProjectView<'_>,
     loaded: LoadedTask,
     how: (&str, Mode),
@@ -139,7 +137,7 @@ pub(crate) fn amend_if<T>(
 }
 
 /// The error of a write to `path` that others keep overtaking.
-pub(crate) fn keeps_changing(path: &str) -> Error {
+pub fn keeps_changing(path: &str) -> Error {
     let message = format!("{path} keeps changing");
     Error::new(ErrorCode::Busy, message, "stop what is saving it, then run this again")
 }

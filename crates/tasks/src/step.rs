@@ -1,16 +1,16 @@
 //! Takes one step of a transfer or a dispatch, here and on a remote.
 
-use wtk_model::{ErrorCode, Ownership};
+mod remote;
+
+use wtk_model::Ownership;
 use wtk_reconcile::ownership::{Step, record_step, require_name, take_local_step};
 
-use super::remote::Remote;
-use crate::dossier::LoadedTask;
-use crate::survey::ProjectView;
+use self::remote::Remote;
 use crate::write::{Mode, amend, now};
-use crate::{Error, Result, Written};
+use crate::{LoadedTask, ProjectView, Result, Written};
 
 /// Takes `step`, and gives the ownership that it led to.
-pub(crate) fn take(
+pub fn take_step(
     view: &ProjectView<'_>,
     loaded: LoadedTask,
     step: &Step,
@@ -35,17 +35,4 @@ pub(crate) fn take(
         written.notices.push(notice.to_owned());
     }
     Ok((written, ownership))
-}
-
-/// Takes the value of a field that the action cannot do without.
-pub(crate) fn needed<T>(name: &str, field: &mut Option<T>) -> Result<T> {
-    let missing = || format!("this action needs `{name}`");
-    field.take().ok_or_else(|| Error::new(ErrorCode::Usage, missing(), "give it a value"))
-}
-
-/// Gives `step`, unless one of the `fields` was given although it is no part of it.
-pub(crate) fn refuse_strays<const N: usize>(step: Step, fields: [(&str, bool); N]) -> Result<Step> {
-    let Some((name, _)) = fields.into_iter().find(|(_, given)| *given) else { return Ok(step) };
-    let message = format!("`{}` takes no `{name}`", step.command());
-    Err(Error::new(ErrorCode::Usage, message, "leave it out"))
 }

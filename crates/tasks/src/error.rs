@@ -8,7 +8,6 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_model::report::TaskRef;
 use wtk_model::{Caller, ErrorClass, ErrorCode, HasCode};
-use wtk_reconcile::Refusal;
 
 use crate::Project;
 
@@ -60,11 +59,6 @@ impl Error {
         Self { code, class: code.class(), diagnostic, candidates: Vec::new(), path: None }
     }
 
-    /// The error of another crate.
-    pub fn of(error: impl HasCode + Diagnostic + Send + Sync + 'static) -> Self {
-        Self::explained(error.error_code(), error)
-    }
-
     /// The same error, for a command whose every error exits as bad input does.
     #[must_use]
     pub fn counted_as_invalid(self) -> Self {
@@ -113,11 +107,6 @@ impl Error {
         }
     }
 
-    /// Notes the file that the message names, for [`Error::seen_from`].
-    pub(crate) fn naming(self, path: Option<PathBuf>) -> Self {
-        Self { path, ..self }
-    }
-
     pub(crate) fn among(self, candidates: Vec<TaskRef>) -> Self {
         Self { candidates, ..self }
     }
@@ -131,38 +120,9 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-impl From<Refusal> for Error {
-    fn from(Refusal { code, message, help }: Refusal) -> Self {
-        Self::new(code, message, help)
-    }
-}
-
-impl From<wtk_store::Error> for Error {
-    fn from(error: wtk_store::Error) -> Self {
-        let path = error.path().to_owned();
-        Self::of(error).naming(Some(path))
-    }
-}
-
-impl From<wtk_git::Error> for Error {
-    fn from(error: wtk_git::Error) -> Self {
-        let path = match &error {
-            wtk_git::Error::Io { path, .. } => Some(path.clone()),
-            _ => None,
-        };
-        Self::of(error).naming(path)
-    }
-}
-
-impl From<wtk_proof::Error> for Error {
-    fn from(error: wtk_proof::Error) -> Self {
+impl<E: HasCode + Diagnostic + Send + Sync + 'static> From<E> for Error {
+    fn from(error: E) -> Self {
         let path = error.path().map(Path::to_owned);
-        Self::of(error).naming(path)
-    }
-}
-
-impl From<wtk_artifacts::Error> for Error {
-    fn from(error: wtk_artifacts::Error) -> Self {
-        Self::of(error)
+        Self { path, ..Self::explained(error.error_code(), error) }
     }
 }

@@ -7,7 +7,7 @@ mod state_file;
 use std::ops::Range;
 
 use miette::{Diagnostic, NamedSource, SourceSpan};
-use wtk_artifacts::Files as _;
+use wtk_artifacts::{Files as _, has_checklist};
 use wtk_markdown::Text;
 use wtk_model::{ErrorCode, Layout, Reading, Record, Repair, Task, TaskId};
 use wtk_reconcile::{Block, BlockState, Damage, absorb, mask_hand_edits};
@@ -15,14 +15,15 @@ use wtk_render::block::{self, Found, Remains, Unreadable};
 
 use self::copies::Copies;
 pub(crate) use self::state_file::{ProjectRecord, is_pointer, lingers, moved_to};
-use crate::survey::{ProjectView, has_checklist};
-use crate::{Error, Result};
+use crate::{Error, ProjectView, Result};
 
 /// A task's record, and the file that it belongs in.
 #[derive(Debug)]
-pub(crate) struct StoredRecord {
-    pub(crate) record: Record,
-    pub(crate) block: Block,
+pub struct StoredRecord {
+    /// The record that stands.
+    pub record: Record,
+    /// The state of its block.
+    pub block: Block,
     /// The file as it was read; none if it is not there.
     pub(crate) file: Option<Text>,
     /// What the file has in the block's place.
@@ -130,7 +131,7 @@ impl StoredRecord {
     }
 
     /// The file's text; empty if it is not there.
-    pub(crate) fn text(&self) -> &str {
+    pub fn text(&self) -> &str {
         self.file.as_ref().map_or("", Text::as_str)
     }
 
@@ -144,7 +145,7 @@ impl StoredRecord {
 
     /// The refusal to write over damage, if there is some. A mender is refused only what it cannot
     /// mend.
-    pub(crate) fn refuse_damage(&self, mending: bool, restore: &Repair) -> Result<()> {
+    pub fn refuse_damage(&self, mending: bool, restore: &Repair) -> Result<()> {
         if let Some(former) = &self.former {
             return former.1.refuse_damage(mending, restore);
         }

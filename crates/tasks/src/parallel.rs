@@ -6,7 +6,7 @@ use rayon::prelude::*;
 const ITEMS_FOR_THREADS: usize = 16;
 
 /// Calls `work` for every item, and keeps their order.
-pub(crate) fn map<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Send + Sync) -> Vec<R> {
+pub fn map<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Send + Sync) -> Vec<R> {
     if items.len() < ITEMS_FOR_THREADS {
         items.into_iter().map(work).collect()
     } else {

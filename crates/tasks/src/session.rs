@@ -15,7 +15,7 @@ const SESSIONS: &str = "sessions";
 
 /// Something that may be noted about a session.
 #[derive(Clone, Copy)]
-pub(crate) enum Note {
+pub enum Note {
     /// The task that it last checkpointed.
     Link,
     /// A brief is waiting for an event that can carry it.
@@ -30,7 +30,7 @@ pub(crate) enum Note {
 
 /// The content of a note that says all by being there.
 #[derive(Serialize)]
-pub(crate) struct Flag {}
+pub struct Flag {}
 
 #[derive(Serialize, Deserialize)]
 struct Link {
@@ -41,26 +41,28 @@ struct Link {
 
 impl Project {
     /// The task that the caller's session last checkpointed in this project.
-    pub(crate) fn linked_task(&self) -> Option<TaskId> {
+    pub fn linked_task(&self) -> Option<TaskId> {
         let Link { project, task } = self.noted(Note::Link)?;
         (project == self.prefix || task.is_private()).then_some(task)
     }
 
     /// Links the caller's session to `task`. Without the link, other rules choose the task.
-    pub(crate) fn link(&self, task: &TaskId) {
+    pub fn link(&self, task: &TaskId) {
         self.note(Note::Link, &Link { project: self.prefix.clone(), task: task.clone() });
     }
 
-    pub(crate) fn noted<T: DeserializeOwned>(&self, note: Note) -> Option<T> {
+    /// What the note says, if it is there.
+    pub fn noted<T: DeserializeOwned>(&self, note: Note) -> Option<T> {
         self.store.load(self.document(note)?).ok()?
     }
 
-    pub(crate) fn has_note(&self, note: Note) -> bool {
+    /// Whether the note is there.
+    pub fn has_note(&self, note: Note) -> bool {
         self.document(note).is_some_and(|name| self.store.path(name).exists())
     }
 
     /// Whether it could be written.
-    pub(crate) fn note(&self, note: Note, value: &impl Serialize) -> bool {
+    pub fn note(&self, note: Note, value: &impl Serialize) -> bool {
         let Some(name) = self.document(note) else { return false };
         // Only a new note makes the folder grow, so only that pays for a look at the old ones.
         if !self.has_note(note) {
@@ -70,7 +72,7 @@ impl Project {
     }
 
     /// Removes the note. Of several processes that try at once, one is told `true`.
-    pub(crate) fn take_note(&self, note: Note) -> bool {
+    pub fn take_note(&self, note: Note) -> bool {
         let name = self.document(note).filter(|_| self.has_note(note));
         name.is_some_and(|name| self.store.remove(name).unwrap_or(false))
     }

@@ -20,7 +20,7 @@ impl Project {
     }
 
     /// A private task that is yet to be written.
-    pub(crate) fn new_private_task(&self, name: &str) -> Result<Task> {
+    pub fn new_private_task(&self, name: &str) -> Result<Task> {
         let allowed = |c: char| c.is_alphanumeric() || "-_.".contains(c);
         let help = if name == "project" {
             "that name is kept for the project's own handoff; choose another".to_owned()
@@ -43,7 +43,7 @@ impl Project {
     }
 
     /// The private tasks that have a file, or a copy of one.
-    pub(crate) fn private_tasks(&self) -> Vec<Task> {
+    pub fn private_tasks(&self) -> Vec<Task> {
         let folders = [Some(self.store.path(FOLDER)), self.copies()].into_iter().flatten();
         let files = folders.filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten();
         let names = files

@@ -1,21 +1,19 @@
 //! What the files that an approval covers hold.
 
 use std::collections::BTreeSet;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt as _;
 use std::path::{Path, PathBuf};
 
 use wtk_markdown::Text;
 use wtk_model::{Cover, Digest, ErrorCode};
+use wtk_platform::path::{from_bytes, to_bytes};
 use wtk_reconcile::terms;
 
 use super::LoadedTask;
-use crate::survey::ProjectView;
-use crate::{Error, Project, Result};
+use crate::{Error, Project, ProjectView, Result};
 
 impl LoadedTask {
     /// The file or folder that a user means by `typed`, as it is now.
-    pub(crate) fn cover(&self, view: &ProjectView<'_>, typed: &str) -> Result<Cover> {
+    pub fn cover(&self, view: &ProjectView<'_>, typed: &str) -> Result<Cover> {
         let project = view.project;
         let base = project.base_of(&self.task.id);
         let found = project.find(typed).or_else(|| Some(base.join(typed)).filter(|it| it.exists()));
@@ -59,10 +57,10 @@ impl LoadedTask {
 fn files_under(view: &ProjectView<'_>, path: &Path) -> Result<Vec<PathBuf>> {
     let project = view.project;
     let top = wtk_store::confine(project.root(), path)?;
-    if let (Some(repo), true) = (&view.repo, top.is_dir()) {
+    if let (Some(repo), true) = (&view.git.repo, top.is_dir()) {
         let files = repo.files_under(&project.in_repo(&top))?;
         if !files.is_empty() {
-            let on_disk = |bytes: &[u8]| project.root().join(OsStr::from_bytes(bytes));
+            let on_disk = |bytes: &[u8]| project.root().join(from_bytes(bytes));
             return Ok(files.iter().map(|file| on_disk(&file.to_bytes())).collect());
         }
     }
@@ -78,7 +76,7 @@ fn files_under(view: &ProjectView<'_>, path: &Path) -> Result<Vec<PathBuf>> {
 /// A file's content, whatever its line endings, and without our blocks.
 fn content(file: &Path) -> Result<Digest> {
     if let Ok(target) = file.read_link() {
-        return Ok(Digest::of([target.as_os_str().as_bytes()]));
+        return Ok(Digest::of([to_bytes(&target)]));
     }
     let bytes = if file.is_file() { wtk_store::read_limited(file)? } else { None };
     let bytes = bytes.unwrap_or_default();

@@ -10,10 +10,8 @@ use wtk_reconcile::{Block, BlockState, terms};
 use wtk_render::block::{self, Found, Stamp};
 use wtk_store::JournalEntry;
 
-use crate::dossier::LoadedTask;
 use crate::stored::StoredRecord;
-use crate::survey::ProjectView;
-use crate::{Error, Result};
+use crate::{Error, LoadedTask, ProjectView, Result};
 
 /// One revision, and the whole text of the file that is to hold it.
 pub(super) struct NewFile {
@@ -30,7 +28,7 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    /// Puts `record` in the dossier as if it had been written, and gives the recovery from that.
+    /// Puts `record` in the loaded task as if it had been written, and gives the recovery from that.
     pub(super) fn new(
         view: &ProjectView<'_>,
         loaded: &mut LoadedTask,
@@ -76,7 +74,7 @@ impl Draft {
                 parent: revision.parent,
                 revision: revision.number,
                 at: stamp.at,
-                branch: view.branch.clone(),
+                branch: view.git.branch.clone(),
                 by: view.project.caller.name.clone(),
                 command: command.to_owned(),
                 changes,
@@ -155,7 +153,7 @@ impl NewFile {
 }
 
 /// The hunks of a unified diff, with credentials masked.
-pub(crate) fn diff(old: &str, new: &str) -> String {
+pub fn diff(old: &str, new: &str) -> String {
     let hunks = TextDiff::from_lines(old, new).unified_diff().to_string();
     wtk_secrets::mask(&hunks).into_owned()
 }

@@ -5,10 +5,8 @@ use wtk_git::{SharedRef, Swap};
 use wtk_model::{ErrorCode, ObjectId, Ownership, TaskId, words};
 use wtk_reconcile::ownership::{Step, record_step, take_shared_step};
 
-use crate::dossier::LoadedTask;
-use crate::survey::ProjectView;
 use crate::write::{Mode, amend_if, now};
-use crate::{Error, Result, Written};
+use crate::{Error, LoadedTask, ProjectView, Result, Written};
 
 const VERSION: u64 = 1;
 
@@ -41,7 +39,7 @@ struct Decided {
 
 impl<'a> Remote<'a> {
     pub(super) fn of(view: &'a ProjectView<'_>, name: &'a str, task: &TaskId) -> Result<Self> {
-        let repo = view.repo.as_ref().ok_or_else(|| {
+        let repo = view.git.repo.as_ref().ok_or_else(|| {
             Error::new(ErrorCode::NoGit, "--remote needs a Git repository", "leave it out")
         })?;
         // A feature changes its route when it gains a checklist, and must keep its owner.

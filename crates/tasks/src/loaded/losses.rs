@@ -2,26 +2,27 @@
 
 use std::collections::BTreeSet;
 
-use wtk_model::{CheckStatus, Checkout, Commit, Content, Layout, ObjectId, Source, Statement};
+use wtk_artifacts::is_planned;
+use wtk_model::{CheckStatus, Checkout, Commit, Content, ObjectId, Source, Statement};
 use wtk_reconcile::{Missing, Observed, TaskContext};
 
 use super::LoadedTask;
-use crate::Result;
-use crate::survey::ProjectView;
+use crate::{ProjectView, Result};
 
 impl LoadedTask {
     pub(super) fn look_for_losses(&mut self, view: &ProjectView<'_>) -> Result<()> {
         view.catalog.require_spelling(&self.task.id)?;
         let baseline = self.stored.record.facts.baseline.as_ref();
         let recorded = baseline.iter().flat_map(|baseline| &baseline.files);
-        let mut gone: BTreeSet<String> = recorded.filter(|it| !view.exists(it)).cloned().collect();
+        let mut gone: BTreeSet<String> =
+            recorded.filter(|it| !view.project.has(it)).cloned().collect();
         gone.extend(self.has_lost_its_file().then(|| self.task.handoff.clone()));
         let has_objective =
             self.contract.objective.is_some() || self.stored.record.objective.is_some();
 
         // Checklists cite plans that were never committed, or that a checkpoint has done without.
         for path in &self.contract.missing {
-            if !has_objective || (baseline.is_none() && view.kept(path)?.is_some()) {
+            if !has_objective || (baseline.is_none() && view.git.kept(path)?.is_some()) {
                 gone.insert(path.clone());
             } else if !gone.contains(path) {
                 self.contract.problems.push(Statement {
@@ -30,7 +31,7 @@ impl LoadedTask {
                 });
             }
         }
-        let missing = |path: String| Ok(Missing { kept: view.kept(&path)?, path });
+        let missing = |path: String| Ok(Missing { kept: view.git.kept(&path)?, path });
         self.observed.missing = gone.into_iter().map(missing).collect::<Result<_>>()?;
         if self.has_lost_its_file() {
             self.observed.closed_out = self.close_out(view)?;
@@ -48,26 +49,30 @@ impl LoadedTask {
     }
 
     /// Whether the file for the block is gone, and is not one that we may create.
-    pub(crate) fn has_lost_its_file(&self) -> bool {
+    pub fn has_lost_its_file(&self) -> bool {
         let id = &self.task.id;
-        let may_create = id.is_private() || (id.layout == Layout::Project && !id.is_project());
+        let may_create = id.is_private() || is_planned(id);
         self.stored.file.is_none() && !may_create
     }
 
     /// The commit that removed the task's files after every check or its verification had passed.
     fn close_out(&self, view: &ProjectView<'_>) -> Result<Option<Commit>> {
         let path = &self.task.handoff;
-        let is_committed = view.head_if_edited(path)?.is_none();
-        let (Some(removal), true) = (view.removal(path)?, is_committed) else { return Ok(None) };
-        let (Some(repo), Some(now)) = (&view.repo, view.checkout()?) else { return Ok(None) };
-        let Ok(then) = wtk_artifacts::read(&self.task, &view.files_at(&removal.last_in)) else {
+        let is_committed = view.git.head_if_edited(path)?.is_none();
+        let (Some(removal), true) = (view.git.removal(path)?, is_committed) else {
+            return Ok(None);
+        };
+        let (Some(repo), Some(now)) = (&view.git.repo, view.git.checkout()?) else {
+            return Ok(None);
+        };
+        let Ok(then) = wtk_artifacts::read(&self.task, &view.git.files_at(&removal.last_in)) else {
             return Ok(None);
         };
         let contract = &then.contract;
         let observed =
             Observed { reports: self.report_bases(view, contract)?, ..Observed::default() };
         let all_passed_at = |commit: &ObjectId| {
-            repo.fingerprint_at(commit, &view.planning).is_ok_and(|fingerprint| {
+            repo.fingerprint_at(commit, &view.git.planning).is_ok_and(|fingerprint| {
                 let checkout =
                     Checkout { content: Content::of_commit(commit, fingerprint), ..now.clone() };
                 let context = self.context(view, Some(&checkout));

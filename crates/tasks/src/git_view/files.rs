@@ -7,7 +7,7 @@ use wtk_git::Repository;
 use wtk_model::ObjectId;
 use wtk_model::limits::FILE_BYTES;
 
-use super::ProjectView;
+use super::GitView;
 use crate::Project;
 
 impl Files for Project {
@@ -37,14 +37,9 @@ impl Files for Committed<'_> {
     }
 }
 
-impl ProjectView<'_> {
+impl GitView<'_> {
     /// The project's files as `commit` has them.
     pub(crate) fn files_at<'a>(&'a self, commit: &'a ObjectId) -> impl Files + 'a {
         Committed { project: self.project, repo: self.repo.as_ref(), commit }
-    }
-
-    /// Whether anything is at `path`, which is from the project's folder.
-    pub(crate) fn exists(&self, path: &str) -> bool {
-        self.project.dir().join(path).exists()
     }
 }

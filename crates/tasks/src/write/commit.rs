@@ -2,23 +2,22 @@
 
 use wtk_artifacts::Files as _;
 use wtk_artifacts::agentit::STATE_FILE;
-use wtk_model::{Layout, Task};
+use wtk_model::Task;
 use wtk_render::block;
 use wtk_store::{Access, Journal, JournalEntry, Lock, Saved, Store, UserFile};
 
 use super::draft::{Draft, NewFile};
-use crate::dossier::LoadedTask;
 use crate::project::CACHE;
 use crate::stored::{StoredRecord, extras};
-use crate::survey::ProjectView;
-use crate::{Project, Result};
+use crate::{LoadedTask, Project, ProjectView, Result};
 
 impl Project {
     /// Opens the file that holds the block of `task`, or refuses one that we may not write.
     pub(super) fn open_handoff(&self, task: &Task) -> Result<UserFile> {
-        let (boundary, access) = match task.id.layout {
-            Layout::Private => (self.root(), Access::Private),
-            _ => (self.dir(), Access::Shared),
+        let (boundary, access) = if task.id.is_private() {
+            (self.root(), Access::Private)
+        } else {
+            (self.dir(), Access::Shared)
         };
         Ok(UserFile::open(boundary, &self.dir().join(&task.handoff), access)?)
     }
@@ -100,7 +99,7 @@ impl NewFile {
         let known = revisions.find(|entry| entry.as_ref().map_or(true, |it| it.id == on_disk.id));
         let found = known.transpose()?.is_none().then(|| JournalEntry {
             branch: self.entry.branch.clone(),
-            ..crate::log::unjournalled(block, on_disk, self.entry.at)
+            ..crate::revisions::unjournalled(block, on_disk, self.entry.at)
         });
         Ok(lock.settle(journal, on_disk.id, found)?)
     }

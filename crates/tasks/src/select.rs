@@ -1,25 +1,26 @@
 //! From what a user typed, or left out, to one task.
 
+use wtk_artifacts::checklist_layouts;
 use wtk_model::report::{ChosenBy, TaskRef};
 use wtk_model::{ErrorCode, Layout, Task, TaskId, words};
 use wtk_reconcile::{Candidate, Choice, Clues, choose};
 
-use super::ProjectView;
-use crate::dossier::LoadedTask;
-use crate::{Error, Result, parallel};
+use crate::{Error, LoadedTask, ProjectView, Result, parallel};
 
 /// How alike two names must be, from 0 to 1, for one to be offered in place of the other.
 const NEAR: f64 = 0.75;
 
 /// The task that is meant, or those that could be.
-pub(crate) enum Chosen {
+pub enum Chosen {
+    /// This one.
     One(Box<LoadedTask>),
+    /// Any of these; with none, there is nothing to resume.
     Among(Vec<TaskRef>),
 }
 
 impl ProjectView<'_> {
     /// The task that `typed` names or, with no name, that the rules choose.
-    pub(crate) fn choose(&self, typed: Option<&str>) -> Result<Chosen> {
+    pub fn choose(&self, typed: Option<&str>) -> Result<Chosen> {
         let Some(typed) = typed else { return self.choose_unnamed() };
         let mut named = self.named(typed);
         if named.is_empty() {
@@ -33,7 +34,7 @@ impl ProjectView<'_> {
     }
 
     /// Like [`ProjectView::choose`], for a command that cannot go on without one task.
-    pub(crate) fn select(&self, typed: Option<&str>) -> Result<LoadedTask> {
+    pub fn select(&self, typed: Option<&str>) -> Result<LoadedTask> {
         match self.choose(typed)? {
             Chosen::One(loaded) => Ok(*loaded),
             Chosen::Among(none) if none.is_empty() => Err(Error::new(
@@ -51,15 +52,12 @@ impl ProjectView<'_> {
     }
 
     /// Calls `work` for every task, and keeps their order.
-    pub(crate) fn each_task<'s, T: Send>(
-        &'s self,
-        work: impl Fn(&'s Task) -> T + Send + Sync,
-    ) -> Vec<T> {
+    pub fn each_task<'s, T: Send>(&'s self, work: impl Fn(&'s Task) -> T + Send + Sync) -> Vec<T> {
         parallel::map(self.tasks.iter().collect(), work)
     }
 
     /// The listed tasks that `typed` fits, as a name, as `route:name` or as a path.
-    pub(crate) fn named(&self, typed: &str) -> Vec<Task> {
+    pub fn named(&self, typed: &str) -> Vec<Task> {
         let fits = |task: &&Task| task.id.name == typed || task.id.to_string() == typed;
         let by_name: Vec<Task> = self.tasks.iter().filter(fits).cloned().collect();
         if !by_name.is_empty() {
@@ -79,12 +77,12 @@ impl ProjectView<'_> {
         if name.is_empty() || name.contains('/') || name.starts_with('.') {
             return Ok(None);
         }
-        let with_checklists = [Layout::Lean, Layout::Modular].into_iter();
+        let with_checklists = checklist_layouts();
         for layout in
             with_checklists.filter(|layout| prefixed.is_none_or(|(only, _)| only == *layout))
         {
             let task = self.locate(&TaskId::new(layout, name));
-            if self.on_record.contains(&task.id) || self.last_with(&task.handoff)?.is_some() {
+            if self.on_record.contains(&task.id) || self.git.last_with(&task.handoff)?.is_some() {
                 return Ok(Some(task));
             }
         }

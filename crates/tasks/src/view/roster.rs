@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use wtk_artifacts::has_checklist;
 use wtk_model::{Layout, Task, TaskId, words};
 
 use super::ProjectView;
@@ -53,7 +54,7 @@ impl ProjectView<'_> {
     pub(crate) fn last_written_here(&self, id: &TaskId) -> bool {
         let journal = self.project.store.journal(&self.project.prefix, id).ok();
         let last = journal.and_then(|journal| journal.revisions(None).next()?.ok());
-        last.is_some_and(|last| last.branch == self.branch)
+        last.is_some_and(|last| last.branch == self.git.branch)
     }
 
     /// The task that `id` has become, now that it may have a checklist.
@@ -64,13 +65,9 @@ impl ProjectView<'_> {
     }
 
     /// What names `id`, and no other task, in a shell.
-    pub(crate) fn argument(&self, id: &TaskId) -> String {
+    pub fn argument(&self, id: &TaskId) -> String {
         let is_shared = self.tasks.iter().any(|it| it.id.name == id.name && it.id != *id);
         let needs_layout = is_shared || id.name.starts_with('-') || id.name.contains(':');
         words::shell_word(&if needs_layout { id.to_string() } else { id.name.clone() })
     }
-}
-
-pub(crate) fn has_checklist(id: &TaskId) -> bool {
-    matches!(id.layout, Layout::Lean | Layout::Modular)
 }

@@ -1,11 +1,10 @@
 //! What the blocks in the project's state file say of other tasks.
 
+use crate::ProjectView;
 use wtk_artifacts::Files as _;
 use wtk_model::{Binding, Layout, Source, TaskId};
 use wtk_reconcile::binding_on_others;
 use wtk_render::block::{self, Found};
-
-use crate::survey::ProjectView;
 
 /// Whether the state file still has the record of `id`, a feature that has no files.
 pub(crate) fn lingers(view: &ProjectView<'_>, id: &TaskId) -> bool {
