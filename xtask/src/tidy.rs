@@ -1,6 +1,7 @@
 //! The repository's hygiene. Each rule runs on this checkout, and on a sample broken to offend it.
 
 mod dependencies;
+mod platform;
 mod purity;
 
 use anyhow::Result;
