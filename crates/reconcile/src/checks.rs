@@ -184,3 +184,6 @@ fn cite(result: &ReportedResult, changed: Option<Arc<[String]>>) -> report::Evid
     let source = Some(result.source.to_string());
     report::Evidence { kind: EvidenceKind::Report, at: None, changed, note: None, source }
 }
+
+#[cfg(test)]
+mod tests;

@@ -15,6 +15,8 @@ mod checks;
 mod choice;
 mod context;
 mod findings;
+#[cfg(test)]
+mod fixture;
 mod masking;
 pub mod ownership;
 mod project_record;

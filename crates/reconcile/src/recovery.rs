@@ -244,3 +244,6 @@ fn cite_decision(Decision { id, statement, status }: &Decision) -> Cited {
 fn claim(statement: &Statement) -> report::Claim {
     report::Claim { cited: cite(statement), status: CheckStatus::Unsupported }
 }
+
+#[cfg(test)]
+mod tests;

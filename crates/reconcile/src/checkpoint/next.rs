@@ -133,3 +133,6 @@ impl Checkpointing<'_> {
         self.request.independent_of.ids().map(find).collect()
     }
 }
+
+#[cfg(test)]
+mod tests;

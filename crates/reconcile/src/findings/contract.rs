@@ -259,3 +259,6 @@ fn word_diff(old: &str, new: &str) -> String {
     };
     runs.into_iter().map(mark).collect()
 }
+
+#[cfg(test)]
+mod tests;

@@ -191,3 +191,6 @@ fn operation(operation: Operation) -> Finding {
         GitCommand::Finish(operation),
     )
 }
+
+#[cfg(test)]
+mod tests;

@@ -139,3 +139,6 @@ impl TaskState<'_> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,4 +1,4 @@
-//! Random sequences of steps, checked against what must hold after any of them.
+//! Each step from each state, and random sequences checked against what must hold after any.
 
 use std::collections::BTreeSet;
 
@@ -45,6 +45,106 @@ fn offer() -> Step {
     Step::Offer { to, reason, slices: Vec::new(), provider: None, incomplete: false }
 }
 
+fn dispatch(work: &str) -> Step {
+    Step::Dispatch { work: work.into(), role: "builder".into() }
+}
+
+fn update(id: &str, state: DispatchState) -> Step {
+    Step::Update { id: id.into(), state, agent: None }
+}
+
+fn accept(offered: &Ownership) -> Step {
+    Step::Accept { token: token(offered).unwrap() }
+}
+
+/// An ownership in a few words, such as `ana 2, offered` for its owner, epoch and offer.
+fn summary(ownership: &Ownership) -> String {
+    let owner = ownership.owner.as_deref().unwrap_or("nobody");
+    let mut parts = vec![format!("{owner} {}", ownership.epoch)];
+    if ownership.offer.is_some() {
+        parts.push("offered".into());
+    }
+    parts.extend(ownership.dispatches.iter().map(|it| format!("{} {}", it.id, it.state)));
+    parts.extend(ownership.fenced_names.iter().map(|name| format!("{name} fenced")));
+    parts.join(", ")
+}
+
+#[test]
+fn each_step_from_each_state() {
+    use DispatchState::{Returned, Sent};
+    use ErrorCode::{
+        AlreadyDispatched, DispatchEnded, DispatchLive, Frozen, NoOffer, NotOwner, OwnOffer,
+        UnknownId, WrongToken,
+    };
+
+    let after = |from, name, step| attempt(from, name, &step, 0).unwrap();
+    let unowned = Ownership::default();
+    let busy = after(&unowned, "ana", dispatch("S1"));
+    let held = after(&busy, "ana", update("W1", Returned));
+    let offered = after(&held, "ana", offer());
+    let handed = after(&offered, "bo", accept(&offered));
+    let offered_on = after(&handed, "bo", offer());
+    let abort = || Step::Abort { reason: "no successor".into() };
+    let take = || Step::Take { source: "chat".into() };
+
+    let rows = [
+        (&unowned, "ana", offer(), Ok("ana 2, offered")),
+        (&unowned, "ana", accept(&offered), Err(NoOffer)),
+        (&unowned, "ana", abort(), Err(NoOffer)),
+        (&unowned, "ana", take(), Ok("ana 1")),
+        (&unowned, "ana", dispatch("S1"), Ok("ana 1, W1 pending")),
+        (&unowned, "ana", update("W1", Sent), Err(UnknownId)),
+        // Ana owns the task, and W1 has come back.
+        (&held, "ana", offer(), Ok("ana 2, offered")),
+        (&held, "bo", offer(), Err(NotOwner)),
+        (&held, "bo", accept(&offered), Err(NoOffer)),
+        (&held, "ana", abort(), Err(NoOffer)),
+        (&held, "ana", take(), Ok("ana 1")),
+        (&held, "bo", take(), Ok("bo 2, ana fenced")),
+        (&held, "ana", dispatch("S1"), Ok("ana 1, W2 pending")),
+        (&held, "bo", dispatch("S1"), Err(NotOwner)),
+        (&held, "ana", update("W1", Sent), Err(DispatchEnded)),
+        // W1 is out with S1, which has C1 and C2.
+        (&busy, "ana", offer(), Err(DispatchLive)),
+        (&busy, "bo", accept(&offered), Err(NoOffer)),
+        (&busy, "ana", abort(), Err(NoOffer)),
+        (&busy, "bo", take(), Ok("bo 2, W1 pending, ana fenced")),
+        (&busy, "ana", dispatch("S2"), Ok("ana 1, W1 pending, W2 pending")),
+        (&busy, "ana", dispatch("C2"), Err(AlreadyDispatched)),
+        (&busy, "bo", update("W1", Sent), Ok("ana 1, W1 sent")),
+        (&busy, "ana", update("W1", Returned), Ok("ana 1")),
+        // Ana's offer is out.
+        (&offered, "ana", offer(), Err(Frozen)),
+        (&offered, "bo", accept(&offered), Ok("bo 3, ana fenced")),
+        (&offered, "ana", accept(&offered), Err(OwnOffer)),
+        (&offered, "ana", abort(), Ok("ana 3")),
+        (&offered, "bo", abort(), Err(NotOwner)),
+        (&offered, "ana", take(), Ok("ana 3")),
+        (&offered, "bo", take(), Ok("bo 3, ana fenced")),
+        (&offered, "ana", dispatch("S1"), Err(Frozen)),
+        (&offered, "ana", update("W1", Sent), Err(Frozen)),
+        // Bo has accepted it.
+        (&handed, "ana", offer(), Err(NotOwner)),
+        (&handed, "cy", accept(&offered), Err(NoOffer)),
+        (&handed, "ana", abort(), Err(NotOwner)),
+        (&handed, "ana", take(), Ok("ana 4, bo fenced")),
+        (&handed, "ana", dispatch("S1"), Err(NotOwner)),
+        (&handed, "bo", dispatch("S1"), Ok("bo 3, W2 pending, ana fenced")),
+        (&handed, "ana", update("W1", Sent), Err(NotOwner)),
+        // Bo has offered it in turn.
+        (&offered_on, "ana", accept(&offered_on), Err(NotOwner)),
+        (&offered_on, "cy", accept(&offered), Err(WrongToken)),
+        (&offered_on, "cy", accept(&offered_on), Ok("cy 5, ana fenced, bo fenced")),
+    ];
+    for (from, name, step, expected) in rows {
+        let reached = attempt(from, name, &step, 0).map(|it| summary(&it)).map_err(|it| it.code);
+        assert_eq!(reached, expected.map(String::from), "{name} from {}: {step:?}", summary(from));
+    }
+
+    let on_other_content = attempt(&offered, "bo", &accept(&offered), 1);
+    assert_eq!(on_other_content.unwrap_err().code, ErrorCode::ContentChanged);
+}
+
 fn step(kind: u8, pick: usize, tokens: &[String]) -> Step {
     let states = [DispatchState::Sent, DispatchState::Unverifiable, DispatchState::Returned];
     match kind {
@@ -54,8 +154,8 @@ fn step(kind: u8, pick: usize, tokens: &[String]) -> Step {
         }
         4 => Step::Abort { reason: "no successor".into() },
         5 => Step::Take { source: "chat".into() },
-        6 | 7 => Step::Dispatch { work: WORK[pick % WORK.len()].0.into(), role: "builder".into() },
-        _ => Step::Update { id: format!("W{}", pick % 4), state: states[pick % 3], agent: None },
+        6 | 7 => dispatch(WORK[pick % WORK.len()].0),
+        _ => update(&format!("W{}", pick % 4), states[pick % 3]),
     }
 }
 
@@ -88,8 +188,7 @@ proptest! {
                 spent.push(token);
             }
             let acts_as_owner = |name: &&&str| {
-                let fresh_work = Step::Dispatch { work: "other".into(), role: "builder".into() };
-                let steps = [offer(), fresh_work, Step::Abort { reason: "x".into() }];
+                let steps = [offer(), dispatch("other"), Step::Abort { reason: "x".into() }];
                 steps.iter().any(|step| attempt(&next, name, step, 0).is_ok())
             };
             prop_assert_eq!(NAMES.iter().filter(acts_as_owner).count(), 1);
