@@ -54,8 +54,10 @@ impl Files for Disk {
 }
 
 fn within_limit(size: u64) -> io::Result<usize> {
-    let fitting = usize::try_from(size).ok().filter(|_| size <= FILE_BYTES);
-    fitting.ok_or_else(|| ErrorKind::FileTooLarge.into())
+    match usize::try_from(size) {
+        Ok(fitting) if size <= FILE_BYTES => Ok(fitting),
+        _ => Err(ErrorKind::FileTooLarge.into()),
+    }
 }
 
 /// Turns "no such file" from an error into `None`.

@@ -54,7 +54,10 @@ impl Page<'_> {
 
     /// A file's title often starts with a section's name, as in `Goal tracker - plan`.
     fn rank(&self, section: &Section, names: Names) -> Option<usize> {
-        words::rank(section.title(), names).filter(|_| section.level() > 1 || !self.has_title)
+        if self.has_title && section.level() == 1 {
+            return None;
+        }
+        words::rank(section.title(), names)
     }
 
     /// The nodes above the first heading that is not the title.
@@ -171,7 +174,10 @@ pub(crate) fn rows<'a>(
             let wanted = node.cells().any(|title| words::is_named(title, names));
             header = (wanted && node.text.len() <= LONGEST_HEADER).then_some(node);
         }
-        header.filter(|_| node.kind == NodeKind::Row).map(|header| Row { node, header })
+        if node.kind != NodeKind::Row {
+            return None;
+        }
+        Some(Row { node, header: header? })
     })
 }
 

@@ -27,12 +27,15 @@ pub fn main() -> ExitCode {
             command.run(&context).unwrap_or_else(|error| context.output.error(&error))
         }
         Err(usage) => {
-            let excused = usage.use_stderr().then(commands::hosts::hook::excuse_usage).flatten();
-            // A hook's stdout is the host's, also when `--json` is among the arguments.
-            let output = excused
-                .map_or_else(Output::before_parsing, |_| Output::new(false, ColorChoice::Auto));
-            let exit = output.usage(&usage);
-            excused.unwrap_or(exit)
+            if usage.use_stderr()
+                && let Some(excused) = commands::hosts::hook::excuse_usage()
+            {
+                // A hook's stdout is the host's, also when `--json` is among the arguments.
+                Output::new(false, ColorChoice::Auto).usage(&usage);
+                excused
+            } else {
+                Output::before_parsing().usage(&usage)
+            }
         }
     };
     exit.into()

@@ -73,13 +73,14 @@ pub fn checkpoint(
 
 /// Whether `new` differs from `old` in nothing but the time of its checkpoint.
 fn is_only_later(old: &Record, new: &mut Record) -> bool {
-    let mut swap_time =
-        |at| new.facts.baseline.as_mut().map(|it| std::mem::replace(&mut it.at, at));
-    let Some(now) = old.facts.baseline.as_ref().and_then(|then| swap_time(then.at)) else {
+    let (Some(then), Some(baseline)) = (&old.facts.baseline, &mut new.facts.baseline) else {
         return false;
     };
+    let now = std::mem::replace(&mut baseline.at, then.at);
     let same = old == new;
-    new.facts.baseline.iter_mut().for_each(|baseline| baseline.at = now);
+    if let Some(baseline) = &mut new.facts.baseline {
+        baseline.at = now;
+    }
     same
 }
 
@@ -157,10 +158,13 @@ impl Checkpointing<'_> {
             ));
         }
         // A reason that came with --drop, and that nothing else calls for, is that of the drop.
-        let because =
-            because.filter(|_| !owed.is_empty() || self.request.drop.ids().next().is_none());
+        let is_of_the_drop = owed.is_empty() && self.request.drop.ids().next().is_some();
+        let because = if is_of_the_drop { None } else { because };
         self.notices.extend(owed.iter().map(|owed| format!("Finished although {owed}.")));
-        self.changes.push(because.iter().fold("Done".into(), |done, why| format!("{done}: {why}")));
+        self.changes.push(match &because {
+            Some(why) => format!("Done: {why}"),
+            None => "Done".into(),
+        });
         self.record.facts.done = Some(Completion { because });
         self.record.next = None;
         self.record.facts.conditions = wtk_model::Conditions::default();

@@ -96,8 +96,10 @@ impl Results<'_> {
             meant => meant,
         };
         let told = evidence.reason.as_ref().or(evidence.observed.as_ref());
-        let told = told.filter(|_| evidence.outcome != Outcome::Pass).cloned();
-        let reason = told.or(reason.map(Into::into));
+        let reason = match told {
+            Some(told) if evidence.outcome != Outcome::Pass => Some(told.clone()),
+            _ => reason.map(Into::into),
+        };
         Standing(status, reason, Some(describe(evidence, known.then(Arc::default))))
     }
 
@@ -145,15 +147,13 @@ impl Results<'_> {
 
     fn claimed(&self, check: &Check) -> Standing {
         let typed = self.task_state.context.block.edits.passes.contains(&check.id);
-        let place =
-            check.ticked.clone().or_else(|| typed.then(|| self.task_state.context.source(None)));
-        match place {
-            Some(place) => {
-                let reason = format!("{place} calls it done, and no proof has run");
-                Standing(CheckStatus::Unsupported, Some(reason), None)
-            }
-            None => Standing(CheckStatus::Open, None, None),
-        }
+        let place = match &check.ticked {
+            Some(place) => place.clone(),
+            None if typed => self.task_state.context.source(None),
+            None => return Standing(CheckStatus::Open, None, None),
+        };
+        let reason = format!("{place} calls it done, and no proof has run");
+        Standing(CheckStatus::Unsupported, Some(reason), None)
     }
 }
 

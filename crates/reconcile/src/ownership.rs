@@ -43,12 +43,12 @@ pub fn require_unfenced(ownership: &Ownership, caller: &Caller) -> Result<(), Re
 /// Refuses a checkpoint, proof or dispatch by a former owner, or by anyone while an offer is out.
 pub fn require_open(ownership: &Ownership, caller: &Caller) -> Result<(), Refusal> {
     require_unfenced(ownership, caller)?;
-    ownership.offer.as_ref().map_or(Ok(()), |offer| {
-        Err(Refusal::new(ErrorCode::Frozen,
-            format!("the task is frozen: it is on offer to {}", offer.to),
-            "the successor runs `recover` and `transfer accept`, or the owner runs `transfer abort`",
-        ))
-    })
+    let Some(offer) = &ownership.offer else { return Ok(()) };
+    Err(Refusal::new(
+        ErrorCode::Frozen,
+        format!("the task is frozen: it is on offer to {}", offer.to),
+        "the successor runs `recover` and `transfer accept`, or the owner runs `transfer abort`",
+    ))
 }
 
 /// Takes `step` from `ownership`, which is the record's own or the newer one that a remote has.

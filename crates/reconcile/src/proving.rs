@@ -120,7 +120,9 @@ impl Plan {
                 shares = true;
             }
         }
-        self.bystanders.extend(shares.then(|| check.clone()));
+        if shares {
+            self.bystanders.push(check.clone());
+        }
     }
 }
 

@@ -14,7 +14,7 @@ use crate::terms::OBJECTIVE;
 use crate::{BlockState, TaskState};
 
 impl TaskState<'_> {
-    /// Checks every claim of the record against the situation.
+    /// Checks every claim of the record against its context.
     pub fn recovery(&self) -> Recovery {
         let mut recovery = self.judge(self.describe());
         mask_credentials(&mut recovery);
@@ -48,9 +48,10 @@ impl TaskState<'_> {
             Some(format!("It was marked done{}", because.unwrap_or_default()))
         } else if let Some(commit) = &self.context.observed.closed_out {
             Some(format!("Commit {} removed its files after they were proven", commit.id.short()))
+        } else if facts.baseline.is_none() && self.contract.is_verified() {
+            Some("Its verification report passes".into())
         } else {
-            let verified = facts.baseline.is_none() && self.contract.is_verified();
-            verified.then(|| "Its verification report passes".into())
+            None
         }
     }
 
@@ -113,7 +114,7 @@ impl TaskState<'_> {
                     recovery.refs.push(report::Ref { id, kind: kind.clone(), text });
                 }
                 Detail::Plain(ItemKind::Cleanup) => {
-                    recovery.cleanup.push(report::Cleanup { id, name: text })
+                    recovery.cleanup.push(report::Cleanup { id, name: text });
                 }
                 _ => {}
             }
@@ -123,10 +124,14 @@ impl TaskState<'_> {
 
     fn next(&self, held_by: Vec<String>) -> Option<report::Next> {
         let notes = self.context.notes;
-        let native = notes.next.as_ref().filter(|_| notes.next_is_the_action).map(|it| &it.text);
+        let text = match (&self.record.next, &notes.next) {
+            (Some(recorded), _) => recorded,
+            (None, Some(native)) if notes.next_is_the_action => &native.text,
+            (None, _) => return None,
+        };
         let conditions = &self.record.facts.conditions;
         Some(report::Next {
-            text: self.record.next.as_ref().or(native)?.clone(),
+            text: text.clone(),
             needs: conditions.needs.clone(),
             after: conditions.after.clone(),
             independent_of: conditions.independent_of.keys().cloned().collect(),

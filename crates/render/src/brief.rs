@@ -63,8 +63,10 @@ pub fn summary(recovery: &Recovery) -> String {
 
 /// The check, approval or blocker that `finding` waits for.
 fn awaited(finding: &Finding) -> Option<&str> {
-    let id =
-        finding.subject.as_deref().filter(|_| finding.code != FindingCode::DecisionSuperseded)?;
+    if finding.code == FindingCode::DecisionSuperseded {
+        return None;
+    }
+    let id = finding.subject.as_deref()?;
     Some(if id == RECEIPT { "the contract's approval" } else { id })
 }
 

@@ -7,10 +7,13 @@ use wtk_model::{CheckStatus, words};
 
 /// The checks by status: `C1, C2 passed; C3 open`.
 pub(crate) fn tally(checks: &[impl Borrow<Check>]) -> String {
-    let group = |status: CheckStatus| {
+    let mut groups = Vec::new();
+    for status in CheckStatus::ALL {
         let alike = checks.iter().map(Borrow::borrow).filter(|check| check.status == status);
         let ids = words::list(alike.map(|check| &check.id));
-        (!ids.is_empty()).then(|| format!("{ids} {status}"))
-    };
-    words::joined(CheckStatus::ALL.into_iter().filter_map(group), "; ")
+        if !ids.is_empty() {
+            groups.push(format!("{ids} {status}"));
+        }
+    }
+    groups.join("; ")
 }

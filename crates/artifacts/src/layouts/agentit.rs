@@ -116,7 +116,10 @@ fn goal(page: &Page) -> Option<Statement> {
 /// A team shapes its own document as it likes, so only Agentit's file is held to its form.
 fn missing_sections(page: &Page) -> Option<Statement> {
     let missing = sections(page.document.source()).missing();
-    (page.path == STATE_FILE && !missing.is_empty()).then(|| Statement {
+    if page.path != STATE_FILE || missing.is_empty() {
+        return None;
+    }
+    Some(Statement {
         text: format!("Agentit needs sections with exactly these names: {}", missing.join(", ")),
         source: Source { path: page.path.to_owned(), line: 1 },
     })

@@ -59,7 +59,9 @@ fn read(task: &Task, page: Option<&Page>, files: &dyn Files) -> Result<Artifacts
     if plan.is_none() {
         let named = page.and_then(|page| named_plan(task, page));
         plan = File::load(files, named.clone().unwrap_or_else(|| beside("spec.md")))?;
-        missing = named.filter(|_| plan.is_none());
+        if plan.is_none() {
+            missing = named;
+        }
     }
     let mut artifacts = with_checklist(task, page, plan.as_slice());
     let contract = &mut artifacts.contract;

@@ -76,8 +76,11 @@ impl<'a> Lines<'a> {
     }
 
     fn take(&mut self, opener: Opener, piece: &'a str, node: &Node, stands_alone: bool) {
-        self.proofs_at.extend((opener == Opener::Proof).then(|| self.page.line(piece)));
-        let last = self.drafts.last_mut().filter(|_| self.open);
+        if opener == Opener::Proof {
+            self.proofs_at.insert(self.page.line(piece));
+        }
+
+        let last = if self.open { self.drafts.last_mut() } else { None };
         match (opener, last) {
             (Opener::Proof, Some(draft)) => {
                 draft.proofs.extend(split_proof(piece).filter(|p| !p.is_empty()));
@@ -90,14 +93,16 @@ impl<'a> Lines<'a> {
                 let line = self.page.line(piece);
                 if line != self.bare_run_line {
                     self.bare_run_line = if value.starts_with('`') { 0 } else { line };
-                    self.runs.extend(proof::command(self.page, value).map(|it| (name, it)));
+                    if let Some(command) = proof::command(self.page, value) {
+                        self.runs.insert(name, command);
+                    }
                 }
             }
             (Opener::Check, _) => {
                 let Some((id, claim, mark)) = self.split_check(piece, true) else { return };
                 let ticked = matches!(node.kind, NodeKind::Item { ticked: true, .. })
                     && piece.as_ptr() == node.text.as_ptr();
-                let status = ticked.then_some(Status::Done).or(mark);
+                let status = if ticked { Some(Status::Done) } else { mark };
                 self.drafts.push(Draft {
                     id,
                     claim,
@@ -151,7 +156,9 @@ impl<'a> Lines<'a> {
             } else {
                 continue;
             };
-            pieces.extend((at > 0).then(|| (opener, &text[start..at])));
+            if at > 0 {
+                pieces.push((opener, &text[start..at]));
+            }
             (opener, start) = (next, at);
         }
         pieces.push((opener, &text[start..]));

@@ -47,7 +47,9 @@ pub(crate) fn read(page: &Page, contract: &mut Contract) {
         if draft.proofs.is_empty() {
             let is_new = !proven.contains(draft.id) && !seen.contains_key(draft.id);
             if !(draft.stands_alone && is_new) || check.claim.text.is_empty() {
-                remarks.extend(check.ticked.map(|source| (draft.id, source)));
+                if let Some(source) = check.ticked {
+                    remarks.push((draft.id, source));
+                }
                 continue;
             }
             contract.problems.push(problem(format!("{} has no proof", draft.id)));
@@ -120,13 +122,16 @@ fn table<'a>(page: &'a Page) -> Vec<Draft<'a>> {
         let claim = row.cell_after(column + 1, CLAIM).or_else(unnamed).unwrap_or_default();
         let cites = row.cell(&["ac", "acs", "criteri*", "critéri*"]).unwrap_or_default();
         let has_no_claim = claim == cites && citations::is_only_numbers(cites);
-        let column = row.cell(ticks::STATUS).or((column > 0).then(|| row.first()));
+        let status_cell = match row.cell(ticks::STATUS) {
+            None if column > 0 => Some(row.first()),
+            named => named,
+        };
         Some(Draft {
             id,
             claim: if has_no_claim { "" } else { claim },
             cites: if has_no_claim || claim != cites { cites } else { "" },
-            proofs: Vec::from_iter(words::of(proof).next().map(|_| proof)),
-            status: mark.or_else(|| status::of_value(column?)),
+            proofs: if words::of(proof).next().is_some() { vec![proof] } else { Vec::new() },
+            status: mark.or_else(|| status::of_value(status_cell?)),
             stands_alone: true,
         })
     });
@@ -140,10 +145,13 @@ fn slices(page: &Page, checks: &[Check]) -> Vec<Slice> {
     let up_to = |line| by_line.partition_point(|check| check.claim.source.line <= line);
     let slices = page.document.sections().filter_map(|section| {
         let (id, _) = ids::split(page.unmarked(section.title()).0)?;
+        if ids::key(id).0 != "S" {
+            return None;
+        }
         let Range { start, end } = section.range();
         let within = &by_line[up_to(line(start))..up_to(line(end - 1))];
         let checks = within.iter().map(|check| check.id.clone()).collect();
-        (ids::key(id).0 == "S").then(|| Slice { id: id.to_owned(), checks })
+        Some(Slice { id: id.to_owned(), checks })
     });
     slices.collect()
 }

@@ -71,15 +71,10 @@ impl Log {
             return;
         }
         let statement = page.statement_at(id, text);
-        // "Tokens are replaced daily" is a decision, and no remark on one.
-        let is_remark = text.starts_with("~~") || words::has(text, &["superseded"]);
-        let in_text = is_remark.then(|| superseded(text)).flatten().filter(|status| match status {
-            DecisionStatus::Superseded(by) | DecisionStatus::PartlySuperseded(by) => {
-                text.starts_with("~~") || by.as_ref().is_some_and(|by| by != id)
-            }
-            DecisionStatus::Active => false,
-        });
-        let status = remarks.iter().find_map(|remark| superseded(remark)).or(in_text);
+        let status = remarks
+            .iter()
+            .find_map(|remark| superseded(remark))
+            .or_else(|| status_in_text(id, text));
         for said in remarks.iter().chain([&statement.text]) {
             self.replaced.extend(replaces(id, said));
         }
@@ -87,6 +82,22 @@ impl Log {
         let status = status.unwrap_or(DecisionStatus::Active);
         self.decisions.push(Decision { id: (*id).to_owned(), statement, status });
     }
+}
+
+/// What the text of decision `id` says has become of it.
+fn status_in_text(id: &str, text: &str) -> Option<DecisionStatus> {
+    let is_struck = text.starts_with("~~");
+    // "Tokens are replaced daily" is a decision, and no remark on one.
+    if !is_struck && !words::has(text, &["superseded"]) {
+        return None;
+    }
+
+    let status = superseded(text)?;
+    let (DecisionStatus::Superseded(by) | DecisionStatus::PartlySuperseded(by)) = &status else {
+        return None;
+    };
+    let names_another = by.as_ref().is_some_and(|by| by != id);
+    if is_struck || names_another { Some(status) } else { None }
 }
 
 fn table<'a>(page: &'a Page) -> impl Iterator<Item = Entry<'a>> {
@@ -110,10 +121,13 @@ fn headed<'a>(page: &'a Page) -> impl Iterator<Item = Entry<'a>> {
         let text = field.filter(|text| !text.is_empty()).or(title).or_else(prose)?;
         let said = fields.iter().filter(|field| field.is(STATUS) || field.is(&["supersedes"]));
         let said = said.filter(|field| !words::is_only_none(field.inline));
-        let remarks = said.map(|field| format!("{} {}", field.label, field.inline));
-        let in_heading = rest.split(['(', '[']).skip(1).map(str::to_owned);
-        let after_id = Some(rest.to_owned()).filter(|_| words::is_named(rest, &["superseded*"]));
-        let remarks = remarks.chain(in_heading).chain(after_id).chain(struck).collect();
+        let mut remarks: Vec<_> =
+            said.map(|field| format!("{} {}", field.label, field.inline)).collect();
+        remarks.extend(rest.split(['(', '[']).skip(1).map(str::to_owned));
+        if words::is_named(rest, &["superseded*"]) {
+            remarks.push(rest.to_owned());
+        }
+        remarks.extend(struck);
         Some(Entry { id, text, remarks })
     })
 }
@@ -121,7 +135,11 @@ fn headed<'a>(page: &'a Page) -> impl Iterator<Item = Entry<'a>> {
 /// `- **AD-007 (2026-01-02):** text`
 fn bullet<'a>(node: &Node<'a>) -> Option<Entry<'a>> {
     let is_prose = page::is_item(node) && node.depth == 1 || node.kind == NodeKind::Paragraph;
-    let (id, rest, struck) = split_id(node.text).filter(|_| is_prose)?;
+    if !is_prose {
+        return None;
+    }
+
+    let (id, rest, struck) = split_id(node.text)?;
     let (remark, text) = after_remark(rest);
     let status = text.rsplit_once("Status:").map(|(_, status)| status);
     let remarks = [remark].into_iter().chain(status).map(str::to_owned).chain(struck).collect();
@@ -131,9 +149,11 @@ fn bullet<'a>(node: &Node<'a>) -> Option<Entry<'a>> {
 /// Splits off a decision's id. One that is struck through comes with the remark "superseded".
 fn split_id(text: &str) -> Option<(&str, &str, Option<String>)> {
     let (id, rest) = ids::split_hyphenated(text.trim_start_matches(['~', '`']))?;
+    if !["AD-", "ADR-", "D-", "DEC-"].iter().any(|prefix| id.starts_with(prefix)) {
+        return None;
+    }
     let struck = text.starts_with("~~").then(|| format!("superseded {rest}"));
-    let is_decision = ["AD-", "ADR-", "D-", "DEC-"].iter().any(|prefix| id.starts_with(prefix));
-    is_decision.then_some((id, rest.trim_start_matches(['~', '`']), struck))
+    Some((id, rest.trim_start_matches(['~', '`']), struck))
 }
 
 /// Splits ` (remark): text`.

@@ -231,7 +231,7 @@ fn joined(statements: Vec<Statement>) -> Option<Statement> {
 fn add_section(page: &Page, section: &Section, range: Range<usize>, notes: &mut Notes) {
     let text = as_written(&page.document.source()[range.clone()]);
     let has_heading = range.start == section.range().start;
-    let first = section.nodes().next().filter(|_| !has_heading);
+    let first = if has_heading { None } else { section.nodes().next() };
     let line = page.document.line_at(first.map_or(section.range().start, |node| node.offset));
     let words =
         section.nodes().take_while(|node| node.offset < range.end).flat_map(|node| node.cells());
@@ -246,9 +246,16 @@ fn add<'a>(
     words: impl IntoIterator<Item = &'a str>,
     source: Source,
 ) {
-    notes.text.extend([if notes.text.is_empty() { "" } else { "\n\n" }, text]);
+    if !notes.text.is_empty() {
+        notes.text.push_str("\n\n");
+    }
+    notes.text.push_str(text);
+
     for word in words.into_iter().flat_map(str::split_ascii_whitespace) {
-        notes.words.extend([if notes.words.is_empty() { "" } else { " " }, word]);
+        if !notes.words.is_empty() {
+            notes.words.push(' ');
+        }
+        notes.words.push_str(word);
     }
     notes.source.get_or_insert(source);
 }

@@ -100,7 +100,10 @@ pub(crate) fn opening<'a>(page: &Page, nodes: impl Iterator<Item = Node<'a>>) ->
 
 fn said(page: &Page, text: &str) -> Option<Statement> {
     let (text, _) = page.unmarked(without_tally(text));
-    (!words::is_placeholder(text) && !words::is_only_none(text)).then(|| page.statement(text))
+    if words::is_placeholder(text) || words::is_only_none(text) {
+        return None;
+    }
+    Some(page.statement(text))
 }
 
 /// Cuts off a tally such as `6 checks in 3 slices · 0 open`, which changes with every new check.

@@ -20,7 +20,9 @@ pub(super) fn read(page: &Page, text: &str, runs: &Runs) -> (Proof, Option<Statu
         // `PASSED` and `✓` are what a runner prints. Without them, a failing line would match.
         let mark = value.split_once(unmarked).map_or("", |(_, mark)| mark);
         let is_mark = unmarked.ends_with('`') || mark.contains('✅') || words::has(mark, &["done"]);
-        status = status.filter(|_| is_mark);
+        if !is_mark {
+            status = None;
+        }
         as_shared(if is_mark { unmarked } else { value }).or_else(|| as_shared(value))
     } else {
         // A shell succeeds at a comment, such as `# to be written`, without doing anything.

@@ -103,7 +103,7 @@ impl Clause<'_> {
     }
 
     fn end(&mut self) {
-        self.settle(self.heading.filter(|_| !self.unsure));
+        self.settle(if self.unsure { None } else { self.heading });
         *self = Self { done: mem::take(&mut self.done), ..Self::default() };
     }
 

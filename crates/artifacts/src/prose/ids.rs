@@ -15,7 +15,10 @@ pub(crate) fn split(text: &str) -> Option<(&str, &str)> {
     let digits = digits(&text[letters..]);
     let (id, rest) = text.split_at(letters + digits);
     let is_whole = !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_');
-    ((1..=3).contains(&letters) && (1..=9).contains(&digits) && is_whole).then_some((id, rest))
+    if !is_whole || !(1..=3).contains(&letters) || !(1..=9).contains(&digits) {
+        return None;
+    }
+    Some((id, rest))
 }
 
 /// Splits an id with hyphens, such as `EXP-01` or `ADR-2026-018`, off the start of `text`.
@@ -26,8 +29,10 @@ pub(crate) fn split_hyphenated(text: &str) -> Option<(&str, &str)> {
         rest = &number[digits(number)..];
     }
     let id = &text[..text.len() - rest.len()];
-    (letters > 0 && id.len() > letters && !rest.starts_with(char::is_alphanumeric))
-        .then_some((id, rest))
+    if letters == 0 || id.len() == letters || rest.starts_with(char::is_alphanumeric) {
+        return None;
+    }
+    Some((id, rest))
 }
 
 /// The prefix and number of an id that [`split`] gave.
@@ -48,7 +53,7 @@ pub(crate) fn split_range(text: &str) -> Option<(Ids<'_>, &str)> {
     let (prefix, first) = key(id);
     let end = ["-", "–", "...", "..", "…", "to ", "through ", "a "].iter().find_map(|join| {
         let after = rest.trim_start().strip_prefix(join)?;
-        let glued = Some(after).filter(|_| rest.starts_with(join));
+        let glued = if rest.starts_with(join) { Some(after) } else { None };
         let (last, rest) = number(after.trim_start().strip_prefix(prefix).or(glued)?)?;
         (last > first).then_some((last, rest))
     });

@@ -62,8 +62,10 @@ const OPEN: Names = &[
 pub(crate) fn of_word(word: &str) -> Option<Status> {
     if word.starts_with(DONE_SIGNS) || words::is(word, DONE) {
         Some(Status::Done)
+    } else if word.starts_with(OPEN_SIGNS) || words::is(word, OPEN) {
+        Some(Status::Open)
     } else {
-        (word.starts_with(OPEN_SIGNS) || words::is(word, OPEN)).then_some(Status::Open)
+        None
     }
 }
 
@@ -75,8 +77,10 @@ pub(crate) fn is_sign(c: char) -> bool {
 /// What a whole cell or field says, as in `done at 4f2a91c` or `[x]`.
 pub(crate) fn of_value(value: &str) -> Option<Status> {
     let word = words::of(value).next().unwrap_or_default();
-    let yes = words::is(word, &["x", "y", "yes", "sim", "sí"]).then_some(Status::Done);
-    of_word(value).or_else(|| of_word(word)).or(yes)
+    match of_word(value).or_else(|| of_word(word)) {
+        None if words::is(word, &["x", "y", "yes", "sim", "sí"]) => Some(Status::Done),
+        said => said,
+    }
 }
 
 /// `text` without the marks at its ends, and what they said.
@@ -140,8 +144,11 @@ fn trailing(text: &str, is_bold: impl Fn(&str) -> bool) -> (&str, Option<Status>
     let (mut rest, mut said) = (text, None);
     while !rest.is_empty() {
         let (before, word) = last_word(rest);
-        let count = (said.is_none() && is_count(word)).then_some(None);
-        let Some(status) = token(word).or(count) else { break };
+        let status = match token(word) {
+            Some(status) => status,
+            None if said.is_none() && is_count(word) => None,
+            None => break,
+        };
         said = said.max(status);
         let previous = last_word(before).1;
         let stressed = word.starts_with(is_sign) || is_capitals(word) || is_bold(word);

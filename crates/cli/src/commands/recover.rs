@@ -41,7 +41,7 @@ fn budget(typed: &str) -> Result<usize, String> {
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
     let recovery = wtk_commands::recover(&context.project()?, args.task.get())?;
-    let budget = (!args.full).then_some(args.max_bytes);
+    let budget = if args.full { None } else { Some(args.max_bytes) };
     context.output.print(&Brief { recovery: &recovery, budget })?;
     Ok(recovery.verdict.into())
 }

@@ -23,7 +23,9 @@ impl Present for Written {
         page.row("Recorded", listed(self.changes.iter().cloned()));
         let mut cleared: Vec<_> = self.cleared.iter().map(|finding| finding.code).collect();
         cleared.dedup();
-        page.row("Cleared", (!cleared.is_empty()).then(|| words::list(cleared)));
+        if !cleared.is_empty() {
+            page.row("Cleared", [words::list(cleared)]);
+        }
         page.row("Note", &self.notices);
 
         let verdict = self.verdict.to_string().to_uppercase();

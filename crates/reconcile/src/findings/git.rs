@@ -18,7 +18,12 @@ impl TaskState<'_> {
             let message = "This is no Git checkout, so no check can count as passed.";
             return vec![Finding::new(FindingCode::NoGit, Effect::Info, message, GitCommand::Init)];
         };
-        let mut findings = Vec::from_iter(now.operation.map(operation));
+
+        let mut findings = Vec::new();
+        if let Some(open) = now.operation {
+            findings.push(operation(open));
+        }
+
         let recorded = self.record.facts.baseline.as_ref().and_then(|it| it.git.as_ref());
         if let (Some(then), Some(movement)) = (recorded, &self.context.observed.movement) {
             findings.extend(self.branch(then.branch.as_deref(), now, "The checkpoint was made on"));
@@ -109,14 +114,17 @@ impl TaskState<'_> {
         movement: &Movement,
     ) -> Option<Finding> {
         let paths = self.paths(movement.reverted.iter().map(|reverted| &reverted.path));
+        if paths.is_empty() {
+            return None;
+        }
+
         let named = words::some_of(&paths, NAMED);
         let stash = movement.reverted.iter().find_map(|reverted| reverted.stash.as_ref());
-        let left_behind = then.branch.as_ref().filter(|_| then.branch != now.branch);
+        let left_behind = if then.branch == now.branch { None } else { then.branch.as_ref() };
         let lost = |message, repair: Repair| {
             Finding::new(FindingCode::WorkLost, Effect::Stale, message, repair)
         };
         let finding = match (stash, left_behind) {
-            _ if paths.is_empty() => return None,
             _ if then.place.id != now.place.id => {
                 let message = format!(
                     "The work on {named} was left uncommitted in checkout {}. Have it committed \

@@ -99,9 +99,10 @@ impl TaskState<'_> {
                 CheckStatus::Failed => (FindingCode::CheckFailed, "failed"),
                 CheckStatus::Unsupported => (FindingCode::CheckUnsupported, "is unsupported"),
             };
-            let reason = standing.reason.iter().map(|reason| format!(": {reason}"));
-            let message =
-                words::sentence(&format!("{} {verb}{}", check.id, words::joined(reason, "")));
+            let message = words::sentence(&match &standing.reason {
+                Some(reason) => format!("{} {verb}: {reason}", check.id),
+                None => format!("{} {verb}", check.id),
+            });
             let mut repair = self.way_to_prove(check);
             // Outside Git another run cannot make a pass count.
             if code == FindingCode::CheckUnsupported && self.context.checkout.is_none() {

@@ -170,8 +170,12 @@ fn no_offer(ownership: &Ownership) -> Refusal {
 
 fn hand_over(ownership: &mut Ownership, grounds: Grounds, now: &Moment<'_>) {
     let from = ownership.owner.replace(now.name.to_owned());
-    ownership.fenced_names.extend(from.clone());
-    ownership.fenced_sessions.extend(ownership.offer.take().and_then(|offer| offer.session));
+    if let Some(former) = &from {
+        ownership.fenced_names.insert(former.clone());
+    }
+    if let Some(session) = ownership.offer.take().and_then(|offer| offer.session) {
+        ownership.fenced_sessions.insert(session);
+    }
     ownership.fenced_names.remove(now.name);
     // A successor that runs as a subagent shares its parent's session.
     ownership.fenced_sessions.retain(|session| Some(*session) != now.caller.session);
@@ -181,15 +185,15 @@ fn hand_over(ownership: &mut Ownership, grounds: Grounds, now: &Moment<'_>) {
 
 fn require_not_live(ownership: &Ownership, work: &str, slices: &[Slice]) -> Result<(), Refusal> {
     let clash = ownership.dispatches.iter().find(|it| overlap(&it.work, work, slices));
-    clash.map_or(Ok(()), |live| {
-        Err(Refusal::new(ErrorCode::AlreadyDispatched,
-            format!("that work is already out ({live})"),
-            format!(
-                "wait for it; once the host confirms its end, run `dispatch update --id {} --state STATE`",
-                live.id
-            ),
-        ))
-    })
+    let Some(live) = clash else { return Ok(()) };
+    Err(Refusal::new(
+        ErrorCode::AlreadyDispatched,
+        format!("that work is already out ({live})"),
+        format!(
+            "wait for it; once the host confirms its end, run `dispatch update --id {} --state STATE`",
+            live.id
+        ),
+    ))
 }
 
 pub(super) fn dispatch_number(id: &str) -> Option<u32> {

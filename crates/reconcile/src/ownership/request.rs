@@ -121,9 +121,10 @@ impl Step {
             Self::Dispatch { work, role } => {
                 format!("W{} pending: {work} to {role}", ownership.dispatched)
             }
-            Self::Update { id, state, agent } => agent
-                .iter()
-                .fold(format!("{id} {state}"), |said, agent| format!("{said}, agent {agent}")),
+            Self::Update { id, state, agent: Some(agent) } => {
+                format!("{id} {state}, agent {agent}")
+            }
+            Self::Update { id, state, agent: None } => format!("{id} {state}"),
         }
     }
 }

@@ -81,8 +81,11 @@ impl Row {
             [first, _, .., last] => format!("{first}-{last}"),
             few => words::list(few),
         });
-        let unnamed = (ids.is_empty() || ids.len() < rest.len()).then(|| self.label.to_owned());
-        words::list(runs.chain(unnamed))
+        let mut names: Vec<String> = runs.collect();
+        if ids.is_empty() || ids.len() < rest.len() {
+            names.push(self.label.to_owned());
+        }
+        words::list(names)
     }
 }
 
@@ -171,7 +174,9 @@ impl Brief {
                 Rank::Binding => share,
                 Rank::Weighty | Rank::Detail => continue,
             };
-            cut.extend(row.write(&mut out, allowance).map(|first| row.name_from(first)));
+            if let Some(first) = row.write(&mut out, allowance) {
+                cut.push(row.name_from(first));
+            }
         }
         if let Some(each) = for_ids.checked_div(cut.len()) {
             // One kind with scattered ids must leave room to name the others.

@@ -101,10 +101,12 @@ fn next(next: &report::Next) -> String {
 }
 
 fn explain(finding: &Finding) -> Vec<String> {
+    let mut lines = vec![finding.message.clone()];
     // Lists of paths are named in the message already; diffs and refs are not.
-    let shown = matches!(finding.code, FindingCode::ContractChanged | FindingCode::UnrecordedTurns);
-    let detail = finding.detail.iter().filter(|_| shown).map(|line| format!("  {line}"));
-    [finding.message.clone()].into_iter().chain(detail).collect()
+    if matches!(finding.code, FindingCode::ContractChanged | FindingCode::UnrecordedTurns) {
+        lines.extend(finding.detail.iter().map(|line| format!("  {line}")));
+    }
+    lines
 }
 
 /// Each repair once, and the proofs of several checks as one command.
@@ -175,12 +177,20 @@ fn checks(checks: &[report::Check]) -> Vec<String> {
         checks.iter().partition(|check| check.status == CheckStatus::Passed);
     // A few checks that each have a line of their own need no place in the tally.
     let tally = if left.len() <= 3 { tally(&passed) } else { tally(checks) };
+    let mut lines = Vec::new();
+    if !tally.is_empty() {
+        lines.push(tally);
+    }
+
     left.sort_by_key(|check| check.status);
-    let left = left.into_iter().map(|report::Check { id, claim, status, reason, .. }| {
-        let reason = reason.iter().map(|reason| format!(" ({reason})"));
-        format!("{id} {status}{}: {}", words::list(reason), words::clip(claim, 160))
-    });
-    (!tally.is_empty()).then_some(tally).into_iter().chain(left).collect()
+    for report::Check { id, claim, status, reason, .. } in left {
+        let claim = words::clip(claim, 160);
+        lines.push(match reason {
+            Some(reason) => format!("{id} {status} ({reason}): {claim}"),
+            None => format!("{id} {status}: {claim}"),
+        });
+    }
+    lines
 }
 
 /// Whether a finding holds nothing and has no row of its own.
@@ -192,9 +202,11 @@ fn since(news: &[&Finding]) -> Vec<String> {
     let went_on = news
         .iter()
         .any(|it| matches!(it.code, FindingCode::HeadAdvanced | FindingCode::WorktreeChanged));
-    let caution =
-        went_on.then(|| "Look before you start: the next action may be done already.".into());
-    news.iter().map(|finding| finding.message.clone()).chain(caution).collect()
+    let mut lines: Vec<_> = news.iter().map(|finding| finding.message.clone()).collect();
+    if went_on {
+        lines.push("Look before you start: the next action may be done already.".into());
+    }
+    lines
 }
 
 fn runtime(report::Runtime { id, text, last_seen }: &report::Runtime) -> String {
@@ -221,9 +233,12 @@ fn also_binding(binding: &[report::Binding]) -> Vec<String> {
 
 /// What hand-written notes say comes next, for as long as no checkpoint says so.
 fn noted(recovery: &Recovery) -> Vec<String> {
+    if recovery.next.is_some() {
+        return Vec::new();
+    }
     let fields = [("Next step", &recovery.noted_next), ("Blockers", &recovery.noted_blockers)];
-    let fields = fields.into_iter().filter(|_| recovery.next.is_none());
     fields
+        .into_iter()
         .filter_map(|(label, field)| Some(format!("{label}: {}", cited(field.as_ref()?))))
         .collect()
 }

@@ -142,8 +142,10 @@ impl Present for Proved {
             }
             page.label("").line(PLAIN, format_args!("Log: {}", run.log));
         }
-        let ids = passed.iter().map(|check| &check.id);
-        page.row("Passed", (!passed.is_empty()).then(|| words::some_of(ids, PASSES_SHOWN)));
+        if !passed.is_empty() {
+            let ids = passed.iter().map(|check| &check.id);
+            page.row("Passed", [words::some_of(ids, PASSES_SHOWN)]);
+        }
         page.row("Because", listed(self.findings.iter().map(|it| it.message.clone())));
         // To run the same command again is no advice.
         let repairs = self.findings.iter().map(|finding| &finding.repair);
@@ -151,8 +153,9 @@ impl Present for Proved {
             repairs.filter(|it| matches!(it.task_command(), Some(TaskCommand::Observe(_))));
         let by_hand: Vec<_> = by_hand.map(ToString::to_string).collect();
         page.row("Observe", listed(by_hand.into_iter()));
-        let moved = !self.interrupted && is_stale;
-        page.row("Note", moved.then_some(MOVED));
+        if is_stale && !self.interrupted {
+            page.row("Note", [MOVED]);
+        }
         page.row("Note", &self.notices);
     }
 }

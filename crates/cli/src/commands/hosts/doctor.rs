@@ -46,7 +46,9 @@ impl Present for Checkup {
                 Health::Problem => (BAD, "problem"),
             };
             page.label(name).span(style, format_args!("{status:9}")).line(PLAIN, message);
-            page.row("", fix.iter().map(|fix| format!("{:9}{fix}", "fix")));
+            if let Some(fix) = fix {
+                page.row("", [format!("{:9}{fix}", "fix")]);
+            }
         }
     }
 }

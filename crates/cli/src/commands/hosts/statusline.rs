@@ -43,7 +43,7 @@ struct Line {
 pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
     let input = super::hook::read_event();
     let (theirs, ours) = thread::scope(|scope| {
-        let wrapped = args.command.split_first().filter(|_| !context.output.is_json());
+        let wrapped = if context.output.is_json() { None } else { args.command.split_first() };
         let theirs =
             wrapped.map(|(program, args)| scope.spawn(|| output_of(program, args, &input)));
         let ours = line(&input, context);

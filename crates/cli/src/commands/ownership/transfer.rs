@@ -129,8 +129,8 @@ impl Present for Transferred {
             let how =
                 "No agent was started. Stop here; the successor runs that `recover`, then accepts.";
             page.row("Resume", [how]);
-        } else {
-            page.row("Next", self.written.recovery.next.iter().map(|next| &next.text));
+        } else if let Some(next) = &self.written.recovery.next {
+            page.row("Next", [&next.text]);
         }
         let owed = self.cleanup.iter().map(|it| format!("{} Turn off {}", it.id, it.name));
         page.row("Cleanup", owed);
