@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use wtk_model::{Notes, Task, TaskId};
 
-use crate::folder::{Folder, Found};
+use crate::folder::{Folder, FoundTasks};
 use crate::layouts::{LAYOUTS, row};
 use crate::paths::{self, CHECKS, FEATURES, SETTINGS, TASKS};
 use crate::prose::words;
@@ -19,7 +19,7 @@ pub fn is_project(dir: &Path) -> bool {
 #[derive(Clone, Debug)]
 pub struct Catalog {
     folder: Folder,
-    found: Found,
+    found: FoundTasks,
     tasks: Vec<Task>,
 }
 
@@ -27,7 +27,7 @@ impl Catalog {
     /// Lists the tasks in `dir`, by the names of their files.
     pub fn discover(dir: &Path, settings: &Settings) -> Result<Self, Error> {
         spelling::of_project(dir)?;
-        let (folder, mut found) = (Folder::new(dir, settings), Found::default());
+        let (folder, mut found) = (Folder::new(dir, settings), FoundTasks::default());
         for row in LAYOUTS {
             (row.discover)(&folder, &mut found)?;
         }

@@ -21,7 +21,7 @@ pub(crate) struct Folder {
 
 /// What the layouts have found so far.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Found {
+pub(crate) struct FoundTasks {
     pub(crate) tasks: Vec<TaskId>,
     /// The tasks whose handoff file is, or lies behind, a symbolic link.
     pub(crate) linked: Vec<TaskId>,
@@ -41,7 +41,7 @@ pub(crate) struct FolderEntry {
     pub(crate) fault: Option<Misnamed>,
 }
 
-impl Found {
+impl FoundTasks {
     pub(crate) fn add(&mut self, task: TaskId, is_linked: bool) {
         if is_linked {
             self.linked.push(task.clone());

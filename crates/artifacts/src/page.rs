@@ -3,7 +3,7 @@
 use wtk_markdown::{Document, Node, NodeKind, Section, Text};
 use wtk_model::{Source, Statement};
 
-use crate::prose::status::{self, Status};
+use crate::prose::status::{self, StatusMark};
 use crate::prose::words::{self, Names};
 use crate::{Error, Files};
 
@@ -86,12 +86,12 @@ impl Page<'_> {
     }
 
     /// `piece` without the status marks at its ends, and what they said.
-    pub(crate) fn unmarked<'p>(&self, piece: &'p str) -> (&'p str, Option<Status>) {
+    pub(crate) fn unmarked<'p>(&self, piece: &'p str) -> (&'p str, Option<StatusMark>) {
         status::unmark(piece, |word| self.document.starts_bold(word))
     }
 
     /// What `nodes` say, one statement for each row, item and paragraph that says something.
-    pub(crate) fn entries<'p>(&self, nodes: impl Iterator<Item = Node<'p>>) -> Vec<Entry<'p>> {
+    pub(crate) fn entries<'p>(&self, nodes: impl Iterator<Item = Node<'p>>) -> Vec<PageEntry<'p>> {
         const BOOKKEEPING: Names = &["status", "estado", "done", "result", "n", "no"];
         let mut kept = Vec::new();
         let entries = nodes.filter_map(|node| {
@@ -108,7 +108,7 @@ impl Page<'_> {
             let mut said = Vec::new();
             for (column, cell) in node.cells().enumerate() {
                 let (text, status) = self.unmarked(cell);
-                done |= status == Some(Status::Done);
+                done |= status == Some(StatusMark::Done);
                 if !text.is_empty()
                     && (node.kind != NodeKind::Row || kept.get(column) == Some(&true))
                 {
@@ -116,7 +116,7 @@ impl Page<'_> {
                 }
             }
             let first = said.first().filter(|first| !words::is_placeholder(first))?;
-            Some(Entry { node, statement: self.statement_at(first, &said.join(" | ")), done })
+            Some(PageEntry { node, statement: self.statement_at(first, &said.join(" | ")), done })
         });
         entries.collect()
     }
@@ -129,7 +129,7 @@ impl Page<'_> {
 }
 
 /// A row, item or paragraph.
-pub(crate) struct Entry<'a> {
+pub(crate) struct PageEntry<'a> {
     pub(crate) node: Node<'a>,
     pub(crate) statement: Statement,
     /// Whether it is ticked or marked as done.
@@ -138,12 +138,12 @@ pub(crate) struct Entry<'a> {
 
 /// A table's row, with the header that names its columns.
 #[derive(Clone, Copy)]
-pub(crate) struct Row<'a> {
+pub(crate) struct TableRow<'a> {
     pub(crate) node: Node<'a>,
     header: Node<'a>,
 }
 
-impl<'a> Row<'a> {
+impl<'a> TableRow<'a> {
     pub(crate) fn first(&self) -> &'a str {
         self.node.cells().next().unwrap_or_default()
     }
@@ -165,7 +165,7 @@ impl<'a> Row<'a> {
 pub(crate) fn rows<'a>(
     nodes: impl Iterator<Item = Node<'a>>,
     names: Names,
-) -> impl Iterator<Item = Row<'a>> {
+) -> impl Iterator<Item = TableRow<'a>> {
     /// No title is this long, and each row looks at all of them.
     const LONGEST_HEADER: usize = 1_000;
     let mut header = None;
@@ -177,7 +177,7 @@ pub(crate) fn rows<'a>(
         if node.kind != NodeKind::Row {
             return None;
         }
-        Some(Row { node, header: header? })
+        Some(TableRow { node, header: header? })
     })
 }
 

@@ -9,7 +9,7 @@ mod commands;
 mod context;
 mod exit;
 mod output;
-mod page;
+mod printout;
 
 use std::process::ExitCode;
 

@@ -10,7 +10,7 @@ use wtk_commands::{Envelope, Error, Result};
 use wtk_model::{ErrorCode, words};
 
 use crate::exit::Exit;
-use crate::page::{BAD, PLAIN, Page, Present};
+use crate::printout::{BAD, PLAIN, Present, Printout};
 
 /// The most bytes of a user's file that an error quotes.
 const QUOTED_BYTES: usize = 2_000;
@@ -40,9 +40,9 @@ impl Output {
         if self.json {
             return write_json(result);
         }
-        let mut page = self.page(&io::stdout());
-        result.present(&mut page);
-        write_out(page.into_text().as_bytes())
+        let mut printout = self.printout(&io::stdout());
+        result.present(&mut printout);
+        write_out(printout.into_text().as_bytes())
     }
 
     /// Reports `error`, and gives its exit code.
@@ -71,16 +71,16 @@ impl Output {
 
     /// Writes `text`, which may quote the user's arguments and files, on stderr.
     fn complain(&self, text: &str) {
-        let mut page = self.page(&io::stderr());
+        let mut printout = self.printout(&io::stderr());
         for line in wtk_secrets::mask(text).trim_matches('\n').lines() {
             let is_cause = line.starts_with("error:");
-            page.line(if is_cause { BAD } else { PLAIN }, words::clip(line, QUOTED_BYTES));
+            printout.line(if is_cause { BAD } else { PLAIN }, words::clip(line, QUOTED_BYTES));
         }
-        let _ = io::stderr().write_all(page.into_text().as_bytes());
+        let _ = io::stderr().write_all(printout.into_text().as_bytes());
     }
 
-    fn page(&self, stream: &impl anstream::stream::RawStream) -> Page {
-        Page::new(match self.color {
+    fn printout(&self, stream: &impl anstream::stream::RawStream) -> Printout {
+        Printout::new(match self.color {
             ColorChoice::Auto => AutoStream::choice(stream) != anstream::ColorChoice::Never,
             choice => choice == ColorChoice::Always,
         })

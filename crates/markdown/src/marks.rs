@@ -14,7 +14,7 @@ use crate::source;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Marks {
     /// The well-formed blocks.
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<BlockSpan>,
     /// Markers that are part of no block.
     pub strays: Vec<Stray>,
     /// Git's conflict hunks, inside blocks or not.
@@ -23,7 +23,7 @@ pub struct Marks {
 
 /// A `begin` marker, its `end`, and no other `begin` or level 1 or 2 heading between them.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Block {
+pub struct BlockSpan {
     /// The block with both its markers.
     pub range: Range<usize>,
     /// The lines between the markers, each with its ending.
@@ -96,7 +96,7 @@ pub fn scan(text: &str) -> Marks {
                     Marker::End,
                     Some(Stray { marker: Marker::Begin(header), range: begin, line }),
                 ) => {
-                    marks.blocks.push(Block {
+                    marks.blocks.push(BlockSpan {
                         range: begin.start..range.end,
                         body: Line::starting(text, begin.end).end()..range.start,
                         line: *line,

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use wtk_model::{ErrorCode, HasCode};
 
-/// A failure of the system, never of the input: whatever a command does is a [`Run`](crate::Run).
+/// A failure of the system, never of the input: whatever a command does is a
+/// [`JobResult`](crate::JobResult).
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 pub enum Error {
     /// The log could not be made or written.

@@ -43,7 +43,7 @@ pub use error::Error;
 pub use interrupt::Interrupt;
 pub use judge::{Judgement, Outcome};
 
-use crate::{output::Output, process::Shell, script::Script};
+use crate::{output::OutputSink, process::Shell, script::Script};
 
 /// A command to run, and what to look for in its output.
 #[derive(Clone, Debug)]
@@ -63,7 +63,7 @@ pub struct Job<'a> {
 
 /// What came of a [`Job`].
 #[derive(Clone, Debug)]
-pub struct Run {
+pub struct JobResult {
     /// How the command ended. After [`Ending::Interrupted`] there is no result worth recording.
     pub ending: Ending,
     /// How long it ran.
@@ -82,9 +82,9 @@ pub fn run(
     job: &Job<'_>,
     interrupt: &Interrupt,
     on_tick: impl FnMut(Duration),
-) -> Result<Run, Error> {
+) -> Result<JobResult, Error> {
     let script = Script::new(job.command);
-    let mut output = Output::new(&job.log, &script.parts, job.expect)?;
+    let mut output = OutputSink::new(&job.log, &script.parts, job.expect)?;
     let started = Instant::now();
     let ending = match interrupt.signal() {
         Some(_) => Ending::Interrupted,
@@ -99,5 +99,5 @@ pub fn run(
     let elapsed = started.elapsed();
     let (judge, last_lines) = output.finish()?;
     let (judgement, expected) = judge.finish(ending);
-    Ok(Run { ending, elapsed, last_lines, judgement, expected })
+    Ok(JobResult { ending, elapsed, last_lines, judgement, expected })
 }

@@ -17,7 +17,7 @@ const KEPT: usize = 1024 * 1024;
 const LAST_LINES: usize = 20;
 const LINE_WIDTH: usize = 400;
 
-pub(crate) struct Log {
+pub(crate) struct ProofLog {
     path: PathBuf,
     /// Gets the head as it comes, so that the user can follow it.
     file: File,
@@ -25,7 +25,7 @@ pub(crate) struct Log {
     total: usize,
 }
 
-impl Log {
+impl ProofLog {
     pub(crate) fn create(path: &Path) -> Result<Self, Error> {
         let file = replace_privately(path).map_err(failure(path))?;
         Ok(Self { path: path.to_owned(), file, tail: VecDeque::new(), total: 0 })

@@ -4,17 +4,17 @@ use std::path::Path;
 
 use wtk_secrets::Masker;
 
-use crate::{Error, escapes::Stripper, judge::Judge, log::Log, script::Part};
+use crate::{Error, escapes::Stripper, judge::Judge, log::ProofLog, script::Part};
 
-pub(crate) struct Output<'a> {
+pub(crate) struct OutputSink<'a> {
     stripper: Stripper,
     judge: Judge<'a>,
     masker: Masker,
     masked: Vec<u8>,
-    log: Log,
+    log: ProofLog,
 }
 
-impl<'a> Output<'a> {
+impl<'a> OutputSink<'a> {
     pub(crate) fn new(
         log: &Path,
         parts: &'a [Part],
@@ -25,7 +25,7 @@ impl<'a> Output<'a> {
             judge: Judge::new(parts, expect),
             masker: Masker::default(),
             masked: Vec::new(),
-            log: Log::create(log)?,
+            log: ProofLog::create(log)?,
         })
     }
 

@@ -10,7 +10,7 @@ use std::{
 
 use wtk_platform::process::{ProcessGroup, wait_until_readable};
 
-use crate::{Ending, Error, Interrupt, output::Output};
+use crate::{Ending, Error, Interrupt, output::OutputSink};
 
 const TICK: Duration = Duration::from_millis(100);
 /// The longest wait for output before we look at the process and the clock again.
@@ -49,7 +49,7 @@ impl Shell {
     /// Feeds `output` until the command is over and its group is gone.
     pub(crate) fn watch(
         mut self,
-        output: &mut Output<'_>,
+        output: &mut OutputSink<'_>,
         timeout: Option<Duration>,
         interrupt: &Interrupt,
         mut on_tick: impl FnMut(Duration),
@@ -90,7 +90,7 @@ impl Shell {
     }
 
     /// Waits up to `patience` for one chunk of output, and returns its size.
-    fn pump(&mut self, output: &mut Output<'_>, patience: Duration) -> Result<usize, Error> {
+    fn pump(&mut self, output: &mut OutputSink<'_>, patience: Duration) -> Result<usize, Error> {
         let Some(pipe) = &mut self.pipe else {
             // The exit usually follows the pipe's end at once, so the first naps are short.
             thread::sleep(self.nap.min(patience));
@@ -110,7 +110,7 @@ impl Shell {
 
     fn pump_while(
         &mut self,
-        output: &mut Output<'_>,
+        output: &mut OutputSink<'_>,
         limit: Duration,
         condition: impl Fn(&mut Self) -> bool,
     ) -> Result<(), Error> {

@@ -39,24 +39,24 @@ impl Script {
         let Some(commands) = split(line) else {
             return Self { text: line.to_owned(), parts: Vec::new() };
         };
-        let mut setups: Vec<&str> = commands.iter().filter_map(Command::setup).collect();
+        let mut setups: Vec<&str> = commands.iter().filter_map(ScriptCommand::setup).collect();
         setups.sort_unstable();
         setups.dedup();
 
         let mut text = setups.concat();
-        for (index, Command { item, .. }) in commands.iter().enumerate() {
+        for (index, ScriptCommand { item, .. }) in commands.iter().enumerate() {
             text.push_str(item.text);
             if let Some(separator) = item.separator {
                 let (then, number) = (separator.as_str(), FIRST_BREAK + index + 1);
                 let _ = write!(text, r"{then} printf '\033[{number}}}' {then}");
             }
         }
-        Self { text, parts: commands.iter().map(Command::part).collect() }
+        Self { text, parts: commands.iter().map(ScriptCommand::part).collect() }
     }
 }
 
 /// The commands of `line`, if a break between them changes nothing.
-fn split(line: &str) -> Option<Vec<Command<'_>>> {
+fn split(line: &str) -> Option<Vec<ScriptCommand<'_>>> {
     /// These may read what the command before them left behind, or hold commands of their own.
     const UNSAFE: [&str; 10] = ["$(", "${", "$?", "$_", "$'", "`", "<<", ";;", "[[", "\n"];
     /// These change how the shell runs a break, or where it goes.
@@ -70,15 +70,15 @@ fn split(line: &str) -> Option<Vec<Command<'_>>> {
     if items.len() > MOST_PARTS || programs.any(|program| BUILTINS.contains(&program)) {
         return None;
     }
-    Some(items.into_iter().map(|item| Command { words: words(item.text), item }).collect())
+    Some(items.into_iter().map(|item| ScriptCommand { words: words(item.text), item }).collect())
 }
 
-struct Command<'a> {
+struct ScriptCommand<'a> {
     item: ListItem<'a>,
     words: Vec<String>,
 }
 
-impl Command<'_> {
+impl ScriptCommand<'_> {
     /// What makes its runner print enough. Output that the user reads elsewhere is left as it is.
     fn setup(&self) -> Option<&'static str> {
         if self.item.is_diverted {

@@ -10,7 +10,7 @@ use crate::cadence::{self, Cadence};
 use crate::resource_provider::{self, ResourceProvider};
 use crate::setting::{Checked, Setting};
 use crate::snapshot::{Assignment, Choices, MaxWorkers, Parallelization};
-use crate::words::{BrowserAdapter, Mode, Model, Provider, Role, Word};
+use crate::words::{BrowserAdapter, Model, ParallelMode, Provider, Role, Word};
 
 const KEYS: [&str; 7] =
     ["version", "deep_review", "parallelization", "remediation", "qa", "profiles", "models"];
@@ -22,7 +22,7 @@ pub(crate) struct Config<'a> {
     /// Has every pair of provider and role.
     pub(crate) models: BTreeMap<(Provider, Role), Model>,
     profiles: BTreeMap<&'a str, Choices>,
-    mode: Mode,
+    mode: ParallelMode,
     max_workers: MaxWorkers,
     /// Judged only when it is used, since a fault here does not stop a resume.
     resource_provider: Option<Setting<'a>>,
@@ -45,7 +45,7 @@ impl<'a> Config<'a> {
                 || Ok(Cadence::default()),
                 |it| it.read(cadence::CHOICES, |item| Cadence::parse(item.as_str()?)),
             )?,
-            mode: mode.map_or(Ok(Mode::Disabled), |it| it.word())?,
+            mode: mode.map_or(Ok(ParallelMode::Disabled), |it| it.word())?,
             max_workers: max_workers.map_or(Ok(MaxWorkers::Auto), |it| {
                 it.read("\"auto\" or an integer of at least 1", workers)
             })?,

@@ -8,20 +8,25 @@ const MAX_VALUE_CHARS: usize = 80;
 const MAX_MESSAGE_CHARS: usize = 240;
 
 /// One value that differs, under its dotted name.
-pub(crate) struct Change {
+pub(crate) struct Difference {
     pub(crate) name: String,
     pub(crate) old: String,
     pub(crate) new: String,
 }
 
 /// Every difference between two JSON values, sorted by name. A missing key counts as null.
-pub(crate) fn changes(old: &Value, new: &Value) -> Vec<Change> {
+pub(crate) fn changes(old: &Value, new: &Value) -> Vec<Difference> {
     let mut found = Vec::new();
     collect(&mut Vec::new(), old, new, &mut found);
     found
 }
 
-fn collect<'a>(path: &mut Vec<&'a str>, old: &'a Value, new: &'a Value, found: &mut Vec<Change>) {
+fn collect<'a>(
+    path: &mut Vec<&'a str>,
+    old: &'a Value,
+    new: &'a Value,
+    found: &mut Vec<Difference>,
+) {
     match (old, new) {
         _ if old == new => {}
         (Value::Object(old_keys), Value::Object(new_keys)) => {
@@ -33,7 +38,7 @@ fn collect<'a>(path: &mut Vec<&'a str>, old: &'a Value, new: &'a Value, found: &
                 path.pop();
             }
         }
-        _ => found.push(Change {
+        _ => found.push(Difference {
             name: clip(&path.join("."), MAX_VALUE_CHARS),
             old: show(old),
             new: show(new),

@@ -31,7 +31,7 @@ pub enum Error {
 
     #[error(transparent)]
     #[diagnostic(transparent)]
-    Config(#[from] Box<Fault>),
+    Config(#[from] Box<ConfigFault>),
 
     #[error("`{0}` is not a feature slug")]
     #[diagnostic(help(
@@ -123,7 +123,7 @@ fn profile_help(known: &[String]) -> String {
 /// A wrong key or value, underlined in `.wtk.toml`.
 #[derive(Debug, thiserror::Error, Diagnostic)]
 #[error("{}:{line}: {message}", file.name())]
-pub struct Fault {
+pub struct ConfigFault {
     message: String,
     line: usize,
     #[help]
@@ -134,7 +134,7 @@ pub struct Fault {
     span: SourceSpan,
 }
 
-impl Fault {
+impl ConfigFault {
     pub(crate) fn new(
         path: &str,
         text: &str,

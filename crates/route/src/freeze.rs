@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::checklist::Checklist;
 use crate::config::Config;
-use crate::diff::{self, Change};
+use crate::diff::{self, Difference};
 use crate::resource_provider::ResourceProvider;
 use crate::setting::{self, CONFIG_PATH};
 use crate::snapshot::{self, Choices, DeepReview, Snapshot};
@@ -212,7 +212,7 @@ fn resume(root: &Path, feature: &str, stored: &[u8]) -> Result<Value, Error> {
 }
 
 fn refresh_changes(old: Option<&[u8]>, new: &Value) -> Vec<String> {
-    let describe = |Change { name, old, new }| format!("{name}: {old} -> {new}");
+    let describe = |Difference { name, old, new }| format!("{name}: {old} -> {new}");
     match old.and_then(|bytes| snapshot::parse_json(bytes).ok()).filter(Value::is_object) {
         Some(old) => diff::changes(&old, new).into_iter().map(describe).collect(),
         None => vec!["the old snapshot cannot be read, and is replaced whole".to_owned()],

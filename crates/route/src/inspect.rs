@@ -7,7 +7,7 @@ use serde_json::Value;
 use strum::VariantArray as _;
 
 use crate::config::Config;
-use crate::diff::{self, Change, show};
+use crate::diff::{self, Difference, show};
 use crate::setting::{self, CONFIG_PATH};
 use crate::snapshot::{self, Snapshot};
 use crate::words::{Provider, Role, Word};
@@ -185,6 +185,6 @@ fn differences(root: &Path, frozen: &Snapshot) -> Result<Vec<String>, Error> {
     if now == *frozen {
         return Ok(Vec::new());
     }
-    let describe = |Change { name, old, new }| format!("{name}: frozen as {old}, now {new}");
+    let describe = |Difference { name, old, new }| format!("{name}: frozen as {old}, now {new}");
     Ok(diff::changes(&frozen.to_json(), &now.to_json()).into_iter().map(describe).collect())
 }

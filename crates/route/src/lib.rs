@@ -21,7 +21,7 @@ mod setting;
 mod snapshot;
 mod words;
 
-pub use error::{Error, Fault};
+pub use error::{ConfigFault, Error};
 pub use freeze::{FreezeRequest, Frozen, Outcome, freeze};
 pub use inspect::{Generation, Inspection, inspect};
 pub use setting::CONFIG_PATH;

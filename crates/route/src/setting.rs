@@ -4,17 +4,17 @@ use std::ops::Range;
 
 use toml_edit::{Document, InlineTable, Item, TableLike};
 
-use crate::Fault;
+use crate::ConfigFault;
 use crate::words::{Word, list};
 
 /// The route settings, from the project's folder.
 pub const CONFIG_PATH: &str = ".wtk.toml";
 
-pub(crate) type Checked<T> = Result<T, Box<Fault>>;
+pub(crate) type Checked<T> = Result<T, Box<ConfigFault>>;
 
 pub(crate) fn parse(text: &str) -> Checked<Document<&str>> {
     let fault = |span, message: &str, help: &str| {
-        Fault::new(CONFIG_PATH, text, span, message.to_owned(), help.to_owned())
+        ConfigFault::new(CONFIG_PATH, text, span, message.to_owned(), help.to_owned())
     };
     if text.starts_with('\u{feff}') {
         let help = "save the file as UTF-8 without the mark; WTK refuses it too";
@@ -44,7 +44,7 @@ impl<'a> Setting<'a> {
     }
 
     /// Refuses this value, saying what is allowed in its place.
-    pub(crate) fn invalid(&self, problem: &str, allowed: &str) -> Box<Fault> {
+    pub(crate) fn invalid(&self, problem: &str, allowed: &str) -> Box<ConfigFault> {
         self.fault(
             self.span.clone(),
             format!("`{}` {problem}", self.name),
@@ -104,7 +104,7 @@ impl<'a> Setting<'a> {
         table.is_dotted() || (!table.trailing_comma() && line_breaks(table.span()) == within_values)
     }
 
-    fn not_allowed(&self, allowed: &str) -> Box<Fault> {
+    fn not_allowed(&self, allowed: &str) -> Box<ConfigFault> {
         self.invalid("has a value that is not allowed", allowed)
     }
 
@@ -112,8 +112,8 @@ impl<'a> Setting<'a> {
         if self.name.is_empty() { key.to_owned() } else { format!("{}.{key}", self.name) }
     }
 
-    fn fault(&self, span: Range<usize>, message: String, help: String) -> Box<Fault> {
-        Fault::new(CONFIG_PATH, self.text, span, message, help)
+    fn fault(&self, span: Range<usize>, message: String, help: String) -> Box<ConfigFault> {
+        ConfigFault::new(CONFIG_PATH, self.text, span, message, help)
     }
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::cadence::Cadence;
-use crate::words::{Effort, Mode, Model, Provider, Role, VerificationProfile};
+use crate::words::{Effort, Model, ParallelMode, Provider, Role, VerificationProfile};
 use crate::{agent_file, file};
 
 pub(crate) const VERSION: u8 = 3;
@@ -55,13 +55,13 @@ pub(crate) struct Parallelization {
     automatic_baseline: u8,
     automatic_ceiling: u8,
     max_workers: MaxWorkers,
-    mode: Mode,
+    mode: ParallelMode,
     pub(crate) resource_provider: Option<String>,
 }
 
 impl Parallelization {
     pub(crate) fn new(
-        mode: Mode,
+        mode: ParallelMode,
         max_workers: MaxWorkers,
         resource_provider: Option<String>,
     ) -> Self {

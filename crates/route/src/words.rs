@@ -119,7 +119,7 @@ pub(crate) enum Effort {
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
-pub(crate) enum Mode {
+pub(crate) enum ParallelMode {
     Assisted,
     Disabled,
 }

@@ -3,7 +3,7 @@
 use wtk_markdown::Node;
 use wtk_model::{Approach, Binding, Contract, Layout, Notes, Source, Statement, TaskId};
 
-use super::{Artifacts, Home, Row};
+use super::{Artifacts, Home, LayoutRow};
 use crate::agentit::{STATE_FILE, is_unfilled, sections};
 use crate::folder::Folder;
 use crate::page::Page;
@@ -11,7 +11,7 @@ use crate::parts::{criteria, handoff, objective, terms};
 use crate::prose::fields::{self, Field};
 use crate::prose::words::{self, Names};
 
-pub(super) const ROW: Row = Row {
+pub(super) const ROW: LayoutRow = LayoutRow {
     layout: Layout::Agentit,
     home: Home::OwnFile,
     marks_a_project: |dir| dir.join(STATE_FILE).is_file(),

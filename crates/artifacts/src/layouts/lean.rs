@@ -3,16 +3,16 @@
 use wtk_model::{Layout, Task, TaskId};
 
 use super::contract::with_checklist;
-use super::{Artifacts, Home, Row};
+use super::{Artifacts, Home, LayoutRow};
 use crate::files::if_there;
-use crate::folder::{Folder, FolderEntry, Found};
+use crate::folder::{Folder, FolderEntry, FoundTasks};
 use crate::page::{File, Page};
 use crate::parts::reports;
 use crate::paths::{self, FEATURE_FILES, FEATURES, SPECS, feature_file, under};
 use crate::prose::words;
 use crate::{Error, Files, spelling};
 
-pub(super) const ROW: Row = Row {
+pub(super) const ROW: LayoutRow = LayoutRow {
     layout: Layout::Lean,
     home: Home::Checklist,
     marks_a_project: |dir| dir.join(SPECS).is_dir(),
@@ -28,7 +28,7 @@ pub(super) const ROW: Row = Row {
 };
 
 /// Adds the features that have a checklist, and names those that have only a plan.
-fn discover(folder: &Folder, found: &mut Found) -> Result<(), Error> {
+fn discover(folder: &Folder, found: &mut FoundTasks) -> Result<(), Error> {
     let all_linked = folder.is_linked(FEATURES);
     for FolderEntry { name, kind, fault } in folder.list(FEATURES)? {
         if let Some(fault) = fault.filter(|_| !kind.is_file()) {

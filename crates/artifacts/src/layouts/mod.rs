@@ -11,29 +11,29 @@ use std::path::Path;
 
 use wtk_model::{Contract, Layout, Notes, Report, Task, TaskId};
 
-use crate::folder::{Folder, Found};
+use crate::folder::{Folder, FoundTasks};
 use crate::page::{File, Page};
 use crate::parts::reports;
 use crate::{Error, Files, Misnamed};
 
 /// Every layout, in the order of discovery. `project` takes the features that those before it left.
-pub(crate) const LAYOUTS: [&Row; 5] =
+pub(crate) const LAYOUTS: [&LayoutRow; 5] =
     [&lean::ROW, &modular::ROW, &project::ROW, &agentit::ROW, &private::ROW];
 
 /// All that the program knows of one layout.
-pub(crate) struct Row {
+pub(crate) struct LayoutRow {
     pub(crate) layout: Layout,
     pub(crate) home: Home,
     /// Whether a folder has the files that make it a project.
     pub(crate) marks_a_project: fn(&Path) -> bool,
     /// Adds the layout's tasks.
-    pub(crate) discover: fn(&Folder, &mut Found) -> Result<(), Error>,
+    pub(crate) discover: fn(&Folder, &mut FoundTasks) -> Result<(), Error>,
     /// The file that holds the block of the task with this name.
     pub(crate) handoff: fn(&Folder, &str) -> String,
     /// The name of the task that a path belongs to.
     pub(crate) name_at: for<'a> fn(&Folder, &'a str) -> Option<&'a str>,
     /// Refuses the task with this name if one of its files is misnamed.
-    pub(crate) require_spelling: fn(&Folder, &Found, &str) -> Result<(), Misnamed>,
+    pub(crate) require_spelling: fn(&Folder, &FoundTasks, &str) -> Result<(), Misnamed>,
     /// Reads a task, given its handoff file unless that is gone.
     pub(crate) read: fn(&Task, Option<&Page>, &dyn Files) -> Result<Artifacts, Error>,
     /// The file in which a verifier reports on the task with this name.
@@ -68,7 +68,7 @@ impl Artifacts {
     }
 }
 
-pub(crate) fn row(layout: Layout) -> &'static Row {
+pub(crate) fn row(layout: Layout) -> &'static LayoutRow {
     LAYOUTS.into_iter().find(|row| row.layout == layout).expect("every layout has a row")
 }
 

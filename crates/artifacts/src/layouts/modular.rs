@@ -6,14 +6,14 @@ use std::fs::FileType;
 use wtk_model::{Layout, Task, TaskId};
 
 use super::contract::with_checklist;
-use super::{Artifacts, Home, Row};
-use crate::folder::{Folder, FolderEntry, Found};
+use super::{Artifacts, Home, LayoutRow};
+use crate::folder::{Folder, FolderEntry, FoundTasks};
 use crate::page::{File, Page};
 use crate::paths::{self, CHECKS, TASKS, checklist_file, under};
 use crate::prose::{fields, words};
 use crate::{Disk, Error, Files, spelling};
 
-pub(super) const ROW: Row = Row {
+pub(super) const ROW: LayoutRow = LayoutRow {
     layout: Layout::Modular,
     home: Home::Checklist,
     marks_a_project: |dir| dir.join(TASKS).is_dir() || dir.join(CHECKS).is_dir(),
@@ -32,7 +32,7 @@ pub(super) const ROW: Row = Row {
 ///
 /// No file is read, unless a `.tasks` file has no checklist of its name: then the checklists are
 /// asked whose it is.
-fn discover(folder: &Folder, found: &mut Found) -> Result<(), Error> {
+fn discover(folder: &Folder, found: &mut FoundTasks) -> Result<(), Error> {
     let checklists = markdown_in(folder, CHECKS, found)?;
     let mut unclaimed: BTreeSet<_> = markdown_in(folder, TASKS, found)?.into_keys().collect();
     unclaimed.retain(|name| !checklists.contains_key(name));
@@ -60,7 +60,7 @@ fn discover(folder: &Folder, found: &mut Found) -> Result<(), Error> {
 fn markdown_in(
     folder: &Folder,
     subfolder: &str,
-    found: &mut Found,
+    found: &mut FoundTasks,
 ) -> Result<BTreeMap<String, FileType>, Error> {
     let mut stems = BTreeMap::new();
     for FolderEntry { name, kind, fault } in folder.list(subfolder)? {

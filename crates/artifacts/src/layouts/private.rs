@@ -2,12 +2,12 @@
 
 use wtk_model::Layout;
 
-use super::{Artifacts, Home, Row};
+use super::{Artifacts, Home, LayoutRow};
 use crate::page::Page;
 use crate::parts::handoff;
 
 /// Private tasks belong to a checkout, so whoever keeps that lists them.
-pub(super) const ROW: Row = Row {
+pub(super) const ROW: LayoutRow = LayoutRow {
     layout: Layout::Private,
     home: Home::OwnFile,
     marks_a_project: |_| false,

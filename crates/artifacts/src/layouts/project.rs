@@ -4,8 +4,8 @@ use wtk_markdown::NodeKind;
 use wtk_model::{Contract, Layout, Notes, Statement, Task, TaskId};
 
 use super::contract::contract;
-use super::{Artifacts, Home, Row};
-use crate::folder::{Folder, Found};
+use super::{Artifacts, Home, LayoutRow};
+use crate::folder::{Folder, FoundTasks};
 use crate::page::{File, Page};
 use crate::parts::{handoff, objective, terms};
 use crate::paths::{self, FEATURE_FILES, SIBLING_NOTES};
@@ -13,7 +13,7 @@ use crate::prose::fields;
 use crate::prose::words::{self, Names};
 use crate::{Error, Files, spelling};
 
-pub(super) const ROW: Row = Row {
+pub(super) const ROW: LayoutRow = LayoutRow {
     layout: Layout::Project,
     home: Home::StateFile,
     marks_a_project: |_| false,
@@ -36,7 +36,7 @@ pub(super) const ROW: Row = Row {
 };
 
 /// Adds the features that no checklist has claimed, and the project if it has a state file.
-fn discover(folder: &Folder, found: &mut Found) {
+fn discover(folder: &Folder, found: &mut FoundTasks) {
     let mut names = std::mem::take(&mut found.planned);
     for task in &found.tasks {
         names.remove(&task.name);

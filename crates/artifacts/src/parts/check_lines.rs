@@ -5,22 +5,22 @@ use std::collections::HashSet;
 use wtk_markdown::{Node, NodeKind};
 
 use super::handoff;
-use super::proof::{self, Runs};
+use super::proof::{self, SharedCommands};
 use crate::page::{Page, is_heading, is_item};
-use crate::prose::status::{self, Status};
+use crate::prose::status::{self, StatusMark};
 use crate::prose::words::{self, Names};
 use crate::prose::{fields, ids};
 
 pub(super) const PROOF: Names = &["proof", "proofs", "prova", "provas", "prueba", "pruebas"];
 
 /// A line or row that may be a check.
-pub(super) struct Draft<'a> {
+pub(super) struct CheckDraft<'a> {
     pub(super) id: &'a str,
     pub(super) claim: &'a str,
     /// A table's cell of criteria.
     pub(super) cites: &'a str,
     pub(super) proofs: Vec<&'a str>,
-    pub(super) status: Option<Status>,
+    pub(super) status: Option<StatusMark>,
     /// Whether it stands where a check with no proof is still a check, and not a note on one.
     pub(super) stands_alone: bool,
 }
@@ -29,8 +29,8 @@ pub(super) struct Draft<'a> {
 pub(super) struct Lines<'a> {
     page: &'a Page<'a>,
     is_id: fn(&str) -> bool,
-    pub(super) drafts: Vec<Draft<'a>>,
-    pub(super) runs: Runs<'a>,
+    pub(super) drafts: Vec<CheckDraft<'a>>,
+    pub(super) runs: SharedCommands<'a>,
     /// The lines on which a `Proof:` was read.
     pub(super) proofs_at: HashSet<usize>,
     /// The line of the last `Run` with no code span, whose command is all the rest of that line.
@@ -54,7 +54,7 @@ impl<'a> Lines<'a> {
             page,
             is_id,
             drafts: Vec::new(),
-            runs: Runs::new(),
+            runs: SharedCommands::new(),
             proofs_at: HashSet::new(),
             bare_run_line: 0,
             open: false,
@@ -102,8 +102,8 @@ impl<'a> Lines<'a> {
                 let Some((id, claim, mark)) = self.split_check(piece, true) else { return };
                 let ticked = matches!(node.kind, NodeKind::Item { ticked: true, .. })
                     && piece.as_ptr() == node.text.as_ptr();
-                let status = if ticked { Some(Status::Done) } else { mark };
-                self.drafts.push(Draft {
+                let status = if ticked { Some(StatusMark::Done) } else { mark };
+                self.drafts.push(CheckDraft {
                     id,
                     claim,
                     cites: "",
@@ -172,7 +172,7 @@ impl<'a> Lines<'a> {
         &self,
         text: &'a str,
         opens: bool,
-    ) -> Option<(&'a str, &'a str, Option<Status>)> {
+    ) -> Option<(&'a str, &'a str, Option<StatusMark>)> {
         /// Marks are short, and this runs on every line.
         const REACH: usize = 120;
         let is_bold = |piece: &str| self.page.document.starts_bold(piece);

@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use wtk_model::{Check, CheckId, Contract, Slice, Statement};
 
-use super::check_lines::{Draft, Lines, PROOF};
-use super::proof::{self, Runs};
+use super::check_lines::{CheckDraft, Lines, PROOF};
+use super::proof::{self, SharedCommands};
 use super::{citations, handoff, hidden, ticks};
 use crate::page::{self, Page};
 use crate::prose::ids;
-use crate::prose::status::{self, Status};
+use crate::prose::status::{self, StatusMark};
 use crate::prose::words::{self, Names};
 
 /// The most bytes that a checklist may grow by when its shared commands and its ranges of criteria
@@ -75,15 +75,17 @@ pub(crate) fn read(page: &Page, contract: &mut Contract) {
     }
 }
 
-fn check(page: &Page, draft: &Draft, runs: &Runs) -> Check {
+fn check(page: &Page, draft: &CheckDraft, runs: &SharedCommands) -> Check {
     let (claim, mark) = page.unmarked(draft.claim);
     let mut criteria = citations::in_cell(draft.cites);
     let claim = citations::split_off(claim, &mut criteria);
     let (claim, inner_mark) = page.unmarked(claim);
     let (proofs, marks): (Vec<_>, Vec<_>) =
         draft.proofs.iter().map(|text| proof::read(page, text, runs)).unzip();
-    let done =
-        marks.into_iter().chain([draft.status, mark, inner_mark]).any(|s| s == Some(Status::Done));
+    let done = marks
+        .into_iter()
+        .chain([draft.status, mark, inner_mark])
+        .any(|s| s == Some(StatusMark::Done));
     // Some tables give only the number of the criterion that a row proves.
     let claim = match claim {
         "" if !draft.cites.is_empty() => page.statement_at(draft.id, &criteria.join(", ")),
@@ -93,7 +95,7 @@ fn check(page: &Page, draft: &Draft, runs: &Runs) -> Check {
     Check { id: CheckId(draft.id.to_owned()), claim, proofs, criteria, ticked }
 }
 
-fn table<'a>(page: &'a Page) -> Vec<Draft<'a>> {
+fn table<'a>(page: &'a Page) -> Vec<CheckDraft<'a>> {
     const CLAIM: Names = &[
         "check",
         "claim",
@@ -126,7 +128,7 @@ fn table<'a>(page: &'a Page) -> Vec<Draft<'a>> {
             None if column > 0 => Some(row.first()),
             named => named,
         };
-        Some(Draft {
+        Some(CheckDraft {
             id,
             claim: if has_no_claim { "" } else { claim },
             cites: if has_no_claim || claim != cites { cites } else { "" },

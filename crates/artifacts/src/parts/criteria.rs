@@ -6,7 +6,7 @@ use wtk_markdown::{Node, NodeKind};
 use wtk_model::{Criterion, Statement};
 
 use super::citations;
-use crate::page::{Entry, Page, is_item};
+use crate::page::{Page, PageEntry, is_item};
 use crate::prose::words::{self, Names};
 use crate::prose::{ids, status};
 
@@ -23,7 +23,7 @@ pub(crate) fn read<'a>(pages: impl Iterator<Item = &'a Page<'a>>) -> Vec<Criteri
 }
 
 /// What stands in a section of criteria, or in a list under such a label.
-fn entries<'a>(page: &'a Page) -> Vec<Entry<'a>> {
+fn entries<'a>(page: &'a Page) -> Vec<PageEntry<'a>> {
     let mut sections = page.sections(CRITERIA).map(|section| section.body()).peekable();
     let mut labelled = false;
     let nodes = page.document.nodes().filter(|node| {

@@ -22,7 +22,7 @@ pub fn decisions(state_file: &str, files: &dyn Files) -> Result<Vec<Decision>, E
     let mut paths =
         vec![state_file.to_owned(), format!("{folder}/{ARCHIVE}"), format!("{SPECS}/{ARCHIVE}")];
     paths.dedup();
-    let mut log = Log::default();
+    let mut log = DecisionLog::default();
     for path in paths {
         if let Some(file) = File::load(files, path)? {
             log.read(&file.page());
@@ -38,7 +38,7 @@ pub fn decisions(state_file: &str, files: &dyn Files) -> Result<Vec<Decision>, E
 }
 
 #[derive(Default)]
-struct Log {
+struct DecisionLog {
     decisions: Vec<Decision>,
     places: HashMap<String, usize>,
     /// What later decisions say has become of earlier ones.
@@ -46,14 +46,14 @@ struct Log {
 }
 
 /// One decision as it is written.
-struct Entry<'a> {
+struct WrittenDecision<'a> {
     id: &'a str,
     text: &'a str,
     /// Its status, and any other remark on the entry itself, such as one in its heading.
     remarks: Vec<String>,
 }
 
-impl Log {
+impl DecisionLog {
     fn read(&mut self, page: &Page) {
         let mut entries: Vec<_> = table(page).chain(headed(page)).collect();
         let logs = page.document.sections().filter(|section| {
@@ -66,7 +66,7 @@ impl Log {
         }
     }
 
-    fn add(&mut self, page: &Page, Entry { id, text, remarks }: &Entry) {
+    fn add(&mut self, page: &Page, WrittenDecision { id, text, remarks }: &WrittenDecision) {
         if self.places.contains_key(*id) || words::is_placeholder(text) {
             return;
         }
@@ -100,18 +100,18 @@ fn status_in_text(id: &str, text: &str) -> Option<DecisionStatus> {
     if is_struck || names_another { Some(status) } else { None }
 }
 
-fn table<'a>(page: &'a Page) -> impl Iterator<Item = Entry<'a>> {
+fn table<'a>(page: &'a Page) -> impl Iterator<Item = WrittenDecision<'a>> {
     page::rows(page.document.nodes(), DECISION).filter_map(|row| {
         let (id, _, struck) = split_id(row.cell(&["id"]).unwrap_or(row.first()))?;
         let supersedes = row.cell(&["supersedes"]).map(|old| format!("supersedes {old}"));
         let remarks =
             row.cell(STATUS).map(str::to_owned).into_iter().chain(supersedes).chain(struck);
-        Some(Entry { id, text: row.cell_after(1, DECISION)?, remarks: remarks.collect() })
+        Some(WrittenDecision { id, text: row.cell_after(1, DECISION)?, remarks: remarks.collect() })
     })
 }
 
 /// `### AD-007`, with or without a title, and fields or prose under it.
-fn headed<'a>(page: &'a Page) -> impl Iterator<Item = Entry<'a>> {
+fn headed<'a>(page: &'a Page) -> impl Iterator<Item = WrittenDecision<'a>> {
     page.document.sections().filter_map(|section| {
         let (id, rest, struck) = split_id(section.title())?;
         let fields = fields::of(page, section.nodes());
@@ -128,12 +128,12 @@ fn headed<'a>(page: &'a Page) -> impl Iterator<Item = Entry<'a>> {
             remarks.push(rest.to_owned());
         }
         remarks.extend(struck);
-        Some(Entry { id, text, remarks })
+        Some(WrittenDecision { id, text, remarks })
     })
 }
 
 /// `- **AD-007 (2026-01-02):** text`
-fn bullet<'a>(node: &Node<'a>) -> Option<Entry<'a>> {
+fn bullet<'a>(node: &Node<'a>) -> Option<WrittenDecision<'a>> {
     let is_prose = page::is_item(node) && node.depth == 1 || node.kind == NodeKind::Paragraph;
     if !is_prose {
         return None;
@@ -143,7 +143,7 @@ fn bullet<'a>(node: &Node<'a>) -> Option<Entry<'a>> {
     let (remark, text) = after_remark(rest);
     let status = text.rsplit_once("Status:").map(|(_, status)| status);
     let remarks = [remark].into_iter().chain(status).map(str::to_owned).chain(struck).collect();
-    Some(Entry { id, text, remarks })
+    Some(WrittenDecision { id, text, remarks })
 }
 
 /// Splits off a decision's id. One that is struck through comes with the remark "superseded".

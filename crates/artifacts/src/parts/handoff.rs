@@ -9,7 +9,7 @@ use crate::agentit::is_unfilled;
 use crate::page::{Page, is_heading};
 use crate::prose::fields::{self, Field};
 use crate::prose::ids;
-use crate::prose::status::{self, Status};
+use crate::prose::status::{self, StatusMark};
 use crate::prose::words::{self, Names};
 
 pub(crate) const FEATURE: Names =
@@ -169,7 +169,7 @@ pub(crate) fn blockers<'a>(
             return Vec::new();
         }
         let is_over =
-            |node: &Node| is_heading(node) && status::of_value(node.text) == Some(Status::Done);
+            |node: &Node| is_heading(node) && status::of_value(node.text) == Some(StatusMark::Done);
         entries = page.entries(nodes.take_while(|node| !is_over(node)));
     }
     let open = entries.into_iter().filter(|entry| !entry.done).map(|entry| entry.statement);

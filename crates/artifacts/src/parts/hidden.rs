@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use wtk_model::{Source, Statement};
 
-use super::check_lines::{Draft, PROOF};
+use super::check_lines::{CheckDraft, PROOF};
 use crate::page::Page;
 use crate::prose::{ids, status, words};
 
@@ -17,7 +17,7 @@ const LEAD: &str = " \t-+*_#.)[]x0123456789";
 /// A problem for each check that was not read whole. `proofs_at` hold the proofs that were.
 pub(super) fn problems(
     page: &Page,
-    drafts: &[Draft],
+    drafts: &[CheckDraft],
     proofs_at: &HashSet<usize>,
 ) -> Vec<Statement> {
     let known: HashSet<_> = drafts.iter().map(|draft| draft.id).collect();

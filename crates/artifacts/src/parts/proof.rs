@@ -5,14 +5,14 @@ use std::collections::HashMap;
 use wtk_model::Proof;
 
 use crate::page::Page;
-use crate::prose::status::{self, Status};
+use crate::prose::status::{self, StatusMark};
 use crate::prose::{fields, words};
 
 /// The shared commands of a checklist, by name.
-pub(super) type Runs<'a> = HashMap<&'a str, &'a str>;
+pub(super) type SharedCommands<'a> = HashMap<&'a str, &'a str>;
 
 /// Reads a proof from all the text between its label and the next one, and any mark on it.
-pub(super) fn read(page: &Page, text: &str, runs: &Runs) -> (Proof, Option<Status>) {
+pub(super) fn read(page: &Page, text: &str, runs: &SharedCommands) -> (Proof, Option<StatusMark>) {
     let (value, remarks) = split_remarks(text.trim());
     let (unmarked, mut status) = page.unmarked(value);
     let as_shared = |text| shared(words::only_code(text).unwrap_or(text), runs);
@@ -34,7 +34,7 @@ pub(super) fn read(page: &Page, text: &str, runs: &Runs) -> (Proof, Option<Statu
 }
 
 /// What a line such as `Status: done` says of the check above it.
-pub(super) fn remark(page: &Page, line: &str) -> Option<Status> {
+pub(super) fn remark(page: &Page, line: &str) -> Option<StatusMark> {
     match fields::split(line) {
         Some((label, value)) if words::is_named(label, &["status", "result", "estado"]) => {
             status::of_value(value)
@@ -83,7 +83,7 @@ fn is_sentence(text: &str) -> bool {
 }
 
 /// Reads `run NAME | words`.
-fn shared(value: &str, runs: &Runs) -> Option<Proof> {
+fn shared(value: &str, runs: &SharedCommands) -> Option<Proof> {
     let (name, rest) = split_name(value.strip_prefix("run")?)?;
     let words = match rest.trim_start() {
         // "run manually" is prose, unless a `Run manually:` line gives it a meaning.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use wtk_model::{Check, CheckId, Outcome, Proof, Report, ReportedResult};
 
-use crate::page::{self, Page, Row};
+use crate::page::{self, Page, TableRow};
 use crate::prose::fields::{self, Field};
 use crate::prose::words::{self, Names};
 use crate::prose::{ids, status};
@@ -13,13 +13,13 @@ const RESULT: Names = &["result", "resultado", "verdict", "status", "holds"];
 
 /// Reads `proofs.md`, which has a row for each proof and for each shared command that failed.
 pub(crate) fn proofs(page: &Page, checks: &[Check]) -> Report {
-    let mut rows: HashMap<&str, Vec<Row>> = HashMap::new();
+    let mut rows: HashMap<&str, Vec<TableRow>> = HashMap::new();
     for row in page::rows(page.document.nodes(), RESULT) {
         if let Some((subject, _)) = row.first().split_once(':') {
             rows.entry(subject).or_default().push(row);
         }
     }
-    let worst = |rows: &[Row]| {
+    let worst = |rows: &[TableRow]| {
         let outcomes = rows.iter().map(|row| (outcome(row), page.source(row.first())));
         outcomes.min_by_key(|(outcome, source)| {
             (*outcome != Some(Outcome::Fail), *outcome, source.line)
@@ -100,7 +100,7 @@ pub(crate) fn verification(page: &Page) -> Report {
 }
 
 /// What a row says, if it says something clear.
-fn outcome(row: &Row) -> Option<Outcome> {
+fn outcome(row: &TableRow) -> Option<Outcome> {
     let result = cell_outcome(row.cell(RESULT)?);
     match row.cell(&["holds"]).map(cell_outcome) {
         Some(holds) if result == Some(Outcome::Pass) => holds,
@@ -123,7 +123,7 @@ fn cell_outcome(cell: &str) -> Option<Outcome> {
     } else {
         let passed = words::is(first, PASS)
             || words::is(cell, &["exit 0", "all exit 0", "all pass", "all passed"])
-            || is_sign(status::Status::Done);
+            || is_sign(status::StatusMark::Done);
         let doubted = words::has(cell, DOUBT) || words::of(cell).any(|word| word == "FAIL");
         (passed && !doubted).then_some(Outcome::Pass)
     }

@@ -4,7 +4,7 @@ use wtk_model::{Binding, Contract};
 
 use crate::page::{self, Page};
 use crate::prose::fields;
-use crate::prose::status::{self, Status};
+use crate::prose::status::{self, StatusMark};
 use crate::prose::words::{self, Names};
 
 pub(crate) const CONSTRAINTS: Names = &["constraints", "restrições", "restricciones"];
@@ -33,10 +33,10 @@ pub(crate) fn read(page: &Page, contract: &mut Contract) {
 
     for row in page::rows(page.document.nodes(), &["kind"]) {
         let blocks = row.cell(&["kind"]).is_some_and(|kind| words::slug(kind) == "blocks");
-        let answered = row.cell(&["status"]).and_then(status::of_value) == Some(Status::Done);
+        let answered = row.cell(&["status"]).and_then(status::of_value) == Some(StatusMark::Done);
         if let Some((question, mark)) = row.cell(&["question"]).map(|cell| page.unmarked(cell))
             && blocks
-            && !(answered || mark == Some(Status::Done) || question.starts_with("~~"))
+            && !(answered || mark == Some(StatusMark::Done) || question.starts_with("~~"))
             && !(words::is_only_none(question) || words::is_placeholder(question))
         {
             contract.questions.push(page.statement(question));

@@ -9,7 +9,7 @@ use wtk_model::{Check, Source};
 use super::handoff;
 use crate::page::{self, Page};
 use crate::prose::ids::{self, Ids};
-use crate::prose::status::{self, Status};
+use crate::prose::status::{self, StatusMark};
 use crate::prose::words::{self, Names};
 
 /// The titles of a column or section that says how far things are.
@@ -34,7 +34,7 @@ pub(super) fn apply(page: &Page, remarks: Vec<(&str, Source)>, checks: &mut [Che
         ids::list(id).for_each(|ids| tick(ids, &|| source.clone()));
     }
     for row in page::rows(page.document.nodes(), STATUS) {
-        if row.cell(STATUS).and_then(status::of_value) == Some(Status::Done) {
+        if row.cell(STATUS).and_then(status::of_value) == Some(StatusMark::Done) {
             ids::list(row.first()).for_each(|ids| tick(ids, &|| page.source(row.first())));
         }
     }
@@ -57,7 +57,7 @@ fn called_done<'a>(node: &Node<'a>) -> Vec<Ids<'a>> {
     ];
     let mut clause = Clause::default();
     if matches!(node.kind, NodeKind::Item { ticked: true, .. }) {
-        clause.heading = Some(Status::Done);
+        clause.heading = Some(StatusMark::Done);
     }
     let mut rest = node.text;
     while let Some(first) = rest.chars().next() {
@@ -84,15 +84,15 @@ fn called_done<'a>(node: &Node<'a>) -> Vec<Ids<'a>> {
 struct Clause<'a> {
     done: Vec<Ids<'a>>,
     waiting: Vec<Ids<'a>>,
-    heading: Option<Status>,
+    heading: Option<StatusMark>,
     /// Whether a word such as "not" or "must" has turned what follows into a wish.
     unsure: bool,
     trails: bool,
 }
 
 impl Clause<'_> {
-    fn say(&mut self, status: Status) {
-        let status = if self.unsure { Status::Open } else { status };
+    fn say(&mut self, status: StatusMark) {
+        let status = if self.unsure { StatusMark::Open } else { status };
         if self.heading.is_some() || self.waiting.is_empty() && !self.trails {
             self.settle(self.heading);
             self.heading = Some(status);
@@ -107,9 +107,9 @@ impl Clause<'_> {
         *self = Self { done: mem::take(&mut self.done), ..Self::default() };
     }
 
-    fn settle(&mut self, status: Option<Status>) {
+    fn settle(&mut self, status: Option<StatusMark>) {
         let waiting = mem::take(&mut self.waiting);
-        if status == Some(Status::Done) {
+        if status == Some(StatusMark::Done) {
             self.done.extend(waiting);
         }
     }

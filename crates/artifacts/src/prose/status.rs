@@ -4,7 +4,7 @@ use super::words::{self, Names};
 
 /// What a mark says. Where marks disagree, the greater one counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Status {
+pub(crate) enum StatusMark {
     Done,
     Open,
 }
@@ -59,11 +59,11 @@ const OPEN: Names = &[
 ];
 
 /// What one word or sign says.
-pub(crate) fn of_word(word: &str) -> Option<Status> {
+pub(crate) fn of_word(word: &str) -> Option<StatusMark> {
     if word.starts_with(DONE_SIGNS) || words::is(word, DONE) {
-        Some(Status::Done)
+        Some(StatusMark::Done)
     } else if word.starts_with(OPEN_SIGNS) || words::is(word, OPEN) {
-        Some(Status::Open)
+        Some(StatusMark::Open)
     } else {
         None
     }
@@ -75,10 +75,10 @@ pub(crate) fn is_sign(c: char) -> bool {
 }
 
 /// What a whole cell or field says, as in `done at 4f2a91c` or `[x]`.
-pub(crate) fn of_value(value: &str) -> Option<Status> {
+pub(crate) fn of_value(value: &str) -> Option<StatusMark> {
     let word = words::of(value).next().unwrap_or_default();
     match of_word(value).or_else(|| of_word(word)) {
-        None if words::is(word, &["x", "y", "yes", "sim", "sí"]) => Some(Status::Done),
+        None if words::is(word, &["x", "y", "yes", "sim", "sí"]) => Some(StatusMark::Done),
         said => said,
     }
 }
@@ -87,14 +87,14 @@ pub(crate) fn of_value(value: &str) -> Option<Status> {
 ///
 /// A word is a mark only when something sets it apart: brackets, a dash, capitals or bold. So
 /// `the job is done` keeps its last word, and `the job ends - done` does not.
-pub(crate) fn unmark(text: &str, is_bold: impl Fn(&str) -> bool) -> (&str, Option<Status>) {
+pub(crate) fn unmark(text: &str, is_bold: impl Fn(&str) -> bool) -> (&str, Option<StatusMark>) {
     let (text, leading) = leading(text, &is_bold);
     let (text, trailing) = trailing(text, &is_bold);
     (text, leading.max(trailing))
 }
 
 /// The same, for the start alone.
-pub(crate) fn leading(text: &str, is_bold: impl Fn(&str) -> bool) -> (&str, Option<Status>) {
+pub(crate) fn leading(text: &str, is_bold: impl Fn(&str) -> bool) -> (&str, Option<StatusMark>) {
     let (mut rest, mut said) = (text.trim(), None);
     while let Some((status, after)) = first_mark(rest, said.is_some(), &is_bold) {
         said = said.max(Some(status));
@@ -113,7 +113,7 @@ fn first_mark(
     text: &str,
     follows_mark: bool,
     is_bold: impl Fn(&str) -> bool,
-) -> Option<(Status, &str)> {
+) -> Option<(StatusMark, &str)> {
     const LONGEST: usize = 48;
     if text.starts_with(is_sign) {
         return Some((of_word(text)?, text.trim_start_matches(is_sign)));
@@ -122,8 +122,8 @@ fn first_mark(
         let (inner, rest) =
             inner.split_at(inner.bytes().take(LONGEST).position(|b| b"])".contains(&b))?);
         let status = match inner {
-            "x" | "X" if text.starts_with('[') => Status::Done,
-            " " | "\n" => Status::Open,
+            "x" | "X" if text.starts_with('[') => StatusMark::Done,
+            " " | "\n" => StatusMark::Open,
             _ => phrase(inner)?,
         };
         return Some((status, &rest[1..]));
@@ -135,11 +135,11 @@ fn first_mark(
     let status = of_word(word)?;
     // "Open: the file is read" is a claim. After a sign, as in "⏳ Open:", it is a mark.
     let is_mark =
-        rest.is_empty() || stressed || set_apart && (status == Status::Done || follows_mark);
+        rest.is_empty() || stressed || set_apart && (status == StatusMark::Done || follows_mark);
     is_mark.then_some((status, rest))
 }
 
-fn trailing(text: &str, is_bold: impl Fn(&str) -> bool) -> (&str, Option<Status>) {
+fn trailing(text: &str, is_bold: impl Fn(&str) -> bool) -> (&str, Option<StatusMark>) {
     let mut found = (text, None);
     let (mut rest, mut said) = (text, None);
     while !rest.is_empty() {
@@ -173,20 +173,20 @@ fn last_word(text: &str) -> (&str, &str) {
 }
 
 /// What a text made of nothing but marks and their details says.
-fn phrase(text: &str) -> Option<Status> {
+fn phrase(text: &str) -> Option<StatusMark> {
     text.split_whitespace().try_fold(None, |said, word| Some(said.max(token(word)?)))?
 }
 
 /// What `word` says if it can be part of a mark: a status, or a detail such as a commit or date.
 #[expect(clippy::option_option, reason = "no part of a mark, or a part that states no status")]
-fn token(word: &str) -> Option<Option<Status>> {
+fn token(word: &str) -> Option<Option<StatusMark>> {
     const DETAIL: Names = &["at", "in", "on", "em", "en", "commit", "status", "result"];
     let core = word.trim_matches(|c: char| !c.is_alphanumeric() && !is_sign(c));
     let is_reference = core.len() >= 7 && core.bytes().all(|b| b.is_ascii_hexdigit() || b == b'-');
     if is_reference || !word.contains('`') && (core.is_empty() || words::is(core, DETAIL)) {
         return Some(None);
     }
-    let status = if matches!(word, "[x]" | "[X]") { Some(Status::Done) } else { of_word(core) };
+    let status = if matches!(word, "[x]" | "[X]") { Some(StatusMark::Done) } else { of_word(core) };
     // A verb tells what the code does: "- fails closed" is not "- fails open".
     let is_verb = matches!(core, "passes" | "fail" | "fails" | "remain" | "remains");
     status.filter(|_| !is_verb && !word.contains(['`', '"', '\'', '“'])).map(Some)

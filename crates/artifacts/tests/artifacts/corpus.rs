@@ -22,12 +22,12 @@ fn every_labelled_file_is_read_as_labelled() {
     assert!(table.lines().count() > 1);
     for row in table.lines().skip(1) {
         let cells: Vec<_> = row.split('\t').collect();
-        let [folder, path, route, checks, heading] = cells[..] else { panic!("{row}") };
+        let [folder, path, layout, checks, heading] = cells[..] else { panic!("{row}") };
         let dir = corpus.join(folder);
-        let settings = Settings { state_file: (route == "agentit").then(|| path.to_owned()) };
+        let settings = Settings { state_file: (layout == "agentit").then(|| path.to_owned()) };
         let (catalog, disk) = (Catalog::discover(&dir, &settings).unwrap(), Disk::new(&dir));
         let task = catalog.task_at(path).unwrap();
-        assert_eq!((task.id.layout.to_string().as_str(), task.handoff.as_str()), (route, path));
+        assert_eq!((task.id.layout.to_string().as_str(), task.handoff.as_str()), (layout, path));
 
         let artifacts = wtk_artifacts::read(task, &disk).unwrap();
         let ids: Vec<_> = artifacts.contract.checks.iter().map(|it| it.id.0.as_str()).collect();

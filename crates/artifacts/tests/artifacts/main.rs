@@ -43,8 +43,8 @@ impl Files for Memory<'_> {
     }
 }
 
-fn task(route: Layout, name: &str, handoff: &str) -> Task {
-    Task { id: TaskId::new(route, name), handoff: handoff.to_owned() }
+fn task(layout: Layout, name: &str, handoff: &str) -> Task {
+    Task { id: TaskId::new(layout, name), handoff: handoff.to_owned() }
 }
 
 fn read(task: &Task, files: &[(&str, &str)]) -> Artifacts {

@@ -6,7 +6,7 @@ use wtk_commands::{ApproveRequest, Approved, Result};
 use crate::args::{TaskArg, free_text};
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::page::{Page, Present};
+use crate::printout::{Present, Printout};
 
 const AFTER_HELP: &str = "\
 Run it only for an answer that a person gave. It cannot tell who typed the command.
@@ -46,7 +46,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Exit> {
 }
 
 impl Present for Approved {
-    fn present(&self, page: &mut Page) {
-        self.written.present(page);
+    fn present(&self, printout: &mut Printout) {
+        self.written.present(printout);
     }
 }

@@ -11,7 +11,7 @@ use wtk_model::ErrorCode;
 use crate::args::{TaskArg, free_text};
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::page::{Page, Present};
+use crate::printout::{Present, Printout};
 
 const AFTER_HELP: &str = "\
 Whatever you leave out carries forward. Every open approval and blocker holds the next action,
@@ -49,16 +49,16 @@ pub(crate) struct Args {
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
-    next: Next,
+    next: NextFlags,
     #[command(flatten)]
     items: Items,
     #[command(flatten)]
-    approach: Approach,
+    approach: ApproachFlags,
 }
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "The next action")]
-struct Next {
+struct NextFlags {
     /// The one next action; needed on a first checkpoint and when the phase changes
     #[arg(long = "next", value_name = "TEXT")]
     text: Option<String>,
@@ -119,7 +119,7 @@ struct Items {
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "The approach")]
-struct Approach {
+struct ApproachFlags {
     /// A pack, skill, tool, reference, worker or mcp that was chosen; recovered as history
     #[arg(long, value_name = "KIND=NAME")]
     used: Vec<String>,
@@ -195,7 +195,7 @@ fn input(path: &Path, context: &Context) -> Result<CheckpointRequest> {
 }
 
 impl Present for Checkpointed {
-    fn present(&self, page: &mut Page) {
-        self.written.present(page);
+    fn present(&self, printout: &mut Printout) {
+        self.written.present(printout);
     }
 }

@@ -6,7 +6,7 @@ use wtk_model::words;
 use crate::args::TaskArg;
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::page::{BOLD, DIM, PLAIN, Page, Present};
+use crate::printout::{BOLD, DIM, PLAIN, Present, Printout};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  wtk-handoff log retry-policy --patch")]
@@ -24,24 +24,24 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
 }
 
 impl Present for Log {
-    fn present(&self, page: &mut Page) {
+    fn present(&self, printout: &mut Printout) {
         let count = words::count(self.revisions.len(), "revision");
-        page.line(PLAIN, format_args!("{}: {count} in this checkout.", self.task.name));
+        printout.line(PLAIN, format_args!("{}: {count} in this checkout.", self.task.name));
         let mut compactions = self.compactions.iter().peekable();
         for logged in &self.revisions {
             while let Some(at) = compactions.next_if(|at| **at >= logged.at) {
-                page.line(DIM, format_args!("Compaction, {}", words::minute(*at)));
+                printout.line(DIM, format_args!("Compaction, {}", words::minute(*at)));
             }
             let by = logged.by.as_ref().map(|name| format!(" by {name}")).unwrap_or_default();
             let on = logged.branch.as_ref().map(|name| format!(" on {name}")).unwrap_or_default();
             let (at, command) = (words::minute(logged.at), &logged.command);
-            page.span(BOLD, format_args!("Revision {}", logged.revision));
-            page.line(PLAIN, format_args!(", {at}: {command}{by}{on}"));
+            printout.span(BOLD, format_args!("Revision {}", logged.revision));
+            printout.line(PLAIN, format_args!(", {at}: {command}{by}{on}"));
             for change in &logged.changes {
-                page.line(PLAIN, format_args!("  {change}"));
+                printout.line(PLAIN, format_args!("  {change}"));
             }
-            page.diff(logged.patch.as_deref().unwrap_or_default());
-            page.row("  Overwrote", logged.replaced.iter().flat_map(|text| text.lines()));
+            printout.diff(logged.patch.as_deref().unwrap_or_default());
+            printout.row("  Overwrote", logged.replaced.iter().flat_map(|text| text.lines()));
         }
     }
 }

@@ -36,7 +36,7 @@ impl Command {
 
 /// Where a step of a transfer or a dispatch is taken.
 #[derive(Debug, clap::Args)]
-pub(crate) struct Target {
+pub(crate) struct StepTarget {
     #[command(flatten)]
     task: TaskArg,
     /// Also take the step on this Git remote, so that two clones cannot both win; later steps

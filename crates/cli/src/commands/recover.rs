@@ -8,7 +8,7 @@ use wtk_render::{BRIEF_BYTES, LABEL_WIDTH, MIN_BRIEF_BYTES, brief};
 use crate::args::TaskArg;
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::page::{self, BOLD, PLAIN, Page, Present};
+use crate::printout::{self, BOLD, PLAIN, Present, Printout};
 
 const AFTER_HELP: &str = "\
 It writes nothing and runs no project command. The verdict is the exit code:
@@ -55,14 +55,17 @@ struct Brief<'a> {
 }
 
 impl Present for Brief<'_> {
-    fn present(&self, page: &mut Page) {
+    fn present(&self, printout: &mut Printout) {
         let brief = brief(self.recovery, self.budget);
         let mut lines = brief.lines();
-        page.line(page::of_verdict(self.recovery.verdict).bold(), lines.next().unwrap_or_default());
+        printout.line(
+            printout::of_verdict(self.recovery.verdict).bold(),
+            lines.next().unwrap_or_default(),
+        );
         for line in lines {
             let row = line.split_at_checked(LABEL_WIDTH).filter(|(label, _)| label.ends_with("  "));
             let (label, text) = row.unwrap_or(("", line));
-            page.span(BOLD, label).line(PLAIN, text);
+            printout.span(BOLD, label).line(PLAIN, text);
         }
     }
 }

@@ -6,7 +6,7 @@ use wtk_model::words;
 
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::page::{self, BOLD, PLAIN, Page, Present};
+use crate::printout::{self, BOLD, PLAIN, Present, Printout};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  wtk-handoff status --json")]
@@ -18,14 +18,14 @@ pub(super) fn run(context: &Context) -> Result<Exit> {
 }
 
 impl Present for Status {
-    fn present(&self, page: &mut Page) {
+    fn present(&self, printout: &mut Printout) {
         if self.tasks.is_empty() {
-            return page.line(PLAIN, "No task is on record here.");
+            return printout.line(PLAIN, "No task is on record here.");
         }
         let header =
             ["TASK", "ROUTE", "PHASE", "CHECKS", "VERDICT"].map(|it| (BOLD, it.to_owned()));
         let rows: Vec<_> = std::iter::once(header).chain(self.tasks.iter().map(row)).collect();
-        page.table(&rows);
+        printout.table(&rows);
     }
 }
 
@@ -40,6 +40,6 @@ fn row(task: &TaskStatus) -> [(Style, String); 5] {
         (PLAIN, task.task.layout.to_string()),
         (PLAIN, words::clip(task.phase.as_deref().unwrap_or("-"), 24)),
         (PLAIN, checks),
-        (page::of_verdict(task.verdict), format!("{}{error}", task.verdict)),
+        (printout::of_verdict(task.verdict), format!("{}{error}", task.verdict)),
     ]
 }

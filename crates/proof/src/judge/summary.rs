@@ -2,7 +2,7 @@
 //! whether any failed.
 
 use super::label::unlabelled;
-use crate::runners::{Line, RUNNERS, Reader, Summary};
+use crate::runners::{OutputLine, RUNNERS, Reader, Summary};
 
 pub(super) struct SummaryReader {
     readers: Vec<Box<dyn Reader>>,
@@ -27,7 +27,7 @@ impl SummaryReader {
     }
 
     pub(super) fn read(&mut self, line: &str) {
-        let line = Line::new(unlabelled(line));
+        let line = OutputLine::new(unlabelled(line));
         let Some(first) = line.text.bytes().next() else { return };
         if is_missing_program(line.text) {
             self.summary = self.summary.max(Summary::NoProgram);

@@ -1,7 +1,7 @@
 //! `bun test`.
 
 use super::mark::Mark;
-use super::summary::{Line, Summary, leading_number};
+use super::summary::{OutputLine, Summary, leading_number};
 
 pub(super) const RESULT_STARTS: &[(&str, Mark)] = &[
     ("(skip)", Mark::Skipped),
@@ -10,7 +10,7 @@ pub(super) const RESULT_STARTS: &[(&str, Mark)] = &[
     ("(pass)", Mark::Passed),
 ];
 
-pub(super) fn read(line: Line<'_>) -> Option<Summary> {
+pub(super) fn read(line: OutputLine<'_>) -> Option<Summary> {
     if line.text.starts_with("bun test v") {
         return Some(Summary::NoTest);
     }

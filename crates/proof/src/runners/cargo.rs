@@ -1,11 +1,11 @@
 //! `cargo test`, and the test programs that it builds.
 
-use super::summary::{Line, Summary};
+use super::summary::{OutputLine, Summary};
 
 const ERRORS: [&str; 3] =
     ["error: could not compile `", "error: test failed, ", "error: no test target "];
 
-pub(super) fn read(line: Line<'_>) -> Option<Summary> {
+pub(super) fn read(line: OutputLine<'_>) -> Option<Summary> {
     let text = line.text;
     if let Some(result) = text.strip_prefix("test result: ") {
         // nextest indents the output of a failed try, which a retry can make good.

@@ -1,7 +1,7 @@
 //! `go test`, which has no summary of its own.
 
 use super::mark::Mark;
-use super::summary::{Line, Reader, Summary};
+use super::summary::{OutputLine, Reader, Summary};
 
 pub(super) const RESULT_STARTS: &[(&str, Mark)] = &[
     ("=== RUN", Mark::Named),
@@ -33,7 +33,7 @@ pub(super) struct Package {
 }
 
 impl Reader for Package {
-    fn read(&mut self, line: Line<'_>) -> Option<Summary> {
+    fn read(&mut self, line: OutputLine<'_>) -> Option<Summary> {
         let (raw, indent, line) = (line.raw, line.indent(), line.text);
         if line.starts_with("--- FAIL: ") || line.starts_with("FAIL\t") {
             Some(Summary::Failed)

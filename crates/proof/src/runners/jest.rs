@@ -1,6 +1,6 @@
 //! Jest.
 
-use super::summary::{Line, Summary, count};
+use super::summary::{OutputLine, Summary, count};
 
 /// How the lines of a summary in Jest's style start.
 pub(super) struct Wording {
@@ -9,13 +9,13 @@ pub(super) struct Wording {
     pub(super) files: &'static str,
 }
 
-pub(super) fn read(line: Line<'_>) -> Option<Summary> {
+pub(super) fn read(line: OutputLine<'_>) -> Option<Summary> {
     Wording { nothing_found: "No tests found", tests: "Tests:  ", files: "Test Suites: " }
         .read(line)
 }
 
 impl Wording {
-    pub(super) fn read(&self, Line { text, .. }: Line<'_>) -> Option<Summary> {
+    pub(super) fn read(&self, OutputLine { text, .. }: OutputLine<'_>) -> Option<Summary> {
         if text.starts_with(self.nothing_found) {
             return Some(Summary::NoTest);
         }

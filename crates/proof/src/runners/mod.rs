@@ -15,7 +15,7 @@ mod unittest;
 mod vitest;
 
 pub(crate) use mark::Mark;
-pub(crate) use summary::{Line, Reader, Summary};
+pub(crate) use summary::{OutputLine, Reader, Summary};
 
 /// How a runner is started, and how it words its results. A `&str` is a trimmed line.
 pub(crate) struct Runner {
@@ -42,7 +42,7 @@ const DEFAULT: Runner = Runner {
     commands: &[],
     setup: |_| None,
     first_bytes: b"",
-    reader: || Box::new(|_: Line<'_>| None),
+    reader: || Box::new(|_: OutputLine<'_>| None),
     result_starts: &[],
     is_no_result: |_| false,
     is_skipped: |_| false,
@@ -101,7 +101,7 @@ pub(crate) const RUNNERS: &[Runner] = &[
     Runner {
         commands: &["unittest"],
         first_bytes: b"ROFN",
-        reader: || Box::new(unittest::Verdict::default()),
+        reader: || Box::new(unittest::UnittestReader::default()),
         opens_test: unittest::names_test,
         ..DEFAULT
     },
@@ -144,7 +144,7 @@ mod tests {
 
         for runner in RUNNERS.iter().filter(|runner| !runner.first_bytes.is_empty()) {
             let mut reader = (runner.reader)();
-            let mut summaries = samples.lines().map(|line| reader.read(Line::new(line)));
+            let mut summaries = samples.lines().map(|line| reader.read(OutputLine::new(line)));
             assert!(summaries.any(|it| it == Some(Summary::Passed)), "{:?}", runner.commands);
         }
     }

@@ -1,12 +1,12 @@
 //! `cargo nextest`.
 
 use super::mark::Mark;
-use super::summary::{Line, Summary};
+use super::summary::{OutputLine, Summary};
 
 pub(super) const RESULT_STARTS: &[(&str, Mark)] =
     &[("START [", Mark::Named), ("SKIP [", Mark::Skipped), ("PASS [", Mark::Passed)];
 
-pub(super) fn read(line: Line<'_>) -> Option<Summary> {
+pub(super) fn read(line: OutputLine<'_>) -> Option<Summary> {
     let (_, list) = line.text.strip_prefix("Summary [")?.split_once(" run: ")?;
     Some(Summary::of_list(list))
 }

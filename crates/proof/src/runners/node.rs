@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::mark::Mark;
-use super::summary::{Line, Reader, Summary};
+use super::summary::{OutputLine, Reader, Summary};
 
 pub(super) const RESULT_STARTS: &[(&str, Mark)] = &[("# Subtest:", Mark::Named)];
 
@@ -15,7 +15,7 @@ pub(super) struct Totals {
 }
 
 impl Reader for Totals {
-    fn read(&mut self, line: Line<'_>) -> Option<Summary> {
+    fn read(&mut self, line: OutputLine<'_>) -> Option<Summary> {
         let text = line.text;
         let Some(total) = text.strip_prefix("# ").or_else(|| text.strip_prefix("ℹ ")) else {
             if line.indent() == 0 && is_file_without_tests(text) {

@@ -1,8 +1,8 @@
 //! pytest.
 
-use super::summary::{Line, Summary};
+use super::summary::{OutputLine, Summary};
 
-pub(super) fn read(Line { text, .. }: Line<'_>) -> Option<Summary> {
+pub(super) fn read(OutputLine { text, .. }: OutputLine<'_>) -> Option<Summary> {
     match text.as_bytes().first()? {
         b'=' | b'n' | b'0'..=b'9' => totals(text),
         _ => progress(text),

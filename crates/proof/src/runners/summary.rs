@@ -34,14 +34,14 @@ impl Summary {
 
 /// One line of output.
 #[derive(Clone, Copy)]
-pub(crate) struct Line<'a> {
+pub(crate) struct OutputLine<'a> {
     /// As it was printed.
     pub(crate) raw: &'a str,
     /// Without the whitespace around it.
     pub(crate) text: &'a str,
 }
 
-impl<'a> Line<'a> {
+impl<'a> OutputLine<'a> {
     pub(crate) fn new(raw: &'a str) -> Self {
         Self { raw, text: raw.trim_ascii() }
     }
@@ -53,7 +53,7 @@ impl<'a> Line<'a> {
 
 /// Looks for one runner's summaries. A function will do if each stands on one line.
 pub(crate) trait Reader {
-    fn read(&mut self, line: Line<'_>) -> Option<Summary>;
+    fn read(&mut self, line: OutputLine<'_>) -> Option<Summary>;
 
     /// What the lines since the last summary say, when the output ends.
     fn finish(&self) -> Summary {
@@ -61,8 +61,8 @@ pub(crate) trait Reader {
     }
 }
 
-impl<F: Fn(Line<'_>) -> Option<Summary>> Reader for F {
-    fn read(&mut self, line: Line<'_>) -> Option<Summary> {
+impl<F: Fn(OutputLine<'_>) -> Option<Summary>> Reader for F {
+    fn read(&mut self, line: OutputLine<'_>) -> Option<Summary> {
         self(line)
     }
 }

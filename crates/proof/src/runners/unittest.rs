@@ -1,15 +1,15 @@
 //! Python's `unittest`.
 
-use super::summary::{Line, Reader, Summary, leading_number};
+use super::summary::{OutputLine, Reader, Summary, leading_number};
 
 /// Reads `Ran 3 tests`, and the `OK` or `FAILED` that follows it.
 #[derive(Default)]
-pub(super) struct Verdict {
+pub(super) struct UnittestReader {
     ran: Option<u64>,
 }
 
-impl Reader for Verdict {
-    fn read(&mut self, Line { text, .. }: Line<'_>) -> Option<Summary> {
+impl Reader for UnittestReader {
+    fn read(&mut self, OutputLine { text, .. }: OutputLine<'_>) -> Option<Summary> {
         if let Some(rest) = text.strip_prefix("Ran ") {
             let (ran, rest) = leading_number(rest)?;
             let counts_tests = rest.starts_with("test in ") || rest.starts_with("tests in ");

@@ -1,9 +1,9 @@
 //! Vitest, whose summary is Jest's in other words.
 
 use super::jest::Wording;
-use super::summary::{Line, Summary};
+use super::summary::{OutputLine, Summary};
 
-pub(super) fn read(line: Line<'_>) -> Option<Summary> {
+pub(super) fn read(line: OutputLine<'_>) -> Option<Summary> {
     Wording { nothing_found: "No test files found", tests: "Tests  ", files: "Test Files  " }
         .read(line)
 }

@@ -7,9 +7,8 @@
 use std::{fs, path::Path};
 
 use wtk_proof::{
-    Job,
+    Job, JobResult,
     Outcome::{self, Failed, Passed, ProvedNothing},
-    Run,
 };
 
 use crate::{Sandbox, run};
@@ -49,7 +48,7 @@ fn samples() -> Vec<Sample> {
     samples
 }
 
-fn replay(output: &str, exit: &str, expect: &[&[&str]]) -> Run {
+fn replay(output: &str, exit: &str, expect: &[&[&str]]) -> JobResult {
     let sandbox = Sandbox::new();
     fs::write(sandbox.0.path().join("output"), output).unwrap();
     let expect: Vec<Vec<String>> =

@@ -8,7 +8,7 @@ mod running;
 use std::{fs, time::Duration};
 
 use tempfile::TempDir;
-use wtk_proof::{Interrupt, Job, Run};
+use wtk_proof::{Interrupt, Job, JobResult};
 
 struct Sandbox(TempDir);
 
@@ -23,7 +23,7 @@ impl Sandbox {
         Job { command, dir: self.0.path(), timeout: Some(Duration::from_mins(1)), log, expect: &[] }
     }
 
-    fn run(&self, command: &str) -> Run {
+    fn run(&self, command: &str) -> JobResult {
         run(&self.job(command))
     }
 
@@ -32,6 +32,6 @@ impl Sandbox {
     }
 }
 
-fn run(job: &Job<'_>) -> Run {
+fn run(job: &Job<'_>) -> JobResult {
     wtk_proof::run(job, &Interrupt::default(), |_| {}).unwrap()
 }

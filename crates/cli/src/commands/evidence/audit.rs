@@ -6,7 +6,7 @@ use wtk_model::words;
 
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::page::{BAD, GOOD, Page, Present};
+use crate::printout::{BAD, GOOD, Present, Printout};
 
 const AFTER_HELP: &str = "\
 It writes nothing and runs no project command. It exits 3 if it finds anything.
@@ -33,17 +33,17 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
 }
 
 impl Present for Audit {
-    fn present(&self, page: &mut Page) {
+    fn present(&self, printout: &mut Printout) {
         let tasks = words::count(self.tasks.len(), "task");
         if self.passed {
-            return page.line(GOOD.bold(), format_args!("The audit of {tasks} found nothing."));
+            return printout.line(GOOD.bold(), format_args!("The audit of {tasks} found nothing."));
         }
         let found = words::count(self.findings.len(), "fault");
-        page.line(BAD.bold(), format_args!("The audit of {tasks} found {found}."));
+        printout.line(BAD.bold(), format_args!("The audit of {tasks} found {found}."));
         for Fault { task, finding } in &self.findings {
             let whose = task.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
-            page.row("Fault", [format_args!("{whose}{} ({})", finding.message, finding.code)]);
-            page.row("Repair", [&finding.repair]);
+            printout.row("Fault", [format_args!("{whose}{} ({})", finding.message, finding.code)]);
+            printout.row("Repair", [&finding.repair]);
         }
     }
 }

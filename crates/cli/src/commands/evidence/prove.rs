@@ -14,7 +14,7 @@ use crate::args::{TaskArg, free_text};
 use crate::commands::written::listed;
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::page::{BAD, DIM, GOOD, PLAIN, Page, Present};
+use crate::printout::{BAD, DIM, GOOD, PLAIN, Present, Printout};
 
 const AFTER_HELP: &str = "\
 It runs the checklist's commands with /bin/sh, as you; --dry-run shows them first.
@@ -109,7 +109,7 @@ fn spinner() -> impl FnMut(Progress<'_>) {
 }
 
 impl Present for Proved {
-    fn present(&self, page: &mut Page) {
+    fn present(&self, printout: &mut Printout) {
         let selected: HashSet<_> = self.selected.iter().collect();
         let checks = self.checks.iter().filter(|check| selected.contains(&check.id));
         let just_run: HashSet<_> = self.runs.iter().flat_map(|run| &run.checks).collect();
@@ -127,36 +127,38 @@ impl Present for Proved {
             _ => "",
         };
         let style = if self.passed { GOOD } else { BAD };
-        page.line(style.bold(), format_args!("{}: {tally}.{how}", self.task.name));
-        page.row("Task", wtk_render::why_chosen(&self.task));
+        printout.line(style.bold(), format_args!("{}: {tally}.{how}", self.task.name));
+        printout.row("Task", wtk_render::why_chosen(&self.task));
         if let Some(commands) = &self.would_run {
-            return page.row("Would run", commands);
+            return printout.row("Would run", commands);
         }
 
         let (good, bad): (Vec<_>, Vec<_>) = self.runs.iter().partition(|run| run.passed);
-        page.row("Ran", listed(good.into_iter().map(headline)));
+        printout.row("Ran", listed(good.into_iter().map(headline)));
         for run in bad.iter().take(FAILURES_SHOWN) {
-            page.label("Not proven").line(BAD, format_args!("{}: {}", headline(run), run.reason));
+            printout
+                .label("Not proven")
+                .line(BAD, format_args!("{}: {}", headline(run), run.reason));
             for line in &run.last_lines {
-                page.label("").line(DIM, format_args!("| {line}"));
+                printout.label("").line(DIM, format_args!("| {line}"));
             }
-            page.label("").line(PLAIN, format_args!("Log: {}", run.log));
+            printout.label("").line(PLAIN, format_args!("Log: {}", run.log));
         }
         if !passed.is_empty() {
             let ids = passed.iter().map(|check| &check.id);
-            page.row("Passed", [words::some_of(ids, PASSES_SHOWN)]);
+            printout.row("Passed", [words::some_of(ids, PASSES_SHOWN)]);
         }
-        page.row("Because", listed(self.findings.iter().map(|it| it.message.clone())));
+        printout.row("Because", listed(self.findings.iter().map(|it| it.message.clone())));
         // To run the same command again is no advice.
         let repairs = self.findings.iter().map(|finding| &finding.repair);
         let by_hand =
             repairs.filter(|it| matches!(it.task_command(), Some(TaskCommand::Observe(_))));
         let by_hand: Vec<_> = by_hand.map(ToString::to_string).collect();
-        page.row("Observe", listed(by_hand.into_iter()));
+        printout.row("Observe", listed(by_hand.into_iter()));
         if is_stale && !self.interrupted {
-            page.row("Note", [MOVED]);
+            printout.row("Note", [MOVED]);
         }
-        page.row("Note", &self.notices);
+        printout.row("Note", &self.notices);
     }
 }
 

@@ -8,7 +8,7 @@ use wtk_model::words;
 use wtk_render::printable;
 
 use crate::context::Context;
-use crate::page::{BAD, BOLD, DIM, PLAIN, Page, Present, WARNING};
+use crate::printout::{BAD, BOLD, DIM, PLAIN, Present, Printout, WARNING};
 
 pub(super) fn print(found: &Found, context: &Context) -> Result<()> {
     context.output.print(found)?;
@@ -26,70 +26,74 @@ fn summaries(found: &Found) -> Option<&[LogRecordSummary]> {
 }
 
 impl Present for Found {
-    fn present(&self, page: &mut Page) {
+    fn present(&self, printout: &mut Printout) {
         match (summaries(self), &self.contents) {
-            (Some(summaries), _) => rows(summaries, page),
-            (None, Some(contents)) => texts(contents, page),
-            (None, None) => return self.anchors.iter().for_each(|it| page.line(PLAIN, it)),
+            (Some(summaries), _) => rows(summaries, printout),
+            (None, Some(contents)) => texts(contents, printout),
+            (None, None) => return self.anchors.iter().for_each(|it| printout.line(PLAIN, it)),
         }
         if self.total == 0 {
-            page.line(PLAIN, "No record matches.");
+            printout.line(PLAIN, "No record matches.");
         }
         if let Some(name) = &self.saved_as {
-            page.line(PLAIN, format!("Saved {} as @{name}.", words::count(self.count, "record")));
+            printout
+                .line(PLAIN, format!("Saved {} as @{name}.", words::count(self.count, "record")));
         }
         for note in &self.notes {
-            page.line(WARNING, note);
+            printout.line(WARNING, note);
         }
     }
 }
 
-fn rows(summaries: &[LogRecordSummary], page: &mut Page) {
+fn rows(summaries: &[LogRecordSummary], printout: &mut Printout) {
     let width = summaries.len().to_string().len();
     let indent = " ".repeat(width + 2);
     for (summary, number) in summaries.iter().zip(1..) {
-        page.span(DIM, format_args!("{number:width$}  ")).span(BOLD, &summary.reference);
+        printout.span(DIM, format_args!("{number:width$}  ")).span(BOLD, &summary.reference);
         if let Some(time) = summary.time {
-            page.span(DIM, format_args!("  {}", words::minute(time)));
+            printout.span(DIM, format_args!("  {}", words::minute(time)));
         }
         if summary.status == Some(Outcome::Failure) {
-            page.span(BAD, "  a tool failed");
+            printout.span(BAD, "  a tool failed");
         }
-        end_heading(summary.state, page);
-        page.span(PLAIN, &indent);
+        end_heading(summary.state, printout);
+        printout.span(PLAIN, &indent);
         if summary.snippet.trim() != summary.title {
-            page.line(PLAIN, &summary.title);
-            page.span(DIM, format_args!("{indent}> "));
+            printout.line(PLAIN, &summary.title);
+            printout.span(DIM, format_args!("{indent}> "));
         }
-        marked(summary, page);
+        marked(summary, printout);
     }
 }
 
-fn marked(LogRecordSummary { snippet, highlights, .. }: &LogRecordSummary, page: &mut Page) {
+fn marked(
+    LogRecordSummary { snippet, highlights, .. }: &LogRecordSummary,
+    printout: &mut Printout,
+) {
     let mut shown = 0;
     for range in highlights {
-        page.span(PLAIN, &snippet[shown..range.start]);
-        page.span(WARNING.bold().underline(), &snippet[range.clone()]);
+        printout.span(PLAIN, &snippet[shown..range.start]);
+        printout.span(WARNING.bold().underline(), &snippet[range.clone()]);
         shown = range.end;
     }
-    page.line(PLAIN, &snippet[shown..]);
+    printout.line(PLAIN, &snippet[shown..]);
 }
 
-fn texts(contents: &[Content], page: &mut Page) {
+fn texts(contents: &[Content], printout: &mut Printout) {
     for (index, Content { reference, content, state, .. }) in contents.iter().enumerate() {
         if index > 0 {
-            page.line(PLAIN, "");
+            printout.line(PLAIN, "");
         }
-        page.span(BOLD, format_args!("── {reference}"));
-        end_heading(*state, page);
-        content.lines().for_each(|line| page.line(PLAIN, line));
+        printout.span(BOLD, format_args!("── {reference}"));
+        end_heading(*state, printout);
+        content.lines().for_each(|line| printout.line(PLAIN, line));
     }
 }
 
-fn end_heading(state: Option<TurnState>, page: &mut Page) {
+fn end_heading(state: Option<TurnState>, printout: &mut Printout) {
     match state {
-        None => page.line(PLAIN, ""),
-        Some(TurnState::Interrupted) => page.line(WARNING, "  interrupted"),
-        Some(TurnState::RolledBack) => page.line(WARNING, "  rolled back"),
+        None => printout.line(PLAIN, ""),
+        Some(TurnState::Interrupted) => printout.line(WARNING, "  interrupted"),
+        Some(TurnState::RolledBack) => printout.line(WARNING, "  rolled back"),
     }
 }

@@ -6,7 +6,7 @@ use wtk_model::words;
 
 use super::with_history;
 use crate::context::Context;
-use crate::page::{BAD, BOLD, DIM, PLAIN, Page, Present};
+use crate::printout::{BAD, BOLD, DIM, PLAIN, Present, Printout};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:\n  wtk-handoff sets\n  wtk-handoff sets --delete recovery")]
@@ -21,18 +21,18 @@ pub(super) fn run(Args { delete }: Args, context: &Context) -> Result<()> {
 }
 
 impl Present for SetList {
-    fn present(&self, page: &mut Page) {
+    fn present(&self, printout: &mut Printout) {
         if let Some(name) = &self.deleted {
-            return page.line(PLAIN, format_args!("Deleted @{name}."));
+            return printout.line(PLAIN, format_args!("Deleted @{name}."));
         }
         if self.sets.is_empty() {
-            return page.line(PLAIN, "No set is saved here. `search --save NAME` saves one.");
+            return printout.line(PLAIN, "No set is saved here. `search --save NAME` saves one.");
         }
         let row = |SetSummary { name, items, created_at, error }: &SetSummary| {
             let saved = (DIM, created_at.map(words::minute).unwrap_or_default());
             let state = error.clone().map_or(saved, |error| (BAD, error));
             [(BOLD, format!("@{name}")), (PLAIN, words::count(*items, "record")), state]
         };
-        page.table(&self.sets.iter().map(row).collect::<Vec<_>>());
+        printout.table(&self.sets.iter().map(row).collect::<Vec<_>>());
     }
 }

@@ -8,7 +8,7 @@ use wtk_commands::Result;
 use crate::args::Cli;
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::page::{PLAIN, Page, Present};
+use crate::printout::{PLAIN, Present, Printout};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -44,7 +44,7 @@ pub(crate) fn script(shell: Shell) -> String {
 }
 
 impl Present for Completions {
-    fn present(&self, page: &mut Page) {
-        self.script.lines().for_each(|line| page.line(PLAIN, line));
+    fn present(&self, printout: &mut Printout) {
+        self.script.lines().for_each(|line| printout.line(PLAIN, line));
     }
 }

@@ -7,7 +7,7 @@ use wtk_commands::doctor::{self, Diagnosis, Health};
 
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::page::{BAD, GOOD, PLAIN, Page, Present, WARNING};
+use crate::printout::{BAD, GOOD, PLAIN, Present, Printout, WARNING};
 
 const AFTER_HELP: &str = "\
 It writes nothing, gives the fix for each problem, and exits 3 if there is one.
@@ -38,16 +38,16 @@ pub(super) fn run(context: &Context) -> Result<Exit> {
 }
 
 impl Present for Checkup {
-    fn present(&self, page: &mut Page) {
+    fn present(&self, printout: &mut Printout) {
         for Diagnosis { name, status, message, fix } in &self.checks {
             let (style, status) = match status {
                 Health::Ok => (GOOD, "ok"),
                 Health::Note => (WARNING, "note"),
                 Health::Problem => (BAD, "problem"),
             };
-            page.label(name).span(style, format_args!("{status:9}")).line(PLAIN, message);
+            printout.label(name).span(style, format_args!("{status:9}")).line(PLAIN, message);
             if let Some(fix) = fix {
-                page.row("", [format!("{:9}{fix}", "fix")]);
+                printout.row("", [format!("{:9}{fix}", "fix")]);
             }
         }
     }

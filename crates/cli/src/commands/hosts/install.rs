@@ -9,7 +9,7 @@ use wtk_model::words;
 
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::page::{PLAIN, Page, Present};
+use crate::printout::{PLAIN, Present, Printout};
 
 pub(super) const AFTER_INSTALL: &str = "\
 It changes files in the project alone, and keeps all else in them as it is. They name no path on
@@ -65,7 +65,7 @@ fn carry_out(plan: &Plan, args: &Args, [done, needless]: [&str; 2]) -> Result<In
     Ok(Installed {
         host: args.host.name(),
         changed: !changes.is_empty(),
-        files: changes.iter().map(File::new).collect(),
+        files: changes.iter().map(InstalledFile::new).collect(),
         steps: plan.steps().to_vec(),
         diff: if args.dry_run {
             Some(changes.iter().map(FileChange::diff).collect())
@@ -83,7 +83,7 @@ pub(crate) struct Installed {
     /// Whether any file changed; on a dry run, whether one would.
     changed: bool,
     /// The files that did.
-    files: Vec<File>,
+    files: Vec<InstalledFile>,
     /// What is left to the user.
     steps: Vec<String>,
     /// On a dry run, the unified diff of what would be written.
@@ -94,7 +94,8 @@ pub(crate) struct Installed {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct File {
+#[schemars(rename = "File")]
+struct InstalledFile {
     path: &'static str,
     action: Action,
 }
@@ -107,7 +108,7 @@ enum Action {
     Removed,
 }
 
-impl File {
+impl InstalledFile {
     fn new(change: &FileChange) -> Self {
         let action = match (&change.old, &change.new) {
             (None, _) => Action::Created,
@@ -119,9 +120,9 @@ impl File {
 }
 
 impl Present for Installed {
-    fn present(&self, page: &mut Page) {
-        page.diff(self.diff.as_deref().unwrap_or_default());
-        page.line(PLAIN, format_args!("{}: {}.", self.host, self.summary));
+    fn present(&self, printout: &mut Printout) {
+        printout.diff(self.diff.as_deref().unwrap_or_default());
+        printout.line(PLAIN, format_args!("{}: {}.", self.host, self.summary));
         if self.diff.is_some() {
             return;
         }
@@ -131,8 +132,9 @@ impl Present for Installed {
             (Action::Removed, "Removed"),
         ];
         for (action, label) in labels {
-            page.row(label, self.files.iter().filter(|it| it.action == action).map(|it| it.path));
+            printout
+                .row(label, self.files.iter().filter(|it| it.action == action).map(|it| it.path));
         }
-        page.row("Left to you", &self.steps);
+        printout.row("Left to you", &self.steps);
     }
 }

@@ -13,7 +13,7 @@ use wtk_model::{Verdict, words};
 use crate::context::Context;
 use crate::exit::Exit;
 use crate::output::write_out;
-use crate::page::{self, BAD, PLAIN, Page, Present};
+use crate::printout::{self, BAD, PLAIN, Present, Printout};
 
 const AFTER_HELP: &str = "\
 Set it as `statusLine.command` in Claude Code's settings. It also passes the host's figure for
@@ -32,7 +32,7 @@ pub(crate) struct Args {
 }
 
 #[derive(Default, Serialize)]
-struct Line {
+struct StatusLine {
     task: Option<String>,
     phase: Option<String>,
     verdict: Verdict,
@@ -57,27 +57,27 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
     if !theirs.is_empty() {
         write_out(&[theirs, b"\n"].concat())?;
     }
-    context.output.print(&ours.unwrap_or_else(|error| Line {
+    context.output.print(&ours.unwrap_or_else(|error| StatusLine {
         verdict: Verdict::Blocked,
         error: Some(error.report().error.message),
-        ..Line::default()
+        ..StatusLine::default()
     }))?;
     Ok(Exit::Success)
 }
 
-fn line(input: &[u8], context: &Context) -> Result<Line> {
+fn line(input: &[u8], context: &Context) -> Result<StatusLine> {
     let event = Event::parse(Host::Claude, input);
     let reported = event.as_ref().and_then(|event| Some(event.folders.first()?.as_path()));
     let dir = context.named_dir().or(reported).unwrap_or(context.dir());
     let caller = event.as_ref().map_or_else(|| context.caller(), |it| it.caller(context.caller()));
-    let Some(project) = hook::open(dir, caller)? else { return Ok(Line::default()) };
+    let Some(project) = hook::open(dir, caller)? else { return Ok(StatusLine::default()) };
     if let Some(percent) = event.as_ref().and_then(|event| event.context_percent) {
         hook::report_context_use(&project, percent);
     }
     let briefing = hook::briefing(&project, None).map_err(|error| error.seen_from(&project))?;
     let recovery = briefing.map(|it| it.recovery).unwrap_or_default();
     let task = recovery.task.map(|task| task.name);
-    Ok(Line { task, phase: recovery.phase, verdict: recovery.verdict, error: None })
+    Ok(StatusLine { task, phase: recovery.phase, verdict: recovery.verdict, error: None })
 }
 
 fn output_of(program: &OsString, args: &[OsString], input: &[u8]) -> io::Result<Vec<u8>> {
@@ -91,18 +91,18 @@ fn output_of(program: &OsString, args: &[OsString], input: &[u8]) -> io::Result<
     })
 }
 
-impl Present for Line {
-    fn present(&self, page: &mut Page) {
+impl Present for StatusLine {
+    fn present(&self, printout: &mut Printout) {
         if self.error.is_some() {
-            return page.line(BAD, "wtk-handoff: recovery failed; run `wtk-handoff recover`");
+            return printout.line(BAD, "wtk-handoff: recovery failed; run `wtk-handoff recover`");
         }
         if self.verdict == Verdict::Empty {
             return;
         }
         let task = self.task.as_deref().unwrap_or("several tasks");
         for part in [Some(task), self.phase.as_deref()].into_iter().flatten() {
-            page.span(PLAIN, format_args!("{} · ", words::clip(part, 40)));
+            printout.span(PLAIN, format_args!("{} · ", words::clip(part, 40)));
         }
-        page.line(page::of_verdict(self.verdict), self.verdict);
+        printout.line(printout::of_verdict(self.verdict), self.verdict);
     }
 }

@@ -5,10 +5,10 @@ use wtk_commands::Result;
 use wtk_commands::dispatch::{Action, DispatchRequest, Dispatched, dispatch};
 use wtk_model::DispatchState;
 
-use super::Target;
+use super::StepTarget;
 use crate::args::free_text;
 use crate::context::Context;
-use crate::page::{Page, Present};
+use crate::printout::{Present, Printout};
 
 pub(super) const AFTER_HELP: &str = "\
 Each step needs your name, from --as or WTK_HANDOFF_AGENT. No agent is started.
@@ -36,7 +36,7 @@ pub(crate) enum Command {
     #[command(after_help = START_HELP, mut_args = free_text)]
     Start {
         #[command(flatten)]
-        target: Target,
+        target: StepTarget,
         /// The slices, checks or other work, such as S2 or C4-C6
         #[arg(long, value_name = "TEXT")]
         work: String,
@@ -48,7 +48,7 @@ pub(crate) enum Command {
     #[command(after_help = UPDATE_HELP)]
     Update {
         #[command(flatten)]
-        target: Target,
+        target: StepTarget,
         /// The dispatch
         #[arg(long, value_name = "W1")]
         id: String,
@@ -69,7 +69,7 @@ fn later_state() -> impl TypedValueParser<Value = DispatchState> {
 impl Command {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let new = DispatchRequest::new;
-        let (Target { task, remote }, request) = match self {
+        let (StepTarget { task, remote }, request) = match self {
             Self::Start { target, work, role } => {
                 let (work, role) = (Some(work), Some(role));
                 (target, DispatchRequest { work, role, ..new(Action::Start) })
@@ -85,8 +85,8 @@ impl Command {
 }
 
 impl Present for Dispatched {
-    fn present(&self, page: &mut Page) {
-        self.written.present(page);
-        page.row("Delegates", &self.dispatches);
+    fn present(&self, printout: &mut Printout) {
+        self.written.present(printout);
+        printout.row("Delegates", &self.dispatches);
     }
 }

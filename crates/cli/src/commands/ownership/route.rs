@@ -7,7 +7,7 @@ use wtk_commands::{Project, Result};
 
 use crate::args::TaskArg;
 use crate::context::Context;
-use crate::page::{PLAIN, Page, Present};
+use crate::printout::{PLAIN, Present, Printout};
 
 pub(super) const AFTER_HELP: &str = "\
 Examples:
@@ -106,32 +106,32 @@ impl Freeze {
 }
 
 impl Present for Frozen {
-    fn present(&self, page: &mut Page) {
+    fn present(&self, printout: &mut Printout) {
         let (what, changes) = match &self.outcome {
             Outcome::Created => ("is now frozen", &[][..]),
             Outcome::Resumed => ("stands as it was frozen", &[][..]),
             Outcome::Refreshed { changes } if changes.is_empty() => ("is unchanged", &[][..]),
             Outcome::Refreshed { changes } => ("is replaced", &changes[..]),
         };
-        describe(page, &self.stored, what);
-        page.row("Changed", changes);
+        describe(printout, &self.stored, what);
+        printout.row("Changed", changes);
     }
 }
 
 impl Present for Shown {
-    fn present(&self, page: &mut Page) {
-        describe(page, self, "is frozen");
+    fn present(&self, printout: &mut Printout) {
+        describe(printout, self, "is frozen");
     }
 }
 
-fn describe(page: &mut Page, route: &Shown, what: &str) {
+fn describe(printout: &mut Printout, route: &Shown, what: &str) {
     let Some(path) = &route.path else {
-        return page.line(PLAIN, format_args!("{}: no route is frozen.", route.feature));
+        return printout.line(PLAIN, format_args!("{}: no route is frozen.", route.feature));
     };
-    page.line(PLAIN, format_args!("{}: the route {what} in {path}.", route.feature));
-    page.row("Route", &route.summary);
+    printout.line(PLAIN, format_args!("{}: the route {what} in {path}.", route.feature));
+    printout.row("Route", &route.summary);
     if !route.known && !route.snapshot.is_null() {
-        page.row("Stored", format!("{:#}", route.snapshot).lines());
+        printout.row("Stored", format!("{:#}", route.snapshot).lines());
     }
-    page.row("Settings", &route.differences);
+    printout.row("Settings", &route.differences);
 }

@@ -5,10 +5,10 @@ use wtk_commands::transfer::{Action, LocalOnly, TransferRequest, Transferred, tr
 use wtk_model::report::OwnershipState;
 use wtk_model::words;
 
-use super::Target;
+use super::StepTarget;
 use crate::args::free_text;
 use crate::context::Context;
-use crate::page::{Page, Present};
+use crate::printout::{Present, Printout};
 
 /// The most files that are named in a row; the JSON has them all.
 const FILES: usize = 8;
@@ -48,7 +48,7 @@ pub(crate) enum Command {
     #[command(after_help = OFFER_HELP, mut_args = free_text)]
     Offer {
         #[command(flatten)]
-        target: Target,
+        target: StepTarget,
         /// The successor's role
         #[arg(long, value_name = "ROLE")]
         to: String,
@@ -69,7 +69,7 @@ pub(crate) enum Command {
     #[command(after_help = ACCEPT_HELP)]
     Accept {
         #[command(flatten)]
-        target: Target,
+        target: StepTarget,
         /// The offer's token, which `recover` gives
         #[arg(long)]
         token: String,
@@ -78,7 +78,7 @@ pub(crate) enum Command {
     #[command(after_help = ABORT_HELP, mut_args = free_text)]
     Abort {
         #[command(flatten)]
-        target: Target,
+        target: StepTarget,
         /// Why it is taken back
         #[arg(long, value_name = "TEXT")]
         reason: String,
@@ -87,7 +87,7 @@ pub(crate) enum Command {
     #[command(after_help = TAKE_HELP, mut_args = free_text)]
     Take {
         #[command(flatten)]
-        target: Target,
+        target: StepTarget,
         /// Where a person said so
         #[arg(long, value_name = "TEXT")]
         source: String,
@@ -96,12 +96,12 @@ pub(crate) enum Command {
 
 impl Command {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let (Target { task, remote }, request) = self.into_request();
+        let (StepTarget { task, remote }, request) = self.into_request();
         let request = TransferRequest { remote, ..request };
         context.output.print(&transfer(&context.project()?, task.get(), request)?)
     }
 
-    fn into_request(self) -> (Target, TransferRequest) {
+    fn into_request(self) -> (StepTarget, TransferRequest) {
         let new = TransferRequest::new;
         match self {
             Self::Offer { target, to, reason, slices, provider, incomplete } => {
@@ -123,18 +123,18 @@ impl Command {
 }
 
 impl Present for Transferred {
-    fn present(&self, page: &mut Page) {
-        self.written.present(page);
+    fn present(&self, printout: &mut Printout) {
+        self.written.present(printout);
         if self.ownership.as_ref().is_some_and(|it| it.state == OwnershipState::Offered) {
             let how =
                 "No agent was started. Stop here; the successor runs that `recover`, then accepts.";
-            page.row("Resume", [how]);
+            printout.row("Resume", [how]);
         } else if let Some(next) = &self.written.recovery.next {
-            page.row("Next", [&next.text]);
+            printout.row("Next", [&next.text]);
         }
         let owed = self.cleanup.iter().map(|it| format!("{} Turn off {}", it.id, it.name));
-        page.row("Cleanup", owed);
-        page.row("Only here", self.lacking.iter().flat_map(only_here));
+        printout.row("Cleanup", owed);
+        printout.row("Only here", self.lacking.iter().flat_map(only_here));
     }
 }
 

@@ -16,16 +16,16 @@ pub(crate) const BAD: Style = AnsiColor::Red.on_default();
 
 /// A result that people can read.
 pub(crate) trait Present {
-    fn present(&self, page: &mut Page);
+    fn present(&self, printout: &mut Printout);
 }
 
 /// Lines of text, in colour if that is wanted.
-pub(crate) struct Page {
+pub(crate) struct Printout {
     text: String,
     color: bool,
 }
 
-impl Page {
+impl Printout {
     pub(crate) fn new(color: bool) -> Self {
         Self { text: String::new(), color }
     }
