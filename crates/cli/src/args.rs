@@ -49,7 +49,7 @@ pub(crate) struct Global {
 /// The task that a command is about.
 #[derive(Debug, Args)]
 pub(crate) struct TaskArg {
-    /// A name, ROUTE:NAME or an artifact's path; chosen from the checkout when left out
+    /// A name, LAYOUT:NAME or a planning file's path; chosen from the checkout when left out
     task: Option<String>,
 }
 

@@ -19,7 +19,7 @@ const RECORD_BYTES: usize = RESULT_BYTES * 2 / 3;
 /// The arguments that every tool about a task has.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Address {
-    /// A name, `route:name` or an artifact's path. Left out, it is chosen from the checkout.
+    /// A name, `layout:name` or a planning file's path. Left out, it is chosen from the checkout.
     task: Option<String>,
     /// Your name, as other agents know it. A transfer or a dispatch needs one.
     #[serde(rename = "as")]
