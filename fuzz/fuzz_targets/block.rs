@@ -15,13 +15,13 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 });
 
 fn as_a_file(text: &str) {
-    assert_grants_nothing(&salvage(text));
+    assert_grants_nothing(&salvage(text, Vec::new).record);
     match locate(text, TASK) {
         Found::Nothing | Found::Damaged { remains: None, .. } => {}
         Found::Block { range, .. } => drop(decode(&text[range], Vec::new)),
         Found::Damaged { remains: Some(remains), .. } => {
             for version in remains.versions(text) {
-                assert_grants_nothing(&salvage(&version));
+                assert_grants_nothing(&salvage(&version, Vec::new).record);
             }
             let taken = remains.text(text);
             let last = taken.rsplit(['\n', '\r']).next().unwrap_or_default();

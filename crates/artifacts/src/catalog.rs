@@ -53,6 +53,11 @@ impl Catalog {
         Task { id: id.clone(), handoff: (row(id.layout).handoff)(&self.folder, &id.name) }
     }
 
+    /// The files, and the folders with a final `/`, that the task `id` is made of.
+    pub fn extent(&self, id: &TaskId) -> Vec<String> {
+        (row(id.layout).extent)(&self.folder, &id.name)
+    }
+
     /// Refuses a task that would be read without one of its files, because of that file's name.
     pub fn require_spelling(&self, id: &TaskId) -> Result<(), Error> {
         Ok((row(id.layout).require_spelling)(&self.folder, &self.found, &id.name)?)

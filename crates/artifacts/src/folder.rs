@@ -11,7 +11,7 @@ use crate::paths::{OLDER_STATE, STATE};
 use crate::{Error, Misnamed, Settings};
 
 /// Where a project is, and where it keeps the files that its tasks share.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Folder {
     pub(crate) dir: PathBuf,
     pub(crate) settings: Settings,

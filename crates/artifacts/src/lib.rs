@@ -28,7 +28,7 @@ pub use error::{BadSetting, Error};
 pub use files::{Disk, Files};
 pub use layouts::{
     Artifacts, Home, checklist_layouts, has_checklist, home, is_feature, is_planned, is_verified,
-    read,
+    read, renamed,
 };
 pub use own_text::own_text;
 pub use parts::decisions::decisions;

@@ -54,6 +54,7 @@ pub fn open(dir: &Path, caller: Caller) -> Result<Option<Project>> {
 /// Recovers the session's task, and points to what the user wrote in `transcript` since its
 /// checkpoint. With no unfinished task there is nothing.
 pub fn briefing(project: &Project, transcript: Option<Transcript<'_>>) -> Result<Option<Briefing>> {
+    project.catch_up_mirror(LOCK_PATIENCE);
     if unfinished_by_files(project)?.is_none() {
         return Ok(None);
     }
@@ -78,6 +79,7 @@ pub fn briefing(project: &Project, transcript: Option<Transcript<'_>>) -> Result
 /// Journals that the session's context is being compacted. The record stays as it is.
 pub fn note_compaction(project: &Project) -> Result<()> {
     pressure::relieve(project);
+    project.catch_up_mirror(LOCK_PATIENCE);
     let chosen = match unfinished_by_files(project)? {
         // History may show that all but one were closed out.
         Some(Chosen::Among(_)) => unfinished(&ProjectView::lazily(project)?)?,
@@ -85,7 +87,7 @@ pub fn note_compaction(project: &Project) -> Result<()> {
     };
     let Some(Chosen::One(loaded)) = chosen else { return Ok(()) };
     if loaded.stored.block.revision.is_some() {
-        let journal = project.store.journal(&project.prefix, &loaded.task.id)?;
+        let journal = project.journal(&loaded.task.id)?;
         project.store.lock(LOCK_PATIENCE)?.note_compaction(&journal, now())?;
     }
     Ok(())

@@ -72,7 +72,7 @@ pub fn log(project: &Project, task: Option<&str>, patch: bool) -> Result<Log> {
             replaced: entry.replaced.as_deref().filter(|_| patch).map(visible),
         }
     };
-    let journal = project.store.journal(&project.prefix, &loaded.task.id)?;
+    let journal = project.journal(&loaded.task.id)?;
     Ok(Log {
         task: loaded.reference(),
         revisions: entries.iter().map(logged).collect(),

@@ -1,6 +1,6 @@
 //! `restore`: brings back a block that was lost, loosened or damaged, or an earlier revision.
 
-use wtk_model::{ErrorCode, Record, TaskCommand, words};
+use wtk_model::{ErrorCode, Reading, TaskCommand, words};
 use wtk_reconcile::ownership::require_unfenced;
 use wtk_reconcile::{Amended, BlockState};
 use wtk_render::block;
@@ -17,7 +17,7 @@ pub fn restore(project: &Project, task: Option<&str>, revision: Option<u64>) -> 
         require_unfenced(&stored.record.facts.ownership, &project.caller)?;
         let amended = match revision {
             Some(number) => {
-                wtk_reconcile::restore(&stored.record, earlier(&view, loaded, number)?, number)
+                wtk_reconcile::restore(&stored.record, &earlier(&view, loaded, number)?)
             }
             None if stored.block.state == BlockState::Absent => {
                 let message = format!("{} has no record to restore", loaded.task.id.name);
@@ -34,14 +34,14 @@ pub fn restore(project: &Project, task: Option<&str>, revision: Option<u64>) -> 
     Ok(written)
 }
 
-/// The record of the revision `number`. Branches each count, and this one's count goes first.
-fn earlier(view: &ProjectView<'_>, loaded: &LoadedTask, number: u64) -> Result<Record> {
+/// The block of the revision `number`. Branches each count, and this one's count goes first.
+fn earlier(view: &ProjectView<'_>, loaded: &LoadedTask, number: u64) -> Result<Reading> {
     let entries = loaded.revisions(view)?;
     let numbered = entries.iter().filter(|entry| entry.revision == number);
     let entry = numbered.min_by_key(|entry| entry.branch != view.git.branch);
     let copies = || entries.iter().map(|entry| entry.block.clone()).collect();
     let reading = entry.and_then(|entry| block::decode(&entry.block, copies).ok());
-    reading.map(|reading| reading.record).ok_or_else(|| {
+    reading.ok_or_else(|| {
         let help = match words::some_of(entries.iter().map(|entry| entry.revision), 12) {
             none if none.is_empty() => "it has no revision of this task".to_owned(),
             known => format!("it has {known}"),

@@ -45,6 +45,8 @@ mod status;
 mod tests;
 mod tree;
 mod tree_walk;
+mod versions;
+mod walked;
 mod worktree;
 
 pub use error::Error;
@@ -53,5 +55,6 @@ pub use observe::Observation;
 pub use planning::Planning;
 pub use repository::Repository;
 pub use shared::{Shared, SharedRef, Swap};
+pub use versions::{Tracked, Version, Versions};
 
 type Result<T, E = Error> = std::result::Result<T, E>;

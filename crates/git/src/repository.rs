@@ -10,6 +10,7 @@ use crate::cache::Cache;
 use crate::objects::Objects;
 use crate::planning::TreeWithFolders;
 use crate::process::Git;
+use crate::walked::Walked;
 use crate::{Error, Result};
 
 /// One checkout of a Git repository. Nothing is read until it is asked for.
@@ -21,6 +22,7 @@ pub struct Repository {
     pub(crate) cache: Option<Cache>,
     /// The first tree that was fingerprinted.
     pub(crate) first_tree: OnceLock<TreeWithFolders>,
+    pub(crate) walked: Walked,
     objects: OnceLock<Objects>,
 }
 
@@ -62,6 +64,7 @@ impl Repository {
             git_dir,
             cache: None,
             first_tree: OnceLock::new(),
+            walked: Walked::default(),
             objects: OnceLock::new(),
         }))
     }
@@ -81,6 +84,11 @@ impl Repository {
     /// The Git directory of this checkout; a linked worktree has its own.
     pub fn git_dir(&self) -> &Path {
         &self.git_dir
+    }
+
+    /// The Git directory that all worktrees of the repository share.
+    pub fn common_dir(&self) -> &Path {
+        &self.common_dir
     }
 
     /// The current branch; none when HEAD is detached.

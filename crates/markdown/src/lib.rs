@@ -28,5 +28,7 @@ pub use document::{Document, Node, Section};
 pub use lines::widen;
 pub use marks::{BlockSpan, Conflict, Marker, Marks, Stray, scan};
 pub use node_kind::NodeKind;
-pub use splice::{append_section, closed, insert_block, replace_block, without_blocks};
+pub use splice::{
+    append_section, closed, insert_block, remove_block, replace_block, without_blocks,
+};
 pub use text::{Text, UnknownEncoding};

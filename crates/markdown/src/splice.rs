@@ -44,11 +44,20 @@ pub fn replace_block(text: &str, range: Range<usize>, block: &str) -> String {
     splice(text, range, block.trim_end())
 }
 
+/// `text` without the block at `range`, or the blank line that set it apart.
+pub fn remove_block(text: &str, range: Range<usize>) -> String {
+    without(text, [range])
+}
+
 /// `text` without our blocks, the remains of broken ones, or the blank line that set each apart.
 pub fn without_blocks(text: &str) -> String {
+    without(text, marks::ours(text))
+}
+
+fn without(text: &str, ranges: impl IntoIterator<Item = Range<usize>>) -> String {
     let mut kept = String::with_capacity(text.len());
     let mut from = 0;
-    for range in marks::ours(text) {
+    for range in ranges {
         kept.push_str(&text[from.min(range.start)..range.start]);
         from = from.max(Line::starting(text, range.end).end());
         if Line::starting(text, from).is_blank()

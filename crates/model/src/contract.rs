@@ -94,6 +94,18 @@ pub struct Binding {
 #[serde(transparent)]
 pub struct CheckId(pub String);
 
+impl CheckId {
+    /// The name of the contract's term that the check is.
+    pub fn term_name(&self) -> String {
+        format!("check {self}")
+    }
+
+    /// The check's wording, given a digest of its claim and proofs. Format 1 stored that digest.
+    pub fn with_wording(&self, claim_and_proofs: Digest) -> Digest {
+        Digest::combine([Digest::of([&self.0]), claim_and_proofs])
+    }
+}
+
 impl fmt::Display for CheckId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.0)
@@ -116,7 +128,7 @@ pub struct Check {
 }
 
 impl Check {
-    /// Tells one wording of the check from another: its claim, and all that its proofs would run.
+    /// Tells one wording of the check from another: its id, its claim and all that its proofs run.
     pub fn wording(&self) -> Digest {
         let proofs = self.proofs.iter().map(|proof| match proof {
             Proof::Command(command) => Digest::of(["command", command]),
@@ -127,7 +139,9 @@ impl Check {
             ),
             Proof::Prose(text) => Digest::of_words(text),
         });
-        Digest::combine([Digest::of_words(&self.claim.text)].into_iter().chain(proofs))
+        self.id.with_wording(Digest::combine(
+            [Digest::of_words(&self.claim.text)].into_iter().chain(proofs),
+        ))
     }
 }
 

@@ -4,13 +4,26 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use strum::VariantArray as _;
 
 use crate::{Digest, Timestamp};
 
 /// What an item is. Each kind counts its own ids, and a block lists them in this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::VariantArray)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
 pub enum ItemKind {
     /// A binding architecture or construction rule.
     Constraint,
@@ -49,7 +62,9 @@ pub enum Shape {
 enum Hold {
     /// Only a recorded ending takes it away.
     Binds,
-    /// A hand edit may reword it or take it away.
+    /// Only a recorded ending takes it away, but a hand edit may reword it.
+    Lasts,
+    /// It is part of the position: it moves with the branch, and a hand edit may change it.
     Loose,
 }
 
@@ -64,7 +79,7 @@ struct Row {
 
 impl ItemKind {
     fn row(self) -> Row {
-        use Hold::{Binds, Loose};
+        use Hold::{Binds, Lasts, Loose};
 
         let row = |letter, label, flag, shape, hold| Row { letter, label, flag, shape, hold };
         match self {
@@ -73,7 +88,7 @@ impl ItemKind {
             Self::Approval => row('A', "Approval", "ask", Shape::Approval, Binds),
             Self::Blocker => row('B', "Blocker", "blocker", Shape::Blocker, Binds),
             Self::Cleanup => row('M', "Cleanup", "enabled-mcp", Shape::Plain, Binds),
-            Self::Decision => row('D', "Decision", "decision", Shape::Plain, Loose),
+            Self::Decision => row('D', "Decision", "decision", Shape::Plain, Lasts),
             Self::Runtime => row('R', "Runtime", "runtime", Shape::Runtime, Loose),
             Self::Ref => row('F', "Ref", "ref", Shape::Ref, Loose),
             Self::Check => row('C', "Check", "check", Shape::Check, Loose),
@@ -110,7 +125,12 @@ impl ItemKind {
         self.row().shape
     }
 
-    /// Whether items of this kind bind the agent, so that no hand edit can take them away.
+    /// Whether items of this kind are part of the ledger, and not of the position.
+    pub fn is_in_ledger(self) -> bool {
+        self.row().hold != Hold::Loose
+    }
+
+    /// Whether items of this kind bind the agent, so that no hand edit can change them.
     pub fn binds(self) -> bool {
         self.row().hold == Hold::Binds
     }
@@ -142,8 +162,21 @@ impl FromStr for ItemId {
     }
 }
 
+impl Serialize for ItemId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for ItemId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let id = String::deserialize(deserializer)?;
+        id.parse().map_err(|()| serde::de::Error::custom("not an item's id"))
+    }
+}
+
 /// One numbered entry of a record.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Item {
     /// Its number among the items of its kind.
     pub number: u32,
@@ -161,7 +194,8 @@ impl Item {
 }
 
 /// An item's kind, with what only that kind needs.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Detail {
     /// An item of a kind that has nothing but its text.
     Plain(ItemKind),
@@ -204,7 +238,8 @@ impl Detail {
 }
 
 /// What has been said to a request for approval.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Answer {
     /// Nothing yet.
     Pending,
@@ -225,6 +260,13 @@ pub enum Answer {
         /// Why.
         because: String,
     },
+}
+
+impl Answer {
+    /// Whether the request still holds what depends on it.
+    pub fn is_open(&self) -> bool {
+        matches!(self, Self::Pending | Self::Denied { .. })
+    }
 }
 
 /// A file or folder as it was when an approval was granted.

@@ -49,13 +49,15 @@ pub struct Ownership {
     /// The remote that steps must go through, by the name that it had where the last one was made.
     #[serde(skip_serializing_if = "is_default")]
     pub remote: Option<String>,
+    /// Others who own it just as much, by steps that neither saw the owner's nor were seen by it.
+    #[serde(skip)]
+    pub rivals: BTreeSet<String>,
 }
 
 impl Ownership {
-    /// Orders two copies of one task's ownership: a later one never has less.
-    pub fn progress(&self) -> impl Ord + use<> {
-        let ended = self.dispatched.saturating_sub(self.dispatches.len().try_into().unwrap_or(0));
-        (self.epoch, self.dispatched, ended)
+    /// What a step of ownership records: all but the dispatches, which are facts of their own.
+    pub fn step(&self) -> Self {
+        Self { dispatches: Vec::new(), dispatched: 0, rivals: BTreeSet::new(), ..self.clone() }
     }
 }
 
@@ -115,6 +117,16 @@ pub struct Dispatch {
     pub state: DispatchState,
     /// The host's own id for the agent.
     pub agent: Option<String>,
+}
+
+impl Dispatch {
+    /// The letter that starts its id.
+    pub const LETTER: char = 'W';
+
+    /// The number in the id of a dispatch.
+    pub fn number(id: &str) -> Option<u32> {
+        id.strip_prefix(Self::LETTER)?.parse().ok()
+    }
 }
 
 /// What was last known of a dispatch.

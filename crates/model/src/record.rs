@@ -7,11 +7,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    CheckId, Content, Digest, Item, ItemId, ItemKind, Ownership, Place, Run, TaskId, Timestamp,
-    is_default,
+    CheckId, Content, Detail, Digest, Ending, Fact, Item, ItemId, ItemKind, Ledger, Outline,
+    Ownership, Place, Run, TaskId, Timestamp, is_default,
 };
 
 /// The state of one task. A block holds exactly one.
+///
+/// Its position comes from one revision. The items that bind, the endings and the ownership are
+/// what its ledger shows: a command changes them here, and the write turns that into new facts.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Record {
     /// The one next action.
@@ -30,6 +33,12 @@ pub struct Record {
     pub remarks: Vec<String>,
     /// The part that no hand edit can change.
     pub facts: Facts,
+    /// What was dropped, oldest first.
+    pub ended: Vec<Ending>,
+    /// Every fact that is known.
+    pub ledger: Ledger,
+    /// For each id of an item, an ending or a dispatch, the facts behind it. The first is shown.
+    pub shown: BTreeMap<String, Vec<Digest>>,
 }
 
 impl Record {
@@ -48,14 +57,24 @@ impl Record {
         self.items.iter().filter(move |item| item.detail.kind() == kind)
     }
 
-    /// What new work under the same name inherits: the cleanup owed, the ids used, and the owner.
-    #[must_use]
-    pub fn legacy(&self) -> Self {
-        let (counters, ownership) = (self.facts.counters.clone(), self.facts.ownership.clone());
-        Self {
-            items: self.items_of(ItemKind::Cleanup).cloned().collect(),
-            facts: Facts { counters, ownership, ..Facts::default() },
-            ..Self::default()
+    /// The facts that nothing replaces behind the item, ending or dispatch `id`.
+    pub fn facts_behind(&self, id: &str) -> impl Iterator<Item = &Fact> + use<'_> {
+        self.shown.get(id).into_iter().flatten().filter_map(|fact| self.ledger.fact(*fact))
+    }
+
+    /// What tells this work from other work of the same name.
+    pub fn outline(&self) -> Outline {
+        let baseline = self.facts.baseline.as_ref();
+        let git = baseline.and_then(|baseline| baseline.git.as_ref());
+        Outline {
+            objective: baseline.and_then(|it| it.terms.get(Baseline::OBJECTIVE).copied()),
+            head: git.and_then(|git| git.content.head.clone()),
+            branch: git.and_then(|git| git.branch.clone()),
+            is_done: self.facts.done.is_some(),
+            is_waiting: self.items.iter().any(|item| match &item.detail {
+                Detail::Approval(answer) => answer.is_open(),
+                detail => detail.kind() == ItemKind::Blocker,
+            }),
         }
     }
 
@@ -109,7 +128,7 @@ pub struct Facts {
     /// Set when the task is finished.
     #[serde(skip_serializing_if = "is_default")]
     pub done: Option<Completion>,
-    /// The file that the record has moved to. What is left here is only a pointer.
+    /// Format 1 only: the file that the record has moved to. What is left here is a pointer.
     #[serde(skip_serializing_if = "is_default")]
     pub moved_to: Option<String>,
 }
@@ -154,6 +173,11 @@ pub struct Baseline {
     /// The frozen route's snapshot.
     #[serde(default, skip_serializing_if = "is_default")]
     pub route: Option<Digest>,
+}
+
+impl Baseline {
+    /// The name of the term that is the objective.
+    pub const OBJECTIVE: &str = "objective";
 }
 
 /// The checkout that a checkpoint saw.
@@ -229,7 +253,7 @@ impl fmt::Display for Selection {
 }
 
 /// Where a record stands in its history. Branches and clones each count, so numbers repeat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Revision {
     /// Its number, from 1.
     pub number: u64,
@@ -240,16 +264,37 @@ pub struct Revision {
 }
 
 /// A record as read back from a block.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Reading {
-    /// What stands: the sealed record, with the hand edits that are allowed.
+    /// The name of the task that it was written for.
+    pub task: String,
+    /// The position and the items as the block has them, with the hand edits that are allowed.
     pub record: Record,
+    /// The facts that it seals.
+    pub ledger: Ledger,
+    /// The facts that were typed into it. They count from the working file alone.
+    pub typed: Ledger,
+    /// The fact that each item's line spells.
+    pub spelled: BTreeMap<ItemId, Digest>,
     /// Which revision it is.
     pub revision: Revision,
     /// What somebody did to the block by hand.
     pub edits: HandEdits,
     /// The line of each item, counted from the block's first line as 0.
     pub lines: BTreeMap<ItemId, usize>,
+}
+
+impl Reading {
+    /// Whether the block is in format 1.
+    pub fn is_format_1(&self) -> bool {
+        self.ledger.ids.contains(&Ledger::format_1_id())
+    }
+
+    /// The identity of the item that the block calls `id`.
+    pub fn subject_of(&self, id: ItemId) -> Option<Digest> {
+        let fact = *self.spelled.get(&id)?;
+        Some(self.ledger.fact(fact).or(self.typed.fact(fact))?.subject)
+    }
 }
 
 /// What somebody did to a block by hand.
@@ -261,6 +306,8 @@ pub struct HandEdits {
     pub loosened: Vec<String>,
     /// The approvals that were typed as granted.
     pub grants: BTreeSet<ItemId>,
+    /// The items whose endings were typed or reworded.
+    pub endings: BTreeSet<ItemId>,
     /// The checks that an edited line calls passed.
     pub passes: BTreeSet<CheckId>,
 }

@@ -44,6 +44,8 @@ pub struct Recovery {
     pub limits: Vec<ItemReport>,
     /// What is settled, and not to be asked again.
     pub decisions: Vec<ItemReport>,
+    /// What was dropped and why, oldest first.
+    pub ended: Vec<Ended>,
     /// Servers, jobs and processes as last seen.
     pub runtime: Vec<Runtime>,
     /// Pull requests, artifacts and boundaries of ownership.
@@ -163,6 +165,17 @@ pub struct ItemReport {
     /// What the cited project decisions say.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub cites: Vec<Cited>,
+}
+
+/// An item that was dropped.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Ended {
+    /// The id that it had.
+    pub id: String,
+    /// The start of its text.
+    pub text: String,
+    /// Why it was dropped.
+    pub because: String,
 }
 
 /// A server, job or process. It may have ended since.

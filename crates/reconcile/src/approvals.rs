@@ -1,7 +1,7 @@
 //! Where approvals and blockers stand. Git proves code state, never approval.
 
 use wtk_model::report::{Approval, ApprovalStatus, Blocker, RECEIPT};
-use wtk_model::{Answer, Cover, Detail, Digest, Item, ReceiptCover, words};
+use wtk_model::{Answer, Cover, Detail, Digest, Item, ReceiptCover, Says, words};
 
 use crate::TaskState;
 use crate::terms::{digests, terms};
@@ -13,10 +13,29 @@ impl TaskState<'_> {
     /// The contract's receipt and the record's approvals.
     pub(crate) fn approvals(&self) -> Vec<Approval> {
         let asked = self.record.items.iter().filter_map(|item| match &item.detail {
-            Detail::Approval(answer) => Some(self.approval(item, answer)),
+            Detail::Approval(answer) => Some(self.approval(item, self.best_grant(item, answer))),
             _ => None,
         });
         self.receipt().into_iter().chain(asked).collect()
+    }
+
+    /// Of two grants that did not see each other, one that still holds is enough.
+    fn best_grant<'a>(&'a self, item: &Item, shown: &'a Answer) -> &'a Answer {
+        let holds = |answer: &&Answer| match answer {
+            Answer::Granted { covers, .. } => covers.iter().all(|cover| self.still_holds(cover)),
+            _ => false,
+        };
+        if !matches!(shown, Answer::Granted { .. }) || holds(&shown) {
+            return shown;
+        }
+        let mut others =
+            self.record.facts_behind(&item.id().to_string()).skip(1).filter_map(|fact| match &fact
+                .says
+            {
+                Says::Item(Item { detail: Detail::Approval(answer), .. }) => Some(answer),
+                _ => None,
+            });
+        others.find(holds).unwrap_or(shown)
     }
 
     fn approval(&self, item: &Item, answer: &Answer) -> Approval {

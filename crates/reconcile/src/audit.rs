@@ -3,15 +3,25 @@
 use wtk_model::report::Recovery;
 use wtk_model::{CheckId, Effect, Finding, FindingCode, TaskCommand};
 
-use crate::TaskState;
+use crate::{BlockState, Origin, TaskState};
 
 impl TaskState<'_> {
-    /// The faults of the block itself: damage, and hand edits that try to loosen it.
+    /// The faults of the block itself: damage, hand edits that try to loosen it, and the loss of
+    /// something that a commit had.
     pub fn block_faults(&self, recovery: &Recovery) -> Vec<Finding> {
         let found = self.block_state().into_iter().chain(self.hand_edits(&recovery.checks));
-        found
+        let mut faults: Vec<Finding> = found
             .filter(|it| matches!(it.code, FindingCode::BlockDamaged | FindingCode::BindingEdited))
-            .collect()
+            .collect();
+
+        let block = self.context.block;
+        // Tidying away the block of a finished task loses nothing.
+        let is_tidied = recovery.finished.is_some() && block.state == BlockState::Gone;
+        if !is_tidied && !matches!(block.state, BlockState::Damaged(_)) {
+            let lost = block.lacks.iter().filter(|lack| matches!(lack.origin, Origin::Commit(_)));
+            faults.extend(self.block_incomplete(&lost.collect::<Vec<_>>()));
+        }
+        faults
     }
 
     /// Why the `wanted` checks are not all passed, and whether some check could not be read.
@@ -33,6 +43,7 @@ impl TaskState<'_> {
         // The token is for a successor who has recovered, and not for a log of CI.
         let offers =
             self.ownership_findings().into_iter().filter(|it| it.code == FindingCode::TransferOpen);
+        findings.extend(self.ownership_conflict());
         findings
             .extend(offers.map(|it| Finding { repair: self.repair(TaskCommand::Recover), ..it }));
         findings.extend(recovery.dispatches.iter().map(|dispatch| {

@@ -7,11 +7,12 @@ use std::fmt::Display;
 use wtk_model::report::{ChosenBy, FrozenRoute};
 use wtk_model::{
     Caller, Check, CheckId, Checkout, Commit, Contract, Decision, Detail, Digest, ErrorCode,
-    Fingerprint, HandEdits, ItemId, Movement, Notes, ObjectId, Proof, Record, Repair, RepoPath,
-    Revision, Source, Statement, Task, TaskCommand, words,
+    Fingerprint, HandEdits, ItemId, Movement, Notes, ObjectId, Ownership, Proof, Record, Repair,
+    RepoPath, Revision, Source, Statement, Task, TaskCommand, words,
 };
 
-use crate::Refusal;
+use crate::ledger::renumbered;
+use crate::{Lack, Refusal};
 
 /// All that is known about a task, apart from its record.
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +60,18 @@ pub struct Block {
     pub line: usize,
     /// The line of each item, counted from there.
     pub lines: BTreeMap<ItemId, usize>,
+    /// What the task has and it does not.
+    pub lacks: Vec<Lack>,
+    /// The granted approvals whose grants it does not have.
+    pub grants_elsewhere: Vec<ItemId>,
+    /// Whether it still has a former name of the task.
+    pub is_renamed: bool,
+    /// After a conflict, what came from each side, a sentence each.
+    pub sides: Vec<String>,
+    /// The ownership without what only a refusal of the remote has told.
+    pub own_ownership: Ownership,
+    /// The other copies of the record that had to be passed over, a phrase each.
+    pub unreadable: Vec<String>,
 }
 
 /// Whether a block is there, and whole.
@@ -69,9 +82,9 @@ pub enum BlockState {
     Absent,
     /// It is there.
     Present,
-    /// It is gone. The record comes from the journal.
+    /// It is gone. The position comes from a journal or from history.
     Gone,
-    /// It has this older revision. The record comes from the journal.
+    /// It has this older revision. The position comes from a journal.
     Behind(u64),
     /// It cannot be trusted. The record, if any, is the last one that can.
     Damaged(Damage),
@@ -147,7 +160,7 @@ pub enum Kept {
     OutsideCheckout,
 }
 
-/// One record in one situation.
+/// One record in its context.
 #[derive(Clone, Debug)]
 pub struct TaskState<'a> {
     pub(crate) context: TaskContext<'a>,
@@ -156,7 +169,7 @@ pub struct TaskState<'a> {
 }
 
 impl<'a> TaskContext<'a> {
-    /// Puts `record` in this situation.
+    /// Puts `record` in this context.
     pub fn with(self, record: &'a Record) -> TaskState<'a> {
         let mut contract = Cow::Borrowed(self.contract);
         if let (None, Some(text)) = (&contract.objective, &record.objective) {
@@ -229,12 +242,32 @@ impl TaskState<'_> {
         id: &str,
         known: impl IntoIterator<Item = impl Display>,
     ) -> Refusal {
+        if let (ErrorCode::UnknownId, Some(refusal)) = (code, self.renumbered(id)) {
+            return refusal;
+        }
         let help = match words::some_of(known, 30) {
             known if known.is_empty() => "it has none".to_owned(),
             known => format!("it has {known}"),
         };
         let (task, id) = (&self.context.task.id.name, words::clip(id, 60));
         Refusal::new(code, format!("{task} has no {noun} {id}"), help)
+    }
+
+    /// The refusal of an id that was given out twice, or to the same text as another.
+    pub(crate) fn renumbered(&self, id: &str) -> Option<Refusal> {
+        let now = renumbered(self.record, id);
+        if now.is_empty() || self.record.shown.contains_key(id) {
+            return None;
+        }
+        let describe = |id: &&str| {
+            let item = id.parse().ok().and_then(|id| self.record.item(id)).map(|it| &it.text);
+            let mut dispatches = self.record.facts.ownership.dispatches.iter();
+            let text = item.or(dispatches.find(|it| it.id == *id).map(|it| &it.work));
+            format!("{id} ({})", text.map_or("ended".into(), |text| words::clip(text, 80)))
+        };
+        let now = words::joined(now.iter().map(describe), " and ");
+        let message = format!("{id} was renumbered when records were joined: it is now {now}");
+        Some(Refusal::new(ErrorCode::UnknownId, message, "use the id that `recover` shows"))
     }
 
     /// A path of the checkout as the project sees it.

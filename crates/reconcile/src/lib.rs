@@ -1,9 +1,10 @@
 //! The rules. Each is a function from typed facts to an answer, and the same facts always give the
 //! same answer.
 //!
-//! A [`TaskState`] is one record in one [`TaskContext`]. [`TaskState::recovery`] compares them and gives the
-//! verdict; [`checkpoint()`], [`approve()`] and [`ownership::record_step`] give the record that a
-//! command would leave, or a [`Refusal`]. [`choose`] picks the task when none is named.
+//! [`resolve()`] turns every copy of a record into the one that stands, and a [`TaskState`] is that
+//! record in its [`TaskContext`]. [`TaskState::recovery`] compares the two and gives the verdict;
+//! [`checkpoint()`], [`approve()`] and [`ownership::record_step`] give the record that a command
+//! would leave, or a [`Refusal`]. [`choose`] picks the task when none is named.
 //!
 //! Must not know: Markdown, how Git is run, the file system, the clock, or how anything is printed.
 
@@ -17,6 +18,7 @@ mod context;
 mod findings;
 #[cfg(test)]
 mod fixture;
+mod ledger;
 mod masking;
 pub mod ownership;
 mod project_record;
@@ -24,6 +26,7 @@ mod proving;
 mod recovery;
 mod refusal;
 pub mod reminders;
+mod resolve;
 mod restore;
 mod results;
 mod terms;
@@ -36,11 +39,18 @@ pub use context::{
     Block, BlockState, Damage, Kept, Missing, Observed, ReportBasis, RouteFacts, TaskContext,
     TaskState,
 };
-pub use masking::mask_hand_edits;
+pub use ledger::{
+    Format1Revision, endings_in_commit, record_changes, replay_format_1, show_ledger, showing,
+    start_afresh,
+};
 pub use project_record::binding_on_others;
 pub use proving::{CheckSelection, Plan, PlannedCommand, Ran};
 pub use refusal::Refusal;
-pub use restore::{absorb, keep_displaced, keep_later_facts, restore, withhold_grants};
+pub use resolve::{
+    Copies, Identity, InFile, Lack, LedgerCopy, Lineage, Link, Origin, Resolved, RevisionCopy,
+    resolve,
+};
+pub use restore::{restore, withhold_grants};
 pub use results::{Earned, record_results};
 pub use terms::{Term, terms};
 pub use text::{Many, clean};

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use wtk_model::report::Recovery;
-use wtk_model::{Approach, Detail, Item, Record};
+use wtk_model::{Approach, Detail, Item, Ledger, Record};
 
 /// Masks every text of `recovery` that can come from a file or a commit.
 pub(crate) fn mask_credentials(recovery: &mut Recovery) {
@@ -19,6 +19,7 @@ pub(crate) fn mask_credentials(recovery: &mut Recovery) {
         constraints,
         limits,
         decisions,
+        ended,
         runtime,
         refs,
         approvals,
@@ -50,6 +51,7 @@ pub(crate) fn mask_credentials(recovery: &mut Recovery) {
     mask(&mut approach.review);
     mask([objective, noted_next, noted_blockers].into_iter().flatten().map(|it| &mut it.text));
     mask(next.iter_mut().map(|it| &mut it.text));
+    mask(ended.iter_mut().flat_map(|it| [&mut it.text, &mut it.because]));
     mask(runtime.iter_mut().map(|it| &mut it.text));
     mask(refs.iter_mut().map(|it| &mut it.text));
     mask(blockers.iter_mut().flat_map(|it| [&mut it.text, &mut it.until]));
@@ -72,7 +74,7 @@ pub(crate) fn mask_credentials(recovery: &mut Recovery) {
 }
 
 /// Masks what a hand edit may have typed into `record`, so that no later revision keeps it.
-pub fn mask_hand_edits(record: &mut Record) {
+pub(crate) fn mask_hand_edits(record: &mut Record) {
     let Record { next, phase, objective, items, approach, remarks, .. } = record;
     let Approach { complexity, risk, topology, review } = approach;
     mask([next, phase, objective, complexity, risk, topology, review].into_iter().flatten());
@@ -83,6 +85,11 @@ pub fn mask_hand_edits(record: &mut Record) {
             mask([until]);
         }
     }
+}
+
+/// Masks the facts of a copy, which anybody may have written.
+pub(crate) fn mask_ledger(ledger: &mut Ledger) {
+    mask(ledger.texts_mut());
 }
 
 fn mask<'a>(texts: impl IntoIterator<Item = &'a mut String>) {

@@ -51,17 +51,18 @@ pub fn require_open(ownership: &Ownership, caller: &Caller) -> Result<(), Refusa
     ))
 }
 
-/// Takes `step` from `ownership`, which is the record's own or the newer one that a remote has.
-fn take_step(
-    task_state: &TaskState<'_>,
-    ownership: &Ownership,
-    step: &Step,
-    at: Timestamp,
-) -> Result<Ownership, Refusal> {
+/// The ownership that `step` leads to.
+fn take_step(task_state: &TaskState<'_>, step: &Step, at: Timestamp) -> Result<Ownership, Refusal> {
+    let ownership = &task_state.record.facts.ownership;
     let caller = task_state.context.caller;
     let name = require_name(caller)?;
     if let Step::Offer { slices, .. } = step {
         slices.iter().try_for_each(|slice| task_state.slice(slice).map(drop))?;
+    }
+    if let Step::Update { id, .. } = step
+        && let Some(refusal) = task_state.renumbered(id)
+    {
+        return Err(refusal);
     }
     let (content, slices) = (task_state.on_offer(), &task_state.contract.slices[..]);
     let next = advance(ownership, step, &Moment { caller, name, at, content, slices })?;

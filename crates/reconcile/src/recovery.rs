@@ -5,12 +5,11 @@ use std::collections::HashSet;
 
 use wtk_model::report::{self, Cited, Recovery, TaskRef};
 use wtk_model::{
-    Approach, CheckStatus, Content, Decision, DecisionStatus, Detail, Digest, Effect, FindingCode,
-    Item, ItemKind, Place, Selection, Statement, Verdict, cited_decisions, words,
+    Answer, Approach, CheckStatus, Content, Decision, DecisionStatus, Detail, Effect, Ending,
+    FindingCode, Item, ItemKind, Place, Selection, Statement, Verdict, cited_decisions, words,
 };
 
 use crate::masking::mask_credentials;
-use crate::terms::OBJECTIVE;
 use crate::{BlockState, TaskState};
 
 impl TaskState<'_> {
@@ -55,18 +54,6 @@ impl TaskState<'_> {
         }
     }
 
-    /// Whether the record is the journal's memory of a finished task that had this name: the files
-    /// have no block, and another objective.
-    pub fn is_of_a_namesake(&self) -> bool {
-        let facts = &self.record.facts;
-        let (Some(then), Some(now)) = (&facts.baseline, &self.context.contract.objective) else {
-            return false;
-        };
-        facts.done.is_some()
-            && self.context.block.state == BlockState::Gone
-            && then.terms.get(OBJECTIVE).is_some_and(|it| *it != Digest::of_words(&now.text))
-    }
-
     /// All that the record and the files say, before any judgement of the next action.
     fn describe(&self) -> Recovery {
         let (context, record, notes) = (&self.context, self.record, self.context.notes);
@@ -82,6 +69,7 @@ impl TaskState<'_> {
             constraints: self.entries(ItemKind::Constraint, &self.contract.constraints),
             limits: self.entries(ItemKind::Limit, &[]),
             decisions: self.entries(ItemKind::Decision, &notes.decisions),
+            ended: self.ended(),
             approvals: self.approvals(),
             blockers: self.blockers(),
             checks: self.checks(),
@@ -137,6 +125,21 @@ impl TaskState<'_> {
             independent_of: conditions.independent_of.keys().cloned().collect(),
             held_by,
         })
+    }
+
+    /// What was dropped, oldest first. A request that was dropped stays among the approvals too.
+    fn ended(&self) -> Vec<report::Ended> {
+        let withdrawn = self.record.items.iter().filter_map(|item| match &item.detail {
+            Detail::Approval(Answer::Withdrawn { because }) => Some(Ending::of(item, because)),
+            _ => None,
+        });
+        let mut ended: Vec<Ending> = self.record.ended.iter().cloned().chain(withdrawn).collect();
+        ended.sort_by_cached_key(|it| {
+            self.record.facts_behind(&it.id.to_string()).next().map(|it| it.clock)
+        });
+        let report =
+            |Ending { id, text, because }| report::Ended { id: id.to_string(), text, because };
+        ended.into_iter().map(report).collect()
     }
 
     /// The project decision with this id.

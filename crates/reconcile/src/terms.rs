@@ -2,10 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use wtk_model::{Contract, Digest, Proof, Statement};
-
-/// The name of the term that is the objective.
-pub(crate) const OBJECTIVE: &str = "objective";
+use wtk_model::{Baseline, Contract, Digest, Proof, Statement};
 
 /// An objective, criterion, constraint or check.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,7 +40,8 @@ pub fn terms(contract: &Contract) -> Vec<Term<'_>> {
         let name = if *uses == 1 { name } else { format!("{name} #{uses}") };
         terms.push(Term { name, digest, statement, proofs });
     };
-    let stated = contract.objective.iter().map(|objective| (OBJECTIVE.to_owned(), objective));
+    let stated =
+        contract.objective.iter().map(|objective| (Baseline::OBJECTIVE.to_owned(), objective));
     let criteria =
         contract.criteria.iter().map(|it| (format!("criterion {}", it.id), &it.statement));
     let constraints = contract.constraints.iter().map(|it| ("constraint".to_owned(), it));
@@ -54,8 +52,7 @@ pub fn terms(contract: &Contract) -> Vec<Term<'_>> {
         add(name, statement, Digest::of_words(&statement.text), &[][..]);
     }
     for check in &contract.checks {
-        let digest = Digest::combine([Digest::of([&check.id.0]), check.wording()]);
-        add(format!("check {}", check.id), &check.claim, digest, &check.proofs);
+        add(check.id.term_name(), &check.claim, check.wording(), &check.proofs);
     }
     terms
 }

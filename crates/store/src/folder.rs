@@ -12,8 +12,8 @@ use crate::error::if_present;
 use crate::file::{make_folder_of, regular};
 use crate::{Access, Error, confine, read_limited, write_atomically, write_unsynced};
 
-/// The version of every JSON document and journal line that the store writes.
-pub(crate) const VERSION: u64 = 1;
+/// The version of every JSON document that the store writes. Journals have their own.
+const VERSION: u64 = 1;
 
 const DAY: Duration = Duration::from_hours(24);
 /// How long a file that is of use only for a while outlives its last write.
@@ -28,22 +28,26 @@ pub(crate) struct Versioned<T> {
 }
 
 /// Writes `value` as one line of JSON that starts with the format version.
-pub(crate) fn to_json(value: &impl Serialize) -> Vec<u8> {
-    let mut json = serde_json::to_vec(&Versioned { v: VERSION, value })
+pub(crate) fn to_json(value: &impl Serialize, version: u64) -> Vec<u8> {
+    let mut json = serde_json::to_vec(&Versioned { v: version, value })
         .expect("stored values are structs with string keys");
     json.push(b'\n');
     json
 }
 
-/// Reads what [`to_json`] wrote. Damaged bytes give nothing; a newer version is refused.
-pub(crate) fn from_json<T: DeserializeOwned>(json: &[u8], path: &Path) -> Result<Option<T>, Error> {
+/// Reads what [`to_json`] wrote. Damaged bytes give nothing; a version above `known` is refused.
+pub(crate) fn from_json<T: DeserializeOwned>(
+    json: &[u8],
+    path: &Path,
+    known: u64,
+) -> Result<Option<T>, Error> {
     #[derive(Deserialize)]
     struct Version {
         v: u64,
     }
-    if !json.starts_with(b"{\"v\":1,")
+    if !json.starts_with(format!("{{\"v\":{known},").as_bytes())
         && let Ok(Version { v }) = serde_json::from_slice(json)
-        && v > VERSION
+        && v > known
     {
         return Err(Error::Newer { path: path.to_owned(), version: v });
     }
@@ -77,6 +81,16 @@ impl Store {
         Self { root: root.to_owned(), folder: root.join(Self::FOLDER) }
     }
 
+    /// The store inside the Git directory `git_dir`. That in the common one is the mirror.
+    pub fn in_git_dir(git_dir: &Path) -> Self {
+        Self { root: git_dir.to_owned(), folder: git_dir.join("wtk-handoff") }
+    }
+
+    /// The folder that it is in.
+    pub(crate) fn root(&self) -> &Path {
+        &self.root
+    }
+
     /// Whether anything was ever stored.
     pub fn exists(&self) -> bool {
         self.folder.is_dir()
@@ -101,7 +115,8 @@ impl Store {
         let path = self.path(name);
         let real = confine(&self.root, &path)?;
         let root = self.root.canonicalize().map_err(Error::io("find", &self.root))?;
-        if real.starts_with(root.join(Self::FOLDER)) { Ok(real) } else { Err(Error::Escapes(path)) }
+        let folder = root.join(self.folder.file_name().unwrap_or_default());
+        if real.starts_with(folder) { Ok(real) } else { Err(Error::Escapes(path)) }
     }
 
     /// Creates `folder` for its owner alone, and has Git ignore all that is in it.
@@ -129,7 +144,7 @@ impl Store {
     /// Reads the document `name`; nothing if it is absent or damaged.
     pub fn load<T: DeserializeOwned>(&self, name: impl AsRef<Path>) -> Result<Option<T>, Error> {
         let path = self.path(name);
-        read(&path)?.map_or(Ok(None), |json| from_json(&json, &path))
+        read(&path)?.map_or(Ok(None), |json| from_json(&json, &path, VERSION))
     }
 
     /// Replaces the document `name` in one step, unless a newer program wrote it.
@@ -137,7 +152,7 @@ impl Store {
     /// `value` must be a struct or a map: it is stored with the format version beside its fields.
     pub fn save(&self, name: impl AsRef<Path>, value: &impl Serialize) -> Result<(), Error> {
         self.load::<serde::de::IgnoredAny>(&name)?;
-        write_atomically(&self.prepare(name)?, &to_json(value), Access::Private)
+        write_atomically(&self.prepare(name)?, &to_json(value, VERSION), Access::Private)
     }
 
     /// Like [`Store::save`] with no sync, for a document whose loss costs only some detail.
@@ -146,7 +161,7 @@ impl Store {
         name: impl AsRef<Path>,
         value: &impl Serialize,
     ) -> Result<(), Error> {
-        let (path, json) = (self.path(&name), to_json(value));
+        let (path, json) = (self.path(&name), to_json(value, VERSION));
         // Writing it again now and then keeps it from being pruned.
         if read(&path)?.is_some_and(|stored| stored == json) && !is_older(&path, DAY) {
             return Ok(());

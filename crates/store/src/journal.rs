@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use strum::VariantArray as _;
-use wtk_model::{Digest, Layout, TaskId, Timestamp};
+use wtk_model::{Digest, KeptLedger, Layout, Run, TaskId, Timestamp};
 use wtk_platform::file::read_exact_at;
 
 use crate::error::if_present;
@@ -18,10 +18,13 @@ use crate::folder::{from_json, to_json};
 use crate::tail::LinesBackward;
 use crate::{Access, Error, Store};
 
+/// The version of the lines that this program writes.
+const VERSION: u64 = 2;
+
 const SUFFIX: &str = ".jsonl";
 
 /// One revision of a task's record.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct JournalEntry {
     /// The revision's id.
     pub id: Digest,
@@ -33,6 +36,9 @@ pub struct JournalEntry {
     pub at: Timestamp,
     /// The branch that was checked out.
     pub branch: Option<String>,
+    /// The id of the checkout that wrote it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checkout: Option<Digest>,
     /// The name that the writer gave.
     pub by: Option<String>,
     /// The command that wrote it.
@@ -44,22 +50,55 @@ pub struct JournalEntry {
     /// The text that it overwrote, when no earlier entry has that text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replaced: Option<String>,
+    /// All its results, of which the block has only the last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub runs: Vec<Run>,
+    /// The facts that count on every branch from here on; none if it was only found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kept: Option<KeptLedger>,
+    /// Whether its line is in format 1, which keeps no facts.
+    #[serde(skip)]
+    pub is_format_1: bool,
 }
 
-#[derive(Serialize, Deserialize)]
+impl JournalEntry {
+    /// The command of a revision that came through Git.
+    pub const FOUND: &str = "found";
+}
+
+#[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Event {
     Intent(Box<JournalEntry>),
     Done(Digest),
     Compaction(Timestamp),
+    Noted(Box<KeptLedger>),
+    Mirrored(bool),
 }
 
-/// A line of the journal: the format version, and one event under its name.
-#[derive(Deserialize)]
+/// A line of the journal: the format version, and one event under its name. A line that cannot be
+/// read has neither.
+#[derive(Default, Deserialize)]
 struct Line {
+    v: Option<u64>,
     intent: Option<Box<JournalEntry>>,
     done: Option<Digest>,
     compaction: Option<Timestamp>,
+    noted: Option<Box<KeptLedger>>,
+    mirrored: Option<bool>,
+}
+
+/// Something that a journal tells.
+#[derive(Debug)]
+pub enum Past {
+    /// A revision that reached the user's file.
+    Revision(Box<JournalEntry>),
+    /// Facts that no revision has: what a remote said, or the task's new name.
+    Noted(Box<KeptLedger>),
+    /// The mirror has all that comes before.
+    Mirrored,
+    /// A line that cannot be read.
+    Garbled,
 }
 
 /// A task's journal as it was when opened.
@@ -114,21 +153,47 @@ impl Journal {
     /// only if it is that one.
     pub fn revisions(
         &self,
-        mut on_disk: Option<Digest>,
+        on_disk: Option<Digest>,
     ) -> impl Iterator<Item = Result<JournalEntry, Error>> {
+        self.past(on_disk).filter_map(|past| match past {
+            Ok(Past::Revision(entry)) => Some(Ok(*entry)),
+            Ok(_) => None,
+            Err(error) => Some(Err(error)),
+        })
+    }
+
+    /// Like [`Journal::revisions`], with all else that bears on the task's facts.
+    pub fn past(&self, mut on_disk: Option<Digest>) -> impl Iterator<Item = Result<Past, Error>> {
         let mut completed = None;
         self.lines().filter_map(move |line| match line {
-            Ok(Line { intent: Some(entry), .. }) => {
+            Ok(Line { v, intent: Some(mut entry), .. }) => {
                 // A write that starts over may intend the same revision twice.
                 let counts = [completed.take(), on_disk.take_if(|id| *id == entry.id)];
-                counts.contains(&Some(entry.id)).then_some(Ok(*entry))
+                if !counts.contains(&Some(entry.id)) {
+                    return None;
+                }
+                entry.is_format_1 = v == Some(1);
+                Some(Ok(Past::Revision(entry)))
             }
+            Ok(Line { noted: Some(kept), .. }) => Some(Ok(Past::Noted(kept))),
+            Ok(Line { mirrored: Some(_), .. }) => Some(Ok(Past::Mirrored)),
+            Ok(Line { v: None, .. }) => Some(Ok(Past::Garbled)),
             Ok(Line { done, .. }) => {
                 completed = done.or(completed);
                 None
             }
             Err(error) => Some(Err(error)),
         })
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// How many bytes it had when it was opened.
+    pub fn size(&self) -> u64 {
+        self.opened.as_ref().map_or(0, |(_, length)| *length)
     }
 
     /// When the host said that it was about to compact, newest first.
@@ -150,12 +215,13 @@ impl Journal {
 
     fn lines(&self) -> impl Iterator<Item = Result<Line, Error>> {
         let lines = self.opened.iter().flat_map(|(file, length)| LinesBackward::new(file, *length));
-        lines.filter_map(|line| {
-            let line = line.map_err(Error::io("read", &self.path));
-            line.and_then(|json| from_json(&json, &self.path)).transpose()
+        lines.map(|line| {
+            let json = line.map_err(Error::io("read", &self.path))?;
+            Ok(from_json(&json, &self.path, VERSION)?.unwrap_or_default())
         })
     }
 
+    /// The writing end of the journal with this one's name in `store`.
     pub(crate) fn appender(&self, store: &Store) -> Result<Appender, Error> {
         let path = store.prepare(&self.name)?;
         let mut options = Access::Private.open_options();
@@ -180,7 +246,7 @@ impl Appender {
             }
             // A line that was cut short must not swallow this one.
             let mut line = if last == [b'\n'] { Vec::new() } else { vec![b'\n'] };
-            line.extend(to_json(event));
+            line.extend(to_json(event, VERSION));
             self.file.write_all(&line)
         };
         append().map_err(Error::io("write", &self.path))

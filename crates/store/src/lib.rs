@@ -1,4 +1,4 @@
-//! Keeps bytes safe: the private folder, its one lock, atomic writes and the journal.
+//! Keeps bytes safe: the private folder, the locks, atomic writes, the journal and its mirror.
 //!
 //! [`Store`] is `.wtk-handoff/` at a checkout's root. [`Lock::commit`] is the write protocol: it
 //! journals the intent, stages and syncs the new file, looks once more at the old one, renames,
@@ -12,11 +12,12 @@ mod file;
 mod folder;
 mod journal;
 mod lock;
+mod mirror;
 mod tail;
 
 pub use error::Error;
 pub use file::{UserFile, confine, read_limited, write_atomically, write_unsynced};
 pub use folder::Store;
-pub use journal::{Journal, JournalEntry};
+pub use journal::{Journal, JournalEntry, Past};
 pub use lock::{Lock, Saved};
 pub use wtk_platform::permissions::Access;

@@ -1,11 +1,11 @@
-//! The checkout's one lock, and the writes that need it.
+//! The locks, and the writes that need them.
 
 use std::fs::{self, File, TryLockError};
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use wtk_model::{Digest, Timestamp};
+use wtk_model::{Digest, KeptLedger, Timestamp};
 use wtk_platform::file::inode;
 
 use crate::error::if_present;
@@ -18,8 +18,9 @@ const RETRY_AFTER: Duration = Duration::from_millis(2);
 /// The right to write. The kernel holds it, so a killed writer leaves nothing to clear.
 #[derive(Debug)]
 pub struct Lock<'a> {
-    store: &'a Store,
-    _held: File,
+    pub(crate) store: &'a Store,
+    _checkout: File,
+    _repository: Option<File>,
 }
 
 /// How a write to a user's file ended.
@@ -33,22 +34,47 @@ pub enum Saved {
 }
 
 impl Store {
-    /// Takes the lock, waiting at most `patience` for another writer to finish.
+    /// Takes the checkout's lock, waiting at most `patience` for another writer to finish.
     pub fn lock(&self, patience: Duration) -> Result<Lock<'_>, Error> {
+        self.lock_with(None, patience)
+    }
+
+    /// Takes the lock of the repository that has `mirror`, and then the checkout's. Nobody takes
+    /// them in the other order.
+    pub fn lock_with(&self, mirror: Option<&Self>, patience: Duration) -> Result<Lock<'_>, Error> {
+        let deadline = Instant::now() + patience;
+        // The common Git directory itself is locked, which works where it is mounted read-only.
+        let repository = mirror.map(|mirror| {
+            let folder = File::open(mirror.root()).map_err(Error::io("lock", mirror.root()))?;
+            acquire(folder, mirror.root(), deadline)
+        });
+        let repository = match repository {
+            Some(Err(busy @ Error::Busy(_))) => return Err(busy),
+            // Some network file systems cannot lock a folder.
+            other => other.and_then(Result::ok),
+        };
+
         // Saving renames a new file over the user's, so a lock on that file would stay with the
         // old one and let a second writer in.
         let path = self.prepare("lock")?;
         let mut options = Access::Private.open_options();
         options.append(true).create(true);
         let file = options.open(&path).map_err(Error::io("create", &path))?;
-        let deadline = Instant::now() + patience;
-        loop {
-            match file.try_lock() {
-                Ok(()) => return Ok(Lock { store: self, _held: file }),
-                Err(TryLockError::Error(cause)) => return Err(Error::io("lock", &path)(cause)),
-                Err(_) if Instant::now() >= deadline => return Err(Error::Busy(path)),
-                Err(TryLockError::WouldBlock) => std::thread::sleep(RETRY_AFTER),
-            }
+        Ok(Lock {
+            store: self,
+            _checkout: acquire(file, &path, deadline)?,
+            _repository: repository,
+        })
+    }
+}
+
+fn acquire(file: File, path: &Path, deadline: Instant) -> Result<File, Error> {
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(file),
+            Err(TryLockError::Error(cause)) => return Err(Error::io("lock", path)(cause)),
+            Err(_) if Instant::now() >= deadline => return Err(Error::Busy(path.to_owned())),
+            Err(TryLockError::WouldBlock) => std::thread::sleep(RETRY_AFTER),
         }
     }
 }
@@ -117,6 +143,11 @@ impl Lock<'_> {
         let staged = self.stage(file, bytes)?;
         staged.sync()?;
         staged.install(file, bytes)
+    }
+
+    /// Journals facts that no revision has.
+    pub fn note_ledger(&self, journal: &Journal, kept: KeptLedger) -> Result<(), Error> {
+        journal.appender(self.store)?.append(&Event::Noted(kept.into()))
     }
 
     /// Journals that the host is about to compact the agent's context.
@@ -196,18 +227,7 @@ mod tests {
     use super::*;
 
     fn entry(revision: u64) -> JournalEntry {
-        JournalEntry {
-            id: Digest::of([revision.to_string()]),
-            parent: None,
-            revision,
-            at: Timestamp::UNIX_EPOCH,
-            branch: None,
-            by: None,
-            command: "checkpoint".into(),
-            changes: Vec::new(),
-            block: String::new(),
-            replaced: None,
-        }
+        JournalEntry { id: Digest::of([revision.to_string()]), revision, ..JournalEntry::default() }
     }
 
     #[test]

@@ -6,8 +6,8 @@ mod past;
 use std::collections::HashMap;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use wtk_git::{Observation, Planning, Repository};
-use wtk_model::{Checkout, Content, Movement};
+use wtk_git::{Observation, Planning, Removal, Repository};
+use wtk_model::{Checkout, Content, Movement, ObjectId};
 
 use crate::{Project, Result};
 
@@ -20,6 +20,10 @@ pub struct GitView<'p> {
     pub branch: Option<String>,
     /// The files that are no part of the code.
     pub planning: Planning,
+    /// The commits that an open merge is bringing in.
+    pub(crate) merge_heads: Vec<ObjectId>,
+    head: OnceLock<Option<ObjectId>>,
+    removals: Mutex<HashMap<String, Option<Removal>>>,
     under_way: Mutex<Option<Observation>>,
     checkout: OnceLock<Checkout>,
     movements: Mutex<HashMap<Content, Movement>>,
@@ -36,12 +40,24 @@ impl<'p> GitView<'p> {
         Ok(Self {
             project,
             branch: repo.as_ref().map(Repository::branch).transpose()?.flatten(),
+            merge_heads: repo.as_ref().map(Repository::merge_heads).unwrap_or_default(),
+            head: OnceLock::new(),
+            removals: Mutex::default(),
             repo,
             planning,
             under_way: Mutex::new(under_way),
             checkout: OnceLock::new(),
             movements: Mutex::default(),
         })
+    }
+
+    /// The commit that is checked out. Unlike [`GitView::checkout`], it does not wait for Git.
+    pub(crate) fn head(&self) -> Result<Option<&ObjectId>> {
+        if let Some(head) = self.head.get() {
+            return Ok(head.as_ref());
+        }
+        let head = self.repo.as_ref().map(Repository::head).transpose()?.flatten();
+        Ok(self.head.get_or_init(|| head).as_ref())
     }
 
     /// The checkout; none outside Git. The first call waits for `git status`.

@@ -16,6 +16,7 @@ mod git_view;
 mod loaded;
 mod private;
 mod project;
+mod repository;
 mod revisions;
 mod select;
 mod step;

@@ -7,9 +7,9 @@ mod route;
 
 use wtk_artifacts::{Artifacts, has_checklist, is_planned};
 use wtk_model::report::{ChosenBy, TaskRef};
-use wtk_model::{Checkout, Contract, Notes, Source, Statement, Task, TaskId};
+use wtk_model::{Checkout, Contract, Digest, Notes, Source, Statement, Task, TaskId};
 use wtk_reconcile::{BlockState, Candidate, Observed, RouteFacts, TaskContext, TaskState};
-use wtk_render::block::Found;
+use wtk_render::block::{Header, headers_in};
 
 use crate::stored::StoredRecord;
 use crate::{ProjectView, Result};
@@ -38,6 +38,16 @@ impl LoadedTask {
     /// Reads the task's files, which is enough to tell whether it is finished.
     pub fn read(view: &ProjectView<'_>, task: &Task, rule: Option<ChosenBy>) -> Result<Self> {
         let Artifacts { contract, notes } = wtk_artifacts::read(task, view.project)?;
+        let objective = contract.objective.as_ref().map(|it| Digest::of_words(&it.text));
+        let stored =
+            StoredRecord::read(view.sources(), task, objective, &view.former_names(&task.id))?;
+        // In a clone, only history tells that the record went on in a checklist that is now gone.
+        if let (Some(checklist), true) = (&stored.lost_checklist, stored.file.is_empty()) {
+            let lost = Self::read(view, &view.locate(checklist), rule)?;
+            if lost.stored.block.state != BlockState::Absent {
+                return Ok(lost);
+            }
+        }
         let mut loaded = Self {
             task: task.clone(),
             argument: view.argument(&task.id),
@@ -45,12 +55,9 @@ impl LoadedTask {
             contract,
             notes,
             route: route::facts(view.project, &task.id),
-            stored: StoredRecord::read(view, task)?,
+            stored,
             observed: Observed::default(),
         };
-        if loaded.context(view, None).with(&loaded.stored.record).is_of_a_namesake() {
-            loaded.stored.start_afresh();
-        }
         if !task.id.is_project() {
             loaded.contract.binding.extend_from_slice(&view.project_record.binding);
         }
@@ -83,7 +90,10 @@ impl LoadedTask {
         let branch = baseline.map(|it| it.git.as_ref().and_then(|git| git.branch.as_ref()));
         let only_points = record.facts.active.is_some() && record.next.is_none();
         let is_finished = self.context(view, None).with(record).finished().is_some();
-        (!is_finished && !only_points).then(|| Candidate {
+        if is_finished || only_points {
+            return None;
+        }
+        Some(Candidate {
             id: self.task.id.clone(),
             on_this_branch: branch == Some(view.git.branch.as_ref()),
             has_handoff: self.has_handoff(),
@@ -146,16 +156,16 @@ impl LoadedTask {
         });
     }
 
-    /// A renamed or copied feature brings along a block that is not its own.
+    /// A copied feature brings along a block that is not its own.
     fn notice_strange_blocks(&mut self) {
-        if self.stored.found != Found::Nothing || !has_checklist(&self.task.id) {
+        if !self.stored.file.is_empty() || !has_checklist(&self.task.id) {
             return;
         }
-        for name in wtk_render::block::tasks_in(self.stored.text()) {
+        for Header { task: name, .. } in headers_in(self.stored.text()) {
             self.contract.problems.push(Statement {
                 text: format!(
-                    "The file has a block of the task {name}, which is not read for this one. If \
-                     the task was renamed, checkpoint what still binds, then delete that block"
+                    "The file has a block of the task {name}, which is other work and is not read for \
+                     this one. Delete that block"
                 ),
                 source: Source { path: self.task.handoff.clone(), line: 1 },
             });

@@ -1,11 +1,11 @@
-//! Private tasks: their names, their files, and the copies that outlive `git clean -xdf`.
+//! Private tasks: their names and their files.
+
+mod copies;
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use wtk_model::{ErrorCode, Layout, Task, TaskId, words};
-use wtk_store::Access;
 
 use crate::{Error, Project, Result};
 
@@ -44,31 +44,10 @@ impl Project {
 
     /// The private tasks that have a file, or a copy of one.
     pub fn private_tasks(&self) -> Vec<Task> {
-        let folders = [Some(self.store.path(FOLDER)), self.copies()].into_iter().flatten();
+        let folders = [self.store.path(FOLDER)].into_iter().chain(self.copy_folders());
         let files = folders.filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten();
         let names = files
             .filter_map(|file| file.file_name().to_str()?.strip_suffix(".md").map(str::to_owned));
         names.collect::<BTreeSet<_>>().iter().map(|name| self.private_task(name)).collect()
-    }
-
-    /// Where the copy of `path` is kept, if that is the file of a private task.
-    pub(crate) fn copy_of(&self, path: &str) -> Option<PathBuf> {
-        let name = Path::new(path).file_name()?.to_str()?;
-        let is_private = self.private_task(name.strip_suffix(".md")?).handoff == path;
-        Some(self.copies().filter(|_| is_private)?.join(name))
-    }
-
-    /// Copies a private task's file. Sandboxes mount the Git directory read-only, so this may fail;
-    /// an older copy then goes if it can, lest it pass for the record.
-    pub(crate) fn keep_copy(&self, path: &str, bytes: &[u8]) {
-        if let Some(copy) = self.copy_of(path)
-            && wtk_store::write_unsynced(&copy, bytes, Access::Private).is_err()
-        {
-            let _ = fs::remove_file(copy);
-        }
-    }
-
-    fn copies(&self) -> Option<PathBuf> {
-        Some(self.git_dir.as_ref()?.join("wtk-handoff").join(FOLDER))
     }
 }

@@ -1,13 +1,15 @@
 //! Where a command runs, and for whom.
 
 use std::path::{Component, Path, PathBuf};
+use std::sync::OnceLock;
 
 use wtk_artifacts::is_project;
 use wtk_git::Repository;
-use wtk_model::{Caller, ErrorCode, RepoPath, TaskId, words};
+use wtk_model::{Caller, Digest, ErrorCode, RepoPath, TaskId, words};
 use wtk_platform::path::to_bytes;
 use wtk_store::Store;
 
+use crate::repository::OtherCheckout;
 use crate::{Error, Result};
 
 /// Files in which people instruct agents, in any folder from the root down.
@@ -26,6 +28,11 @@ pub struct Project {
     pub(crate) git_dir: Option<PathBuf>,
     /// The checkout's private folder.
     pub store: Store,
+    /// The mirror, which all worktrees share; none outside Git.
+    pub(crate) mirror: Option<Store>,
+    /// What tells this checkout from the other worktrees.
+    pub(crate) checkout_id: Option<Digest>,
+    pub(crate) others: OnceLock<Vec<OtherCheckout>>,
     /// Who is calling.
     pub caller: Caller,
 }
@@ -52,6 +59,9 @@ impl Project {
             prefix: RepoPath::new(to_bytes(dir.strip_prefix(root).unwrap_or(dir))).to_string(),
             store: Store::at(root),
             git_dir: repo.as_ref().map(|repo| repo.git_dir().to_owned()),
+            mirror: repo.as_ref().map(|repo| Store::in_git_dir(repo.common_dir())),
+            checkout_id: repo.as_ref().map(|repo| repo.place().id),
+            others: OnceLock::new(),
             dir: dir.to_owned(),
             root: root.to_owned(),
             start,

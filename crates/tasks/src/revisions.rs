@@ -1,36 +1,63 @@
-//! Every revision of a record that is known here.
+//! Every revision of a record that this repository knows.
 
-use wtk_artifacts::has_checklist;
-use wtk_model::{Layout, Revision, TaskId, Timestamp};
+use std::collections::HashSet;
+
+use wtk_model::{Revision, Timestamp};
 use wtk_render::block;
-use wtk_store::JournalEntry;
+use wtk_store::{JournalEntry, Store};
 
-use crate::stored::is_pointer;
 use crate::{LoadedTask, ProjectView, Result};
 
 impl LoadedTask {
-    /// The task's revisions, newest first, with those from before it had a checklist.
+    /// The task's revisions, newest first: those of every worktree, and of its earlier names.
     pub fn revisions(&self, view: &ProjectView<'_>) -> Result<Vec<JournalEntry>> {
-        let (project, id) = (view.project, &self.task.id);
-        let holder = self.stored.former.as_ref().map_or(&self.stored, |former| &former.1);
-        let intact = holder.intact().and_then(|it| Some((it, block::revision_of(it).ok()?)));
-        let former = TaskId::new(Layout::Project, &id.name);
-        let former = (has_checklist(id) && !former.is_project()).then_some(&former);
+        let project = view.project;
+        let intact =
+            self.stored.holder().intact().and_then(|it| Some((it, block::revision_of(it).ok()?)));
+        let ids = &self.stored.record.ledger.ids;
+        let is_ours = |entry: &JournalEntry| {
+            entry.kept.as_ref().is_none_or(|it| !it.ledger.ids.is_disjoint(ids))
+        };
 
         let mut entries = Vec::new();
-        for task in [Some(id), former].into_iter().flatten() {
-            let journal = project.store.journal(&project.prefix, task)?;
-            for entry in journal.revisions(intact.map(|(_, revision)| revision.id)) {
-                entries.extend(Some(entry?).filter(|it| task == id || !is_pointer(&it.block)));
+        for task in &self.stored.aliases {
+            let read = |store: &Store| -> Result<Vec<JournalEntry>> {
+                let journal = store.journal(&project.prefix, task)?;
+                Ok(journal.revisions(intact.map(|(_, it)| it.id)).collect::<Result<_, _>>()?)
+            };
+            let mut own = read(&project.store)?;
+            if *task != self.task.id {
+                own.retain(|entry| !is_pointer(entry));
             }
+            let mut mirrored = project.mirror.iter().flat_map(read).flatten().collect::<Vec<_>>();
+            // Only its facts tell whose a private revision is.
+            mirrored.retain(|entry| entry.kept.is_some() || !task.is_private());
+
+            // What is not mirrored yet is newer than the mirror, and format 1 is older.
+            let in_mirror: HashSet<_> = mirrored.iter().map(|entry| entry.id).collect();
+            let newer =
+                own.iter().take_while(|it| !it.is_format_1 && !in_mirror.contains(&it.id)).count();
+            let older = own.split_off(newer);
+            entries.extend(own.into_iter().chain(mirrored).chain(older).filter(is_ours));
         }
-        if let Some((block, on_disk)) = intact
-            && entries.iter().all(|entry| entry.id != on_disk.id)
-        {
+        // A worktree that only found a revision knows less of it than the one that wrote it.
+        let written: HashSet<_> =
+            entries.iter().filter(|it| it.command != JournalEntry::FOUND).map(|it| it.id).collect();
+        let mut seen = HashSet::new();
+        entries.retain(|it| {
+            (it.command != JournalEntry::FOUND || !written.contains(&it.id)) && seen.insert(it.id)
+        });
+
+        if let Some((block, on_disk)) = intact.filter(|(_, on_disk)| !seen.contains(&on_disk.id)) {
             entries.insert(0, unjournalled(block, on_disk, Timestamp::now()));
         }
         Ok(entries)
     }
+}
+
+fn is_pointer(entry: &JournalEntry) -> bool {
+    entry.is_format_1
+        && block::decode(&entry.block, Vec::new).is_ok_and(|it| it.record.facts.moved_to.is_some())
 }
 
 /// The entry for a block that came through Git. Its time is that of its checkpoint, if it has one.
@@ -42,10 +69,9 @@ pub(crate) fn unjournalled(block: &str, revision: Revision, seen: Timestamp) -> 
         revision: revision.number,
         at: baseline.as_ref().map_or(seen, |baseline| baseline.at),
         branch: baseline.and_then(|baseline| baseline.git?.branch),
-        by: None,
-        command: "found".into(),
+        command: JournalEntry::FOUND.into(),
         changes: vec!["Written where this checkout's journal did not see it".into()],
         block: block.replace("\r\n", "\n"),
-        replaced: None,
+        ..JournalEntry::default()
     }
 }

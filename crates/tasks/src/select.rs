@@ -56,12 +56,17 @@ impl ProjectView<'_> {
         parallel::map(self.tasks.iter().collect(), work)
     }
 
-    /// The listed tasks that `typed` fits, as a name, as `route:name` or as a path.
+    /// The listed tasks that `typed` fits, as a name, as `layout:name` or as a path.
     pub fn named(&self, typed: &str) -> Vec<Task> {
         let fits = |task: &&Task| task.id.name == typed || task.id.to_string() == typed;
         let by_name: Vec<Task> = self.tasks.iter().filter(fits).cloned().collect();
         if !by_name.is_empty() {
             return by_name;
+        }
+        if let Some(renamed) =
+            self.tasks.iter().find(|it| self.former_names(&it.id).contains(&typed))
+        {
+            return vec![renamed.clone()];
         }
         let path = self.project.find(typed).map_or(typed.into(), |it| self.project.shown(it));
         let by_path = self.catalog.task_at(&path).and_then(|task| self.successor(&task.id));
@@ -102,6 +107,8 @@ impl ProjectView<'_> {
         let argument = |task: &Task| self.argument(&task.id);
         let help = if let Some(folder) = elsewhere {
             format!("that path is in another project: give its name, with -C {folder}")
+        } else if let Some(branch) = self.project.branch_left_with(&typed) {
+            format!("a removed worktree left it on the branch {branch}; check that out")
         } else if !near.is_empty() {
             format!(
                 "did you mean {}?",
@@ -125,7 +132,9 @@ impl ProjectView<'_> {
         };
         let unfinished: Vec<Candidate> = (self.tasks.iter().zip(&loaded_tasks))
             .filter_map(|(task, loaded)| match loaded {
-                Ok(loaded) => loaded.candidate(self),
+                Ok(loaded) => {
+                    loaded.candidate(self).map(|it| Candidate { id: task.id.clone(), ..it })
+                }
                 Err(_) => Some(unreadable(task)),
             })
             .collect();

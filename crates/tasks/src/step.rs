@@ -18,7 +18,7 @@ pub fn take_step(
 ) -> Result<(Written, Ownership)> {
     require_name(&view.project.caller)?;
     if let Some(remote) = remote {
-        return Remote::of(view, remote, &loaded.task.id)?.take(view, loaded, step);
+        return Remote::of(view, remote, &loaded)?.take(view, loaded, step);
     }
     let was_shared = loaded.stored.record.facts.ownership.remote.is_some();
     let (mut written, ownership) =

@@ -1,190 +1,117 @@
-//! The record that stands for a task, from its block or, failing that, from what remembers it.
+//! The record that stands for a task. Every copy of it is loaded here, and `reconcile` resolves them.
 
-mod copies;
+mod block_file;
 pub(crate) mod extras;
-mod state_file;
+mod gather;
+mod history;
+mod journals;
 
-use std::ops::Range;
+use wtk_artifacts::Catalog;
+use wtk_model::{Digest, Ledger, Record, Repair, Task, TaskId};
+use wtk_reconcile::{Block, Resolved, resolve, show_ledger};
 
-use miette::{Diagnostic, NamedSource, SourceSpan};
-use wtk_artifacts::{Files as _, has_checklist};
-use wtk_markdown::Text;
-use wtk_model::{ErrorCode, Layout, Reading, Record, Repair, Task, TaskId};
-use wtk_reconcile::{Block, BlockState, Damage, absorb, mask_hand_edits};
-use wtk_render::block::{self, Found, Remains, Unreadable};
+pub(crate) use self::block_file::BlockFile;
+pub(crate) use self::history::Histories;
+pub(crate) use self::journals::JournalSizes;
+use crate::{GitView, Result};
 
-use self::copies::Copies;
-pub(crate) use self::state_file::{ProjectRecord, is_pointer, lingers, moved_to};
-use crate::{Error, ProjectView, Result};
+/// Where the copies of a project's records are looked for.
+#[derive(Clone, Copy)]
+pub(crate) struct Sources<'a> {
+    pub(crate) git: &'a GitView<'a>,
+    pub(crate) catalog: &'a Catalog,
+    pub(crate) histories: &'a Histories,
+    /// The names of the tasks that have a block in the state file.
+    pub(crate) in_state_file: &'a [String],
+}
 
-/// A task's record, and the file that it belongs in.
+/// A task's record, and the files that it was read from.
 #[derive(Debug)]
 pub struct StoredRecord {
     /// The record that stands.
     pub record: Record,
     /// The state of its block.
     pub block: Block,
-    /// The file as it was read; none if it is not there.
-    pub(crate) file: Option<Text>,
-    /// What the file has in the block's place.
-    pub(crate) found: Found,
-    /// The block in the state file that the record comes from, until it moves into the checklist.
-    pub(crate) former: Option<Box<(Task, StoredRecord)>>,
+    /// The facts that count on every branch of this repository.
+    pub(crate) kept: Ledger,
+    /// The file that its block belongs in.
+    pub(crate) file: BlockFile,
+    /// The state file, while that still has a block of a feature with a checklist.
+    pub(crate) former: Option<BlockFile>,
+    /// The ids that the task is journalled under: its own, then those of earlier names and layouts.
+    pub(crate) aliases: Vec<TaskId>,
+    /// For a feature with no checklist, the one that its history shows it to have had.
+    pub(crate) lost_checklist: Option<TaskId>,
+    /// How long each journal was when it was read.
+    pub(crate) journal_sizes: JournalSizes,
+    /// Whether a remote has told it of facts that no copy here has.
+    pub(crate) has_learned: bool,
 }
 
 impl StoredRecord {
-    pub(crate) fn read(view: &ProjectView<'_>, task: &Task) -> Result<Self> {
-        let mut stored = Self::read_own(view, task)?;
-        let former = TaskId::new(Layout::Project, &task.id.name);
-        if stored.block.state == BlockState::Absent
-            && has_checklist(&task.id)
-            && !former.is_project()
-            && view.on_record.contains(&former)
-        {
-            let task = view.locate(&former);
-            let former = Self::read_own(view, &task)?;
-            if former.block.state != BlockState::Absent {
-                stored.record = former.record.clone();
-                stored.block = former.block.clone();
-                stored.former = Some(Box::new((task, former)));
-            }
-        }
-        extras::list_all_changes(view.project, &task.id, &mut stored.record);
-        Ok(stored)
-    }
-
-    fn read_own(view: &ProjectView<'_>, task: &Task) -> Result<Self> {
-        let copies = Copies::open(view, task)?;
-        let file = view.project.text(&task.handoff)?;
-        let text = file.as_ref().map_or("", Text::as_str);
-        let mut found = block::locate(text, &task.id.name);
-        if let Found::Block { range, line } = &found {
-            match block::revision_of(&text[range.clone()]) {
-                Ok(_) => {}
-                Err(Unreadable::Newer(version)) => return Err(newer(task, version)),
-                Err(Unreadable::Broken(reason)) => found = broken(reason, range, *line),
-            }
-        }
-        let (state, line, reading) = match &found {
-            Found::Block { range, line } => {
-                let (state, reading) = copies.with_intact(&text[range.clone()])?;
-                (state, *line, reading)
-            }
-            Found::Nothing => match copies.last_known(file.is_some())? {
-                Some(reading) => (BlockState::Gone, 0, Some(reading)),
-                None => (BlockState::Absent, 0, None),
-            },
-            Found::Damaged { reason, line, remains, .. } => {
-                let damage =
-                    Damage { reason: (*reason).into(), line: *line, mendable: remains.is_some() };
-                (BlockState::Damaged(damage), *line, copies.last_known(true)?)
-            }
+    /// `objective` is what the task's files now state, and `former_names` what it is known to have
+    /// been called.
+    pub(crate) fn read(
+        sources: Sources<'_>,
+        task: &Task,
+        objective: Option<Digest>,
+        former_names: &[&str],
+    ) -> Result<Self> {
+        let gathered = gather::gather(sources, task, objective, former_names)?;
+        let Resolved { record, block, kept } = resolve(gathered.copies);
+        let mut stored = Self {
+            record,
+            block,
+            kept,
+            file: gathered.file,
+            former: gathered.former,
+            aliases: gathered.aliases,
+            lost_checklist: gathered.lost_checklist,
+            journal_sizes: gathered.journal_sizes,
+            has_learned: false,
         };
-        let block = Block { state, line, path: task.handoff.clone(), ..Block::default() };
-        let mut stored = Self { record: Record::default(), block, file, found, former: None };
-        stored.adopt(reading);
-        stored.gather_remains(&copies);
-        if stored.record.facts.moved_to.is_some() {
-            // A pointer is no record.
-            stored.start_afresh();
-        }
+        (stored.block.path, stored.block.line) =
+            (stored.holder().path.clone(), stored.holder().line());
+        stored.follow_rename(&task.id.name);
+        extras::list_all_changes(sources.git.project, &task.id, &mut stored.record);
         Ok(stored)
     }
 
-    /// Ends the record, for new work under its name. The next revision still follows its last.
-    pub(crate) fn start_afresh(&mut self) {
-        self.record = self.record.legacy();
-        self.block.state = BlockState::Absent;
+    /// The file that has the block now. That is the state file until the record's next write.
+    pub(crate) fn holder(&self) -> &BlockFile {
+        self.former.as_ref().filter(|_| self.file.is_empty()).unwrap_or(&self.file)
     }
 
-    fn adopt(&mut self, reading: Option<Reading>) {
-        let Some(Reading { record, revision, edits, lines }) = reading else { return };
-        self.record = record;
-        if edits.touched {
-            mask_hand_edits(&mut self.record);
-        }
-        self.block.revision = Some(revision);
-        if self.block.state == BlockState::Present {
-            (self.block.edits, self.block.lines) = (edits, lines);
-        }
-    }
-
-    /// Takes the newest record that damaged lines hold, with all that binds in the others.
-    fn gather_remains(&mut self, copies: &Copies<'_>) {
-        let Found::Damaged { remains: Some(remains), .. } = &self.found else { return };
-        for version in remains.versions(self.text()) {
-            let other = match copies.decode(&version) {
-                Some(it)
-                    if self.block.revision.is_none_or(|own| own.number < it.revision.number) =>
-                {
-                    let older = std::mem::take(&mut self.record);
-                    self.adopt(Some(it));
-                    older
-                }
-                Some(reading) => reading.record,
-                None => block::salvage(&version),
-            };
-            absorb(&mut self.record, &other);
-            self.record.next = self.record.next.take().or(other.next);
-        }
-        mask_hand_edits(&mut self.record);
-    }
-
-    /// The file's text; empty if it is not there.
+    /// The text of the task's own file; empty if it is not there.
     pub fn text(&self) -> &str {
-        self.file.as_ref().map_or("", Text::as_str)
-    }
-
-    /// The block, if the file has an intact one.
-    pub(crate) fn intact(&self) -> Option<&str> {
-        match &self.found {
-            Found::Block { range, .. } => Some(&self.text()[range.clone()]),
-            Found::Nothing | Found::Damaged { .. } => None,
-        }
+        self.file.text()
     }
 
     /// The refusal to write over damage, if there is some. A mender is refused only what it cannot
     /// mend.
     pub fn refuse_damage(&self, mending: bool, restore: &Repair) -> Result<()> {
-        if let Some(former) = &self.former {
-            return former.1.refuse_damage(mending, restore);
-        }
-        let Found::Damaged { reason, fault, line, remains } = &self.found else { return Ok(()) };
-        let help = match remains {
-            Some(_) if mending => return Ok(()),
-            Some(_) => format!("run `{restore}`; it keeps all that binds"),
-            None => "resolve the conflict in an editor, then run the command again".to_owned(),
-        };
-        let first_line = self.text()[fault.clone()].lines().next().unwrap_or_default();
-        Err(Error::explained(
-            ErrorCode::BlockDamaged,
-            Damaged {
-                message: format!("{}:{line} has {reason}", self.block.path),
-                help,
-                file: NamedSource::new(&self.block.path, self.text().to_owned()),
-                place: (fault.start, first_line.len()).into(),
-            },
-        ))
+        self.holder().refuse_damage(mending, restore)
     }
-}
 
-fn broken(reason: &'static str, range: &Range<usize>, line: usize) -> Found {
-    let remains = Some(Remains::of_block(range.clone()));
-    Found::Damaged { reason, fault: range.clone(), line, remains }
-}
+    /// Joins the facts that a remote holds. Clones agree on those, so they count on every branch.
+    pub(crate) fn learn(&mut self, facts: &Ledger) {
+        let before = self.record.facts.ownership.clone();
+        self.record.ledger.join(facts);
+        self.kept.join(facts);
+        show_ledger(&mut self.record);
+        self.has_learned |= before != self.record.facts.ownership;
+    }
 
-fn newer(task: &Task, version: u64) -> Error {
-    wtk_store::Error::Newer { path: task.handoff.clone().into(), version }.into()
-}
+    /// What `path` has become, if it is one of the task's files under a former name.
+    pub(crate) fn path_now(&self, path: &str, name: &str) -> String {
+        let mut former_names = self.record.ledger.names.iter().filter(|former| *former != name);
+        let renamed = former_names.find_map(|former| wtk_artifacts::renamed(path, former, name));
+        renamed.unwrap_or_else(|| path.to_owned())
+    }
 
-#[derive(Debug, thiserror::Error, Diagnostic)]
-#[error("{message}")]
-struct Damaged {
-    message: String,
-    #[help]
-    help: String,
-    #[source_code]
-    file: NamedSource<String>,
-    #[label("here")]
-    place: SourceSpan,
+    fn follow_rename(&mut self, name: &str) {
+        let Some(mut baseline) = self.record.facts.baseline.take() else { return };
+        baseline.files = baseline.files.iter().map(|path| self.path_now(path, name)).collect();
+        self.record.facts.baseline = Some(baseline);
+    }
 }

@@ -1,12 +1,16 @@
 //! One look at a project and its checkout, which all of a command's tasks share.
 
+mod renames;
 mod roster;
 
-use wtk_artifacts::{Catalog, Files as _, Settings};
-use wtk_git::{Observation, Planning, Repository};
-use wtk_model::{Decision, Layout, Notes, Task, TaskId};
+use std::collections::BTreeMap;
 
-use crate::stored::ProjectRecord;
+use wtk_artifacts::{Catalog, Files as _, Settings};
+use wtk_git::{Planning, Repository};
+use wtk_model::{Binding, Decision, Layout, Notes, Task, TaskId};
+use wtk_reconcile::binding_on_others;
+
+use crate::stored::{Histories, Sources, StoredRecord};
 use crate::{GitView, Project, Result};
 
 /// The project's tasks and decisions, and the state of its checkout.
@@ -26,61 +30,103 @@ pub struct ProjectView<'p> {
     pub(crate) project_record: ProjectRecord,
     /// The tasks that have a journal, or a block in the state file.
     pub(crate) on_record: Vec<TaskId>,
+    /// The names of the tasks that have a block in the state file.
+    in_state_file: Vec<String>,
+    /// What each task whose files are gone has been renamed to.
+    renamed: BTreeMap<TaskId, TaskId>,
+    histories: Histories,
+}
+
+/// What the project's own record says to every other task.
+#[derive(Debug, Default)]
+pub(crate) struct ProjectRecord {
+    /// The task that it points to.
+    pub(crate) active: Option<TaskId>,
+    /// Its items that hold.
+    pub(crate) binding: Vec<Binding>,
+}
+
+/// How much a view asks of Git.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum GitUse {
+    AtOnce,
+    OnDemand,
+    Never,
 }
 
 impl<'p> ProjectView<'p> {
     /// Starts `git status`, and reads the project while it runs.
     pub fn start(project: &'p Project) -> Result<Self> {
-        let repo = project.repository()?;
-        let under_way = repo.as_ref().map(Repository::observe).transpose()?;
-        Self::read(project, repo, under_way)
+        Self::read(project, GitUse::AtOnce)
     }
 
     /// Reads the project. `git status` runs only if the checkout is asked for.
     pub fn lazily(project: &'p Project) -> Result<Self> {
-        Self::read(project, project.repository()?, None)
+        Self::read(project, GitUse::OnDemand)
     }
 
     /// Reads the project's files and journals as if it were outside Git, which is never started.
     pub fn without_git(project: &'p Project) -> Result<Self> {
-        let mut view = Self::lazily(project)?;
-        view.git.repo = None;
-        Ok(view)
+        Self::read(project, GitUse::Never)
     }
 
-    fn read(
-        project: &'p Project,
-        repo: Option<Repository>,
-        under_way: Option<Observation>,
-    ) -> Result<Self> {
+    fn read(project: &'p Project, git_use: GitUse) -> Result<Self> {
+        let repo = project.repository()?;
+        let under_way =
+            repo.as_ref().filter(|_| git_use == GitUse::AtOnce).map(Repository::observe);
+        let under_way = under_way.transpose()?;
         let settings = Settings::load(project.dir())?;
         let catalog = Catalog::discover(project.dir(), &settings)?;
         // A file that holds a block is never code, or each checkpoint would void the proofs.
         let holds_blocks = settings.state_file.iter().map(Into::into).chain(catalog.linked_files());
         let planning = Planning::new(holds_blocks.map(|path| project.in_repo(path)));
-
-        let mut on_record = project.store.journalled(&project.prefix);
-        let (mut notes, mut decisions, mut project_record) = (Notes::default(), Vec::new(), None);
-        if let Some(state) = project.text(catalog.state_file())? {
-            let names = wtk_render::block::tasks_in(state.as_str());
-            on_record.extend(names.into_iter().map(|name| TaskId::new(Layout::Project, name)));
-            project_record = ProjectRecord::read(catalog.state_file(), state.as_str());
-            notes = wtk_artifacts::read(&catalog.locate(&TaskId::project()), project)?.notes;
-            decisions = wtk_artifacts::decisions(catalog.state_file(), project)?;
+        let mut git = GitView::new(project, repo, under_way, planning)?;
+        if git_use == GitUse::Never {
+            git.repo = None;
         }
+
         let mut view = Self {
             project,
-            git: GitView::new(project, repo, under_way, planning)?,
+            git,
             catalog,
             tasks: Vec::new(),
-            decisions,
+            decisions: Vec::new(),
             instructions: project.instructions(),
-            notes,
-            project_record: project_record.unwrap_or_default(),
-            on_record,
+            notes: Notes::default(),
+            project_record: ProjectRecord::default(),
+            on_record: project.journalled(),
+            in_state_file: Vec::new(),
+            renamed: BTreeMap::new(),
+            histories: Histories::default(),
         };
-        view.tasks = view.roster();
+        view.read_state_file()?;
+        view.take_roster();
         Ok(view)
+    }
+
+    fn read_state_file(&mut self) -> Result<()> {
+        let itself = self.catalog.locate(&TaskId::project());
+        if let Some(state) = self.project.text(&itself.handoff)? {
+            let headers = wtk_render::block::headers_in(state.as_str());
+            self.in_state_file = headers.into_iter().map(|header| header.task).collect();
+            self.on_record
+                .extend(self.in_state_file.iter().map(|name| TaskId::new(Layout::Project, name)));
+            self.notes = wtk_artifacts::read(&itself, self.project)?.notes;
+            self.decisions = wtk_artifacts::decisions(&itself.handoff, self.project)?;
+        }
+        // A record that cannot be read is the project's own to report, and stops no other task.
+        if let Ok(StoredRecord { record, block, .. }) =
+            StoredRecord::read(self.sources(), &itself, None, &[])
+        {
+            let binding = binding_on_others(&record, &block);
+            self.project_record = ProjectRecord { active: record.facts.active, binding };
+        }
+        Ok(())
+    }
+
+    pub(crate) fn sources(&self) -> Sources<'_> {
+        let Self { git, catalog, histories, in_state_file, .. } = self;
+        Sources { git, catalog, histories, in_state_file }
     }
 
     /// The task `id`, whether or not its files exist.

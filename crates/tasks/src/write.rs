@@ -1,28 +1,28 @@
 //! The one way in which a record changes.
 //!
 //! The change is worked out with no lock, so that a refusal, a dry run or a call that changes
-//! nothing leaves no trace. If the file has moved by the time that we hold the lock, it is worked
-//! out again.
+//! nothing leaves no trace. If the file or a journal has moved by the time that we hold the lock, it
+//! is worked out again.
 
 mod commit;
 mod draft;
 
 use std::collections::HashSet;
-use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_model::report::{Recovery, TaskRef};
-use wtk_model::{Effect, ErrorCode, Finding, Repair, TaskCommand, Timestamp, Verdict, words};
+use wtk_model::{
+    Effect, ErrorCode, Finding, Ledger, Record, Repair, TaskCommand, Timestamp, Verdict, words,
+};
 use wtk_reconcile::ownership::withhold_token;
 use wtk_reconcile::{Amended, BlockState, TaskState, withhold_grants};
-use wtk_store::{Lock, Saved};
+use wtk_store::Saved;
 
 use self::draft::Draft;
 pub use self::draft::diff;
-use crate::{Error, LoadedTask, Project, ProjectView, Result};
+use crate::{Error, LoadedTask, ProjectView, Result};
 
-const LOCK_PATIENCE: Duration = Duration::from_secs(10);
 /// How often to start over when an editor keeps saving the file.
 const ATTEMPTS: usize = 8;
 
@@ -70,10 +70,25 @@ pub fn now() -> Timestamp {
     Timestamp::from_second(now.as_second()).unwrap_or(now)
 }
 
-impl Project {
-    /// Takes the checkout's one lock.
-    pub fn lock(&self) -> Result<Lock<'_>> {
-        Ok(self.store.lock(LOCK_PATIENCE)?)
+/// Something beyond this repository that has facts of a task, and must agree to its next revision.
+pub(crate) trait Peer {
+    /// The facts that it has, given those of our `own` record.
+    fn facts(&mut self, own: &Record) -> Result<Option<Ledger>>;
+
+    /// Whether it takes `record`. It is asked under the lock, when only the write is left.
+    fn agrees(&mut self, record: &Record) -> Result<bool>;
+}
+
+/// The peer of a change that concerns nobody else.
+struct Nobody;
+
+impl Peer for Nobody {
+    fn facts(&mut self, _: &Record) -> Result<Option<Ledger>> {
+        Ok(None)
+    }
+
+    fn agrees(&mut self, _: &Record) -> Result<bool> {
+        Ok(true)
     }
 }
 
@@ -84,36 +99,41 @@ pub fn amend<T>(
     view: &ProjectView<'_>,
     loaded: LoadedTask,
     how: (&str, Mode),
-    decide: impl FnMut(&LoadedTask, &TaskState<'_>) -> Result<(Amended, T)>,
+    mut decide: impl FnMut(&LoadedTask, &TaskState<'_>) -> Result<(Amended, T)>,
 ) -> Result<(Written, T)> {
-    amend_if(view, loaded, how, decide, |_, _| Ok(true))
+    amend_with(view, loaded, how, &mut Nobody, |_, loaded, task_state| decide(loaded, task_state))
 }
 
-/// Like [`amend`], for a change that something beyond this checkout must agree to.
-///
-/// `agrees` is asked under the lock, when only the write is left. On a no, `decide` is called again.
-pub(crate) fn amend_if<T>(
+/// Like [`amend`], for a change that `peer` must agree to. On a no, `decide` is called again.
+pub(crate) fn amend_with<T, P: Peer>(
     view: &ProjectView<'_>,
     mut loaded: LoadedTask,
     (command, mode): (&str, Mode),
-    mut decide: impl FnMut(&LoadedTask, &TaskState<'_>) -> Result<(Amended, T)>,
-    mut agrees: impl FnMut(&LoadedTask, &T) -> Result<bool>,
+    peer: &mut P,
+    mut decide: impl FnMut(&P, &LoadedTask, &TaskState<'_>) -> Result<(Amended, T)>,
 ) -> Result<(Written, T)> {
     let mut lock = None;
     for _ in 0..ATTEMPTS {
         let before = loaded.examine(view)?.recovery();
-        let notices = loaded.ready_for_writing(view, mode)?;
-        let (Amended { record, changes }, extra) = decide(&loaded, &loaded.state(view)?)?;
-        if !loaded.would_change(&record) {
+        loaded.stored.refuse_damage(
+            mode == Mode::Mend,
+            &Repair::on_task(&loaded.argument, TaskCommand::Restore(None)),
+        )?;
+        if let Some(facts) = peer.facts(&loaded.stored.record)? {
+            loaded.stored.learn(&facts);
+        }
+        let notices = loaded.withhold_missing_grants(mode);
+        let (amended, extra) = decide(peer, &loaded, &loaded.state(view)?)?;
+        if !loaded.would_change(&amended.record) {
             return Ok((Written::new(loaded.reference(), &before, before.clone()), extra));
         }
 
-        let (mut draft, after) = Draft::new(view, &mut loaded, record, command, changes)?;
+        let (mut draft, after) = Draft::new(view, &mut loaded, amended, command)?;
         let written = Written {
             changed: true,
-            changes: draft.changes().to_vec(),
+            changes: draft.entry.changes.clone(),
             notices,
-            diff: (mode == Mode::DryRun).then(|| draft.diff(&loaded)),
+            diff: if mode == Mode::DryRun { Some(draft.diff(&loaded)) } else { None },
             ..Written::new(loaded.reference(), &before, after)
         };
         // Taking the lock creates the private folder, and a refusal must leave nothing behind.
@@ -127,7 +147,10 @@ pub(crate) fn amend_if<T>(
             Some(held) => held,
             None => view.project.lock()?,
         };
-        if agrees(&loaded, &extra)? && draft.commit(view, &mut loaded, &held)? == Saved::Written {
+        if loaded.stored.is_current(view.project)?
+            && peer.agrees(&loaded.stored.record)?
+            && draft.commit(view.project, &mut loaded, &held)? == Saved::Written
+        {
             return Ok((written, extra));
         }
         lock = Some(held);
@@ -143,36 +166,39 @@ pub fn keeps_changing(path: &str) -> Error {
 }
 
 impl LoadedTask {
-    /// Refuses or adjusts a record whose block is not as we left it, and says what it adjusted.
-    fn ready_for_writing(&mut self, view: &ProjectView<'_>, mode: Mode) -> Result<Vec<String>> {
-        let restore = self.state(view)?.repair(TaskCommand::Restore(None));
-        self.stored.refuse_damage(mode == Mode::Mend, &restore)?;
-        let is_missing =
-            matches!(self.stored.block.state, BlockState::Gone | BlockState::Behind(_));
+    /// Over a missing block, only a mender brings back the grants. Says what that means here.
+    fn withhold_missing_grants(&mut self, mode: Mode) -> Vec<String> {
+        let block = &self.stored.block;
+        let is_missing = matches!(block.state, BlockState::Gone | BlockState::Behind(_));
         if !is_missing || mode == Mode::Mend || self.has_lost_its_file() {
-            return Ok(Vec::new());
+            return Vec::new();
         }
         let mut notices = vec!["The block was missing; what binds is carried forward.".to_owned()];
-        let withheld = withhold_grants(&mut self.stored.record);
-        if let (false, Some(last)) = (withheld.is_empty(), self.stored.block.revision) {
+        withhold_grants(&mut self.stored.record, &block.grants_elsewhere);
+        if let (false, Some(last)) = (block.grants_elsewhere.is_empty(), block.revision) {
             notices.push(format!(
                 "Its grants are not: {} must be approved again, unless you run `{}`.",
-                words::list(withheld),
+                words::list(&block.grants_elsewhere),
                 Repair::on_task(&self.argument, TaskCommand::Restore(Some(last.number)))
             ));
         }
-        Ok(notices)
+        notices
     }
 
-    fn would_change(&self, record: &wtk_model::Record) -> bool {
-        let stored = &self.stored;
-        let is_in_order = match stored.block.state {
+    fn would_change(&self, record: &Record) -> bool {
+        let (stored, block) = (&self.stored, &self.stored.block);
+        let is_in_order = match block.state {
             BlockState::Absent => true,
-            BlockState::Present => !stored.block.edits.touched && stored.former.is_none(),
+            BlockState::Present => {
+                !block.edits.touched
+                    && block.lacks.is_empty()
+                    && !block.is_renamed
+                    && stored.state_file_without_block().is_none()
+            }
             BlockState::Gone => self.has_lost_its_file() && record.facts.done.is_some(),
             BlockState::Behind(_) | BlockState::Damaged(_) => false,
         };
-        !is_in_order || *record != stored.record
+        !is_in_order || stored.has_learned || *record != stored.record
     }
 }
 

@@ -22,6 +22,7 @@ pub(super) const ROW: LayoutRow = LayoutRow {
         Ok(())
     },
     handoff: |folder, _| state_file(folder).to_owned(),
+    extent: |folder, _| vec![state_file(folder).to_owned()],
     name_at: |folder, path| (path == state_file(folder)).then_some(NAME),
     require_spelling: |_, _, _| Ok(()),
     read: |task, page, _| Ok(page.map_or_else(|| Artifacts::missing(task), read)),

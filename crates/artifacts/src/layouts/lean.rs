@@ -18,6 +18,7 @@ pub(super) const ROW: LayoutRow = LayoutRow {
     marks_a_project: |dir| dir.join(SPECS).is_dir(),
     discover,
     handoff: |_, name| feature_file(name, "checks.md"),
+    extent: |_, name| vec![feature_file(name, "")],
     name_at: |_, path| under(FEATURES, path)?.split('/').next(),
     require_spelling: |folder, found, name| {
         found.require_named(name)?;

@@ -30,6 +30,8 @@ pub(crate) struct LayoutRow {
     pub(crate) discover: fn(&Folder, &mut FoundTasks) -> Result<(), Error>,
     /// The file that holds the block of the task with this name.
     pub(crate) handoff: fn(&Folder, &str) -> String,
+    /// The files, and the folders with a final `/`, that the task with this name is made of.
+    pub(crate) extent: fn(&Folder, &str) -> Vec<String>,
     /// The name of the task that a path belongs to.
     pub(crate) name_at: for<'a> fn(&Folder, &'a str) -> Option<&'a str>,
     /// Refuses the task with this name if one of its files is misnamed.
@@ -92,9 +94,24 @@ pub fn is_feature(task: &TaskId) -> bool {
     has_checklist(task) || is_planned(task)
 }
 
+/// What `path` becomes when the feature `old` is renamed to `new`, if it is one of its files.
+pub fn renamed(path: &str, old: &str, new: &str) -> Option<String> {
+    let [before, after] = [old, new]
+        .map(|name| checklist_rows().flat_map(move |row| (row.extent)(&Folder::default(), name)));
+    before.zip(after).find_map(|(before, after)| {
+        let rest =
+            path.strip_prefix(&before).filter(|rest| rest.is_empty() || before.ends_with('/'))?;
+        Some(after + rest)
+    })
+}
+
+fn checklist_rows() -> impl Iterator<Item = &'static LayoutRow> + Clone {
+    LAYOUTS.into_iter().filter(|row| row.home == Home::Checklist)
+}
+
 /// The layouts in which a feature has a checklist.
 pub fn checklist_layouts() -> impl Iterator<Item = Layout> + Clone {
-    LAYOUTS.into_iter().filter(|row| row.home == Home::Checklist).map(|row| row.layout)
+    checklist_rows().map(|row| row.layout)
 }
 
 /// Reads `task`. A file that is gone is no error: the contract lists it as missing.

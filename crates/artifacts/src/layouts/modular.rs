@@ -19,6 +19,7 @@ pub(super) const ROW: LayoutRow = LayoutRow {
     marks_a_project: |dir| dir.join(TASKS).is_dir() || dir.join(CHECKS).is_dir(),
     discover,
     handoff: |_, name| checklist_file(name),
+    extent: |_, name| vec![checklist_file(name), paths::task_file(name)],
     name_at: |_, path| {
         let stem = under(CHECKS, path).or(under(TASKS, path))?.strip_suffix(".md")?;
         Some(stem.strip_suffix(".verified").unwrap_or(stem))

@@ -13,6 +13,7 @@ pub(super) const ROW: LayoutRow = LayoutRow {
     marks_a_project: |_| false,
     discover: |_, _| Ok(()),
     handoff: |_, name| format!(".wtk-handoff/tasks/{name}.md"),
+    extent: |_, _| Vec::new(),
     name_at: |_, _| None,
     require_spelling: |_, _, _| Ok(()),
     read: |_, page, _| Ok(read(page)),

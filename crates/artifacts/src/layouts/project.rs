@@ -22,6 +22,10 @@ pub(super) const ROW: LayoutRow = LayoutRow {
         Ok(())
     },
     handoff: |folder, _| folder.state_file.to_owned(),
+    extent: |folder, name| match name {
+        "project" => vec![folder.state_file.to_owned()],
+        _ => vec![paths::feature_file(name, ""), paths::task_file(name)],
+    },
     name_at: |folder, path| [folder.state_file, SIBLING_NOTES].contains(&path).then_some("project"),
     require_spelling: |folder, found, name| {
         found.require_named(name)?;

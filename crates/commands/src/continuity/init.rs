@@ -131,7 +131,7 @@ fn face_earlier_record(folder: &Folder) -> Result<Option<String>> {
         )));
     }
     amend(&view, loaded, ("continuity init", Mode::Mend), |loaded, _| {
-        let record = loaded.stored.record.legacy();
+        let record = wtk_reconcile::start_afresh(&loaded.stored.record);
         Ok((Amended { record, changes: vec!["Started afresh".into()] }, ()))
     })?;
     Ok(None)

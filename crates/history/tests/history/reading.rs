@@ -277,7 +277,7 @@ fn the_journal_has_a_record_for_each_revision() {
             block: format!(
                 "<!-- wtk-handoff:begin v1 -->\n- Next: {next}\n<!-- wtk-handoff:end -->\n"
             ),
-            replaced: None,
+            ..JournalEntry::default()
         };
         lock.settle(&world.store.journal("", &task).unwrap(), id, Some(entry)).unwrap();
     }

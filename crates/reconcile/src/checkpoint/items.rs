@@ -2,7 +2,9 @@
 
 use wtk_model::limits::{ITEMS, TEXT_CHARS};
 use wtk_model::report::Blocker;
-use wtk_model::{Answer, Detail, ErrorCode, Item, ItemId, ItemKind, Record, Selection, words};
+use wtk_model::{
+    Answer, Detail, Ending, ErrorCode, Item, ItemId, ItemKind, Record, Selection, words,
+};
 
 use super::Checkpointing;
 use crate::Refusal;
@@ -88,7 +90,10 @@ impl Checkpointing<'_> {
             self.changes.push(format!("Dropped {id} ({text}): {because}"));
             self.record.facts.conditions.independent_of.remove(&id.to_string());
             // A dropped approval stays in view, so that nobody takes its absence for a yes.
-            let Detail::Approval(answer) = &mut item.detail else { return false };
+            let Detail::Approval(answer) = &mut item.detail else {
+                self.record.ended.push(Ending::of(item, &because));
+                return false;
+            };
             *answer = Answer::Withdrawn { because: because.clone() };
             true
         });
@@ -151,6 +156,11 @@ impl Checkpointing<'_> {
 
     fn no_such_item(&self, id: &str) -> Refusal {
         let task_state = self.state();
+        if let Some(ending) = self.record.ended.iter().find(|it| id.parse() == Ok(it.id)) {
+            let message =
+                format!("{} has ended already: {}", ending.id, words::clip(&ending.because, 200));
+            return Refusal::new(ErrorCode::UnknownId, message, "leave it out");
+        }
         let question = task_state.blockers().into_iter().find(|it| it.id.eq_ignore_ascii_case(id));
         match question {
             Some(Blocker { id, until, .. }) => Refusal::new(

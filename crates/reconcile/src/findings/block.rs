@@ -1,17 +1,56 @@
 //! Findings about the block and the notes around it.
 
 use wtk_model::{
-    CheckStatus, Digest, Effect, Finding, FindingCode, GitCommand, TaskCommand, report,
+    CheckStatus, Digest, Effect, Finding, FindingCode, GitCommand, TaskCommand, report, words,
 };
 
-use crate::{BlockState, Damage, TaskState};
+use crate::{BlockState, Damage, Lack, TaskState};
+
+/// How many things a message names. The finding's detail has them all.
+const NAMED: usize = 6;
 
 impl TaskState<'_> {
     pub(super) fn block_findings(&self, checks: &[report::Check]) -> Vec<Finding> {
-        [self.block_state(), self.no_checkpoint(), self.hand_edits(checks), self.notes_changed()]
-            .into_iter()
-            .flatten()
-            .collect()
+        let block = self.context.block;
+        let lacks: Vec<&Lack> = block.lacks.iter().collect();
+        // In any other state the block has a finding of its own, with the same repair.
+        let incomplete =
+            self.block_incomplete(&lacks).filter(|_| block.state == BlockState::Present);
+        let findings = [
+            self.block_state(),
+            self.no_checkpoint(),
+            self.hand_edits(checks),
+            incomplete,
+            self.copy_unreadable(),
+            self.notes_changed(),
+        ];
+        findings.into_iter().flatten().collect()
+    }
+
+    pub(crate) fn block_incomplete(&self, lacks: &[&Lack]) -> Option<Finding> {
+        if lacks.is_empty() {
+            return None;
+        }
+        let seen = |lack: &&Lack| format!("{} (seen in {})", lack.what, lack.origin);
+        let message = format!(
+            "The block in {} lacks {}. That counts all the same, and any write mends the block.",
+            self.context.block.path,
+            words::some_of(lacks.iter().map(seen), NAMED)
+        );
+        let repair = self.repair(TaskCommand::Restore(None));
+        let finding = Finding::new(FindingCode::BlockIncomplete, Effect::Info, message, repair);
+        Some(finding.with_detail(lacks.iter().map(seen).collect()))
+    }
+
+    fn copy_unreadable(&self) -> Option<Finding> {
+        let unreadable = &self.context.block.unreadable;
+        if unreadable.is_empty() {
+            return None;
+        }
+        let message = format!("Passed over as unreadable: {}.", words::some_of(unreadable, NAMED));
+        let repair = self.repair(TaskCommand::Recover);
+        let finding = Finding::new(FindingCode::CopyUnreadable, Effect::Info, message, repair);
+        Some(finding.with_detail(unreadable.clone()))
     }
 
     pub(crate) fn block_state(&self) -> Option<Finding> {
@@ -73,6 +112,12 @@ impl TaskState<'_> {
         let loosened: Vec<String> = (edits.loosened.iter())
             .map(|name| format!("{name} was deleted or reworded, and still stands"))
             .chain(edits.grants.iter().map(|id| format!("{id} was typed as granted, and is not")))
+            .chain(
+                edits
+                    .endings
+                    .iter()
+                    .map(|id| format!("the ending of {id} was typed, and does not count")),
+            )
             .chain(false_passes.map(|it| format!("{} was typed as passed, and is not", it.id)))
             .collect();
         if !edits.touched && loosened.is_empty() {

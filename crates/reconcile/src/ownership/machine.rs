@@ -46,6 +46,11 @@ pub(super) fn advance(
     step: &Step,
     now: &Moment<'_>,
 ) -> Result<Ownership, Refusal> {
+    if !from.rivals.is_empty() && !matches!(step, Step::Take { .. } | Step::Update { .. }) {
+        let owners = words::joined(from.owner.iter().chain(&from.rivals), " and ");
+        let help = "ask the user who is to go on, then run `transfer take`";
+        return Err(Refusal::new(ErrorCode::NotOwner, format!("{owners} both own the task"), help));
+    }
     let mut ownership = from.clone();
     match step {
         Step::Offer { to, reason, slices, provider, incomplete } => {
@@ -77,14 +82,14 @@ pub(super) fn advance(
             ownership.offer.take().ok_or_else(|| no_offer(from))?;
             ownership.epoch += 1;
         }
-        Step::Take { .. } if from.offer.is_none() && from.owner.as_deref() == Some(now.name) => {}
+        Step::Take { .. } if is_held_by(from, now.name) => {}
         Step::Take { source } => hand_over(&mut ownership, Grounds::Taken(source.clone()), now),
         Step::Dispatch { work, role } => {
             act_as_owner(&mut ownership, now)?;
             require_not_live(&ownership, work, now.slices)?;
             ownership.dispatched += 1;
             ownership.dispatches.push(Dispatch {
-                id: format!("W{}", ownership.dispatched),
+                id: format!("{}{}", Dispatch::LETTER, ownership.dispatched),
                 work: work.clone(),
                 role: role.clone(),
                 state: DispatchState::Pending,
@@ -101,6 +106,12 @@ pub(super) fn advance(
         }
     }
     Ok(ownership)
+}
+
+fn is_held_by(ownership: &Ownership, name: &str) -> bool {
+    ownership.owner.as_deref() == Some(name)
+        && ownership.offer.is_none()
+        && ownership.rivals.is_empty()
 }
 
 fn require_owner(ownership: &Ownership, now: &Moment<'_>) -> Result<(), Refusal> {
@@ -176,6 +187,7 @@ fn hand_over(ownership: &mut Ownership, grounds: Grounds, now: &Moment<'_>) {
     if let Some(session) = ownership.offer.take().and_then(|offer| offer.session) {
         ownership.fenced_sessions.insert(session);
     }
+    ownership.fenced_names.append(&mut ownership.rivals);
     ownership.fenced_names.remove(now.name);
     // A successor that runs as a subagent shares its parent's session.
     ownership.fenced_sessions.retain(|session| Some(*session) != now.caller.session);
@@ -196,16 +208,12 @@ fn require_not_live(ownership: &Ownership, work: &str, slices: &[Slice]) -> Resu
     ))
 }
 
-pub(super) fn dispatch_number(id: &str) -> Option<u32> {
-    id.strip_prefix('W')?.parse().ok()
-}
-
 fn not_live(ownership: &Ownership, id: &str) -> Refusal {
     let help = match words::list(ownership.dispatches.iter().map(|dispatch| &dispatch.id)) {
         none if none.is_empty() => "no dispatch is live".to_owned(),
         live => format!("the live ones are {live}"),
     };
-    if dispatch_number(id).is_some_and(|number| (1..=ownership.dispatched).contains(&number)) {
+    if Dispatch::number(id).is_some_and(|number| (1..=ownership.dispatched).contains(&number)) {
         Refusal::new(ErrorCode::DispatchEnded, format!("{id} has already ended"), help)
     } else {
         Refusal::new(ErrorCode::UnknownId, format!("there is no dispatch {id}"), help)

@@ -34,18 +34,43 @@ impl TaskState<'_> {
         })
     }
 
+    pub(crate) fn ownership_conflict(&self) -> Option<Finding> {
+        let ownership = &self.record.facts.ownership;
+        if ownership.rivals.is_empty() {
+            return None;
+        }
+        let message = format!(
+            "{} each became the owner without seeing the other. Ask the user who is to go on.",
+            words::joined(ownership.owner.iter().chain(&ownership.rivals), " and ")
+        );
+        let take = self.repair(TaskCommand::Take { remote: ownership.remote.clone() });
+        Some(Finding::new(FindingCode::OwnershipConflict, Effect::Blocked, message, take))
+    }
+
+    /// Whether an offer is still out by all that is here, and the remote has said who accepted it.
+    fn has_lost_the_offer(&self) -> bool {
+        let (own, now) = (&self.context.block.own_ownership, &self.record.facts.ownership);
+        own.offer.is_some() && own.owner != now.owner && self.context.caller.name != now.owner
+    }
+
     pub(crate) fn ownership_findings(&self) -> Vec<Finding> {
         let ownership = &self.record.facts.ownership;
         let Some(OwnershipReport { owner, resume, .. }) = self.ownership() else {
             return Vec::new();
         };
-        let mut findings = Vec::new();
+        let mut findings = Vec::from_iter(self.ownership_conflict());
+        let take = self.repair(TaskCommand::Take { remote: ownership.remote.clone() });
         if is_fenced(ownership, self.context.caller) {
             let message = format!(
                 "You handed this task over, and {owner} owns it. Stop, unless the user says that \
                  {owner} is gone."
             );
-            let take = self.repair(TaskCommand::Take { remote: ownership.remote.clone() });
+            findings.push(Finding::new(FindingCode::NotOwner, Effect::Blocked, message, take));
+        } else if self.has_lost_the_offer() {
+            let message = format!(
+                "{owner} accepted the offer first, and owns the task. Stop, unless the user says \
+                 that {owner} is gone."
+            );
             findings.push(Finding::new(FindingCode::NotOwner, Effect::Blocked, message, take));
         }
         if let (Some(offer), Some(accept)) = (&ownership.offer, resume) {

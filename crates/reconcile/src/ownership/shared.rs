@@ -1,11 +1,10 @@
-//! Steps that clones agree on through a remote, which holds the last ownership that any of them shared.
+//! Steps that clones agree on through a remote, which holds the facts of ownership that they shared.
 //!
 //! Once a task is shared, a step that went round the remote could give it a second owner. Only
 //! `transfer take` may, since a person stands behind it.
 
-use wtk_model::{Dispatch, ErrorCode, Ownership, Timestamp, words};
+use wtk_model::{ErrorCode, Ownership, Timestamp, words};
 
-use super::machine::dispatch_number;
 use super::{Step, require_name, take_step};
 use crate::{Refusal, TaskState};
 
@@ -16,7 +15,7 @@ pub fn take_local_step(
     at: Timestamp,
 ) -> Result<Ownership, Refusal> {
     let own = &task_state.record.facts.ownership;
-    let next = take_step(task_state, own, step, at)?;
+    let next = take_step(task_state, step, at)?;
     match (step, &own.remote) {
         // Other clones go on taking ended work as live, which sends nothing out twice.
         (_, None) | (Step::Update { .. }, _) => Ok(next),
@@ -32,20 +31,21 @@ pub fn take_local_step(
     }
 }
 
-/// Takes `step` given what the remote called `name` holds. It must then hold the result, too.
+/// Takes `step` on a record that has joined the facts of the remote called `name`. `held` is what
+/// those alone show. The remote must then hold the result, too.
 pub fn take_shared_step(
     task_state: &TaskState<'_>,
     (name, held): (&str, Option<&Ownership>),
     step: &Step,
     at: Timestamp,
 ) -> Result<Ownership, Refusal> {
-    let own = &task_state.record.facts.ownership;
-    let place = task_state.context.checkout.map(|it| it.place.id.to_string()).unwrap_or_default();
-    let key = step.key(own, [require_name(task_state.context.caller)?, &place]);
-    let base = match (held, &own.remote) {
+    let (context, joined) = (&task_state.context, &task_state.record.facts.ownership);
+    let own = &context.block.own_ownership;
+    let place = context.checkout.map(|it| it.place.id.to_string()).unwrap_or_default();
+    let key = step.key(own, [require_name(context.caller)?, &place]);
+    match (held, &own.remote) {
         // This very step reached the remote, and its process died before it wrote the block.
-        (Some(theirs), _) if theirs.shared == Some(key) => return Ok(theirs.clone()),
-        (Some(theirs), _) if theirs.shared != own.shared => with_unshared_work(theirs, own),
+        (Some(theirs), _) if theirs.shared == Some(key) => return Ok(joined.clone()),
         (None, Some(earlier)) if !matches!(step, Step::Take { .. }) => {
             return Err(Refusal::new(
                 ErrorCode::OtherRemote,
@@ -56,21 +56,11 @@ pub fn take_shared_step(
                 ),
             ));
         }
-        _ => own.clone(),
-    };
-    let mut next = take_step(task_state, &base, step, at)?;
-    next.epoch = next.epoch.max(own.epoch + u64::from(next.owner != own.owner));
+        _ => {}
+    }
+    let mut next = take_step(task_state, step, at)?;
     if held != Some(&next) {
         (next.shared, next.remote) = (Some(key), Some(name.to_owned()));
     }
     Ok(next)
-}
-
-/// `theirs`, and the dispatches that were counted here further than the remote has.
-fn with_unshared_work(theirs: &Ownership, own: &Ownership) -> Ownership {
-    let is_new = |it: &&Dispatch| dispatch_number(&it.id) > Some(theirs.dispatched);
-    let mut both = theirs.clone();
-    both.dispatches.extend(own.dispatches.iter().filter(is_new).cloned());
-    both.dispatched = theirs.dispatched.max(own.dispatched);
-    both
 }

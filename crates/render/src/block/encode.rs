@@ -1,12 +1,15 @@
 //! From a record to its block. What matters most comes first: some readers take only 20 lines.
 
+use std::collections::HashSet;
+
 use wtk_model::{
-    Answer, Conditions, Content, Detail, Digest, GitBaseline, Grounds, Item, Ownership, Record,
+    Answer, Conditions, Content, Detail, Digest, GitBaseline, Grounds, ItemId, Ownership, Record,
     Revision, Timestamp, report, words,
 };
 
 use super::line::Line;
-use super::seal::{END, Sealed};
+use super::seal::{END, Head, Sealed};
+use super::spelling::{ending_line, item_line};
 use crate::tally::tally;
 
 /// The most uncommitted paths that a block lists for one state of the code.
@@ -42,39 +45,61 @@ pub fn encode(record: &Record, checks: &[report::Check], stamp: Stamp<'_>) -> (S
         facts: record.facts.clone(),
         ..Sealed::default()
     };
-    let facts = &mut sealed.facts;
-    let baseline = facts.baseline.iter_mut().flat_map(|it| &mut it.git).map(|git| &mut git.content);
-    baseline.chain(facts.runs.iter_mut().flat_map(|run| &mut run.content)).for_each(cap);
+    if let Some(git) = sealed.facts.baseline.as_mut().and_then(|baseline| baseline.git.as_mut()) {
+        git.content = capped(&git.content);
+    }
 
     let mut lines = heading_lines(record);
     for item in &record.items {
-        let line = item_line(item);
-        sealed.lines.insert(item.id().to_string(), line.digest());
-        lines.push(line);
+        let id = item.id().to_string();
         if let Detail::Approval(Answer::Granted { covers, .. }) = &item.detail
             && !covers.is_empty()
         {
-            sealed.covers.insert(item.id().to_string(), covers.clone());
+            sealed.covers.insert(id.clone(), covers.clone());
         }
+        lines.push(seal_line(&mut sealed, id, item_line(item), record, item.id()));
     }
     lines.extend(ownership_lines(&record.facts.ownership));
     lines.extend(check_lines(checks));
     lines.extend(approach_lines(record));
     let git = sealed.facts.baseline.as_ref().and_then(|baseline| baseline.git.as_ref());
     lines.extend(git.map(git_line));
+    for ending in &record.ended {
+        let line = ending_line(ending);
+        lines.push(seal_line(&mut sealed, line.label.clone(), line, record, ending.id));
+    }
+    let spelled: HashSet<Digest> = sealed.heads.values().map(|head| head.id).collect();
+    sealed.ledger = record.ledger.filtered(|fact| !spelled.contains(&fact.id));
+    sealed.ledger.counters.extend(&record.facts.counters);
 
     let watched = lines.iter().filter(|line| [NEXT, CHECKS].contains(&line.label.as_str()));
     sealed.lines.extend(watched.map(|line| (line.label.clone(), line.digest())));
     sealed.text = Some(Digest::combine(lines.iter().map(Line::digest)));
+    let header = sealed.header();
     let (comment, revision) = sealed.comment();
     let visible = lines.iter().map(Line::to_string);
-    let all = [sealed.header()].into_iter().chain(visible).chain([comment, END.to_owned()]);
+    let all = [header].into_iter().chain(visible).chain([comment, END.to_owned()]);
     (words::joined(all, "\n"), revision)
 }
 
-fn cap(content: &mut Content) {
-    content.unlisted += content.changes.len().saturating_sub(LISTED_CHANGES);
-    content.changes.truncate(LISTED_CHANGES);
+/// Seals the `line` that shows `id`, with the fact behind it, and gives the line back.
+fn seal_line(sealed: &mut Sealed, key: String, line: Line, record: &Record, id: ItemId) -> Line {
+    if let Some(fact) = record.facts_behind(&id.to_string()).next() {
+        sealed.heads.insert(key.clone(), Head::of(fact, id.number));
+    }
+    sealed.lines.insert(key, line.digest());
+    line
+}
+
+/// `content` with no more changes than a block lists.
+pub fn capped(content: &Content) -> Content {
+    let (listed, rest) = content.changes.split_at(content.changes.len().min(LISTED_CHANGES));
+    Content {
+        head: content.head.clone(),
+        fingerprint: content.fingerprint.clone(),
+        changes: listed.to_vec(),
+        unlisted: content.unlisted + rest.len(),
+    }
 }
 
 fn heading_lines(record: &Record) -> Vec<Line> {
@@ -85,10 +110,6 @@ fn heading_lines(record: &Record) -> Vec<Line> {
         Line::new("Done", "The task is finished")
             .with("Because", done.because.clone().unwrap_or_default())
     });
-    let moved = facts
-        .moved_to
-        .as_ref()
-        .map(|file| Line::new("Moved", format!("The record is now in {file}")));
     let active = facts.active.as_ref().map(|task| Line::new("Active", &task.name));
     let phase = match (&record.phase, &facts.baseline) {
         (Some(phase), _) => Some(Line::new("Phase", phase.clone() + &as_of(facts))),
@@ -96,42 +117,20 @@ fn heading_lines(record: &Record) -> Vec<Line> {
         (None, None) => None,
     };
     let objective = record.objective.as_ref().map(|text| Line::new("Objective", text));
-    [next, done, moved, active, phase, objective].into_iter().flatten().collect()
+    [next, done, active, phase, objective].into_iter().flatten().collect()
 }
 
 /// What follows the phase.
 pub(super) fn as_of(facts: &wtk_model::Facts) -> String {
-    facts
-        .baseline
-        .iter()
-        .map(|it| format!(", as of {}", words::minute(it.at)))
-        .next()
-        .unwrap_or_default()
+    match &facts.baseline {
+        Some(baseline) => format!(", as of {}", words::minute(baseline.at)),
+        None => String::new(),
+    }
 }
 
 /// What follows the next action.
 pub(super) fn suffix(conditions: &Conditions) -> String {
     words::conditions(&conditions.needs, &conditions.after, conditions.independent_of.keys())
-}
-
-pub(super) fn item_line(item: &Item) -> Line {
-    let id = item.id();
-    let line = |state: &str| Line::new(format!("{} {id}{state}", id.kind.label()), &item.text);
-    match &item.detail {
-        Detail::Plain(_) => line(""),
-        Detail::Approval(Answer::Pending) => line(", pending"),
-        Detail::Approval(Answer::Granted { source, covers }) => line(", granted")
-            .with("Source", source)
-            .with("Covers", words::list(covers.iter().map(|cover| &cover.path))),
-        Detail::Approval(Answer::Denied { source }) => line(", denied").with("Source", source),
-        Detail::Approval(Answer::Withdrawn { because }) => {
-            line(", withdrawn").with("Because", because)
-        }
-        Detail::Blocker { until } => line("").with("Until", until),
-        Detail::Runtime { seen } => line("").with("Last seen", words::list(seen)),
-        Detail::Ref { kind } => line(&format!(", {kind}")),
-        Detail::Check { proof } => line("").with("Proof", proof),
-    }
 }
 
 fn ownership_lines(ownership: &Ownership) -> Vec<Line> {
@@ -164,8 +163,10 @@ fn check_lines(checks: &[report::Check]) -> Vec<Line> {
         let note = check.evidence.as_ref()?.note.as_ref()?;
         Some(Line::new("Observed", format!("{}: {note}", check.id)))
     });
-    let all = (!checks.is_empty()).then(|| Line::new(CHECKS, tally(checks)));
-    all.into_iter().chain(observed).collect()
+    if checks.is_empty() {
+        return Vec::new();
+    }
+    [Line::new(CHECKS, tally(checks))].into_iter().chain(observed).collect()
 }
 
 fn approach_lines(record: &Record) -> Vec<Line> {

@@ -1,11 +1,13 @@
 //! Finds one task's block in a file, or what is left of it.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use wtk_markdown::{Marker, Marks, scan, widen};
 
+use super::header::Header;
 use super::line::raw_lines;
-use super::seal::{task_of_facts, task_of_header};
+use super::seal::task_of_facts;
 
 /// What a file has where a task's block belongs.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,15 +38,19 @@ pub enum Found {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Remains(Vec<Range<usize>>);
 
-/// The names of the tasks that have a block, or the start of one, in `text`.
-pub fn tasks_in(text: &str) -> Vec<String> {
+/// The first line of each block in `text`, whole or not.
+pub fn headers_in(text: &str) -> Vec<Header> {
     let Marks { blocks, strays, .. } = scan(text);
     let begins = strays.into_iter().filter_map(|stray| match stray.marker {
         Marker::Begin(header) => Some(header),
         Marker::Facts | Marker::End => None,
     });
     let headers = blocks.into_iter().map(|block| block.header).chain(begins);
-    headers.filter_map(|header| task_of_header(&header)).collect()
+    headers.filter_map(|header| Header::parse(&header)).collect()
+}
+
+fn task_of_header(words: &str) -> Option<String> {
+    Header::parse(words).map(|header| header.task)
 }
 
 /// Looks in `text` for the block of the task `name`.
@@ -106,6 +112,48 @@ fn conflict_mark(line: &str) -> Option<char> {
         .and_then(|mark| mark.chars().next())
 }
 
+/// `text` with our side of each conflict, and with theirs.
+fn sides(text: &str) -> [String; 2] {
+    ['<', '='].map(|side| {
+        let (mut within, mut kept) = ('>', String::new());
+        for line in raw_lines(text) {
+            match conflict_mark(line) {
+                Some(mark) => within = mark,
+                None if [side, '>'].contains(&within) => kept.extend([line, "\n"]),
+                None => {}
+            }
+        }
+        kept
+    })
+}
+
+fn distinct(mut versions: Vec<String>) -> Vec<String> {
+    let mut seen = HashSet::new();
+    versions.retain(|version| seen.insert(version.clone()));
+    versions
+}
+
+impl Found {
+    /// Each block of the task `name` that can be made out in `text`, where this was found.
+    pub fn versions(&self, text: &str, name: &str) -> Vec<String> {
+        match self {
+            Self::Damaged { remains: None, .. } => {
+                let of_side = |side: &String| locate(side, name).own_versions(side);
+                distinct(sides(text).iter().flat_map(of_side).collect())
+            }
+            _ => self.own_versions(text),
+        }
+    }
+
+    fn own_versions(&self, text: &str) -> Vec<String> {
+        match self {
+            Self::Block { range, .. } => vec![text[range.clone()].to_owned()],
+            Self::Damaged { remains: Some(remains), .. } => remains.versions(text),
+            Self::Damaged { remains: None, .. } | Self::Nothing => Vec::new(),
+        }
+    }
+}
+
 impl Remains {
     /// The remains of a block that has both its markers, at `range`.
     pub fn of_block(range: Range<usize>) -> Self {
@@ -119,24 +167,26 @@ impl Remains {
 
     /// Each block that the remains hold: one for each side of a conflict, and each of two copies.
     pub fn versions(&self, text: &str) -> Vec<String> {
-        let remains = self.text(text);
         let mut versions = Vec::new();
-        for side in ['<', '='] {
-            let mut within = '>';
+        for side in sides(&self.text(text)) {
             let mut version = String::new();
-            for line in raw_lines(&remains) {
-                if let Some(mark) = conflict_mark(line) {
-                    within = mark;
-                } else if [side, '>'].contains(&within) {
-                    if line.contains("<!-- wtk-handoff:begin") && !version.trim().is_empty() {
-                        versions.push(std::mem::take(&mut version));
-                    }
-                    version.extend([line, "\n"]);
+            for line in side.lines() {
+                if line.contains("<!-- wtk-handoff:begin") && !version.trim().is_empty() {
+                    versions.push(std::mem::take(&mut version));
                 }
+                version.extend([line, "\n"]);
             }
             versions.push(version);
         }
-        versions
+        distinct(versions)
+    }
+
+    /// `text` without these lines.
+    pub fn remove(&self, text: &str) -> String {
+        self.0
+            .iter()
+            .rev()
+            .fold(text.to_owned(), |text, range| wtk_markdown::remove_block(&text, range.clone()))
     }
 
     /// `text` with `block` in the place of the first of the remains, and without the others.

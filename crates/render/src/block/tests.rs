@@ -137,7 +137,7 @@ fn a_typed_line_with_empty_parts_or_spare_spaces_reads_the_same_after_the_next_w
 
 #[test]
 fn the_highest_number_typed_by_hand_costs_no_item() {
-    let record = salvage("- **Limit L4294967295:** a\n- **Limit:** b");
+    let record = salvage("- **Limit L4294967295:** a\n- **Limit:** b", Vec::new).record;
     assert_eq!(record.items.iter().map(|item| &item.text).collect::<Vec<_>>(), ["a", "b"]);
 }
 

@@ -57,6 +57,7 @@ pub(super) fn of_task(recovery: &Recovery, task: &TaskRef) -> Vec<Row> {
         Row::binding("Blockers", recovery.blockers.iter().map(blocker)),
         Row::new("Answered", Weighty, settled.into_iter().map(approval)),
         Row::new("Settled", Weighty, recovery.decisions.iter().map(entry)),
+        Row::new("Ended", Weighty, ended(recovery)),
         Row::new("Owner", Weighty, recovery.ownership.iter().map(owner)),
         Row::new("Delegates", Weighty, recovery.dispatches.iter().map(ToString::to_string)),
         cleanup,
@@ -164,6 +165,22 @@ fn blocker(blocker: &report::Blocker, set_aside: &HashSet<&String>) -> String {
         words::sentence(until),
         holding(id, set_aside)
     )
+}
+
+/// The latest few endings, newest first. A withdrawn request has its own row.
+fn ended(recovery: &Recovery) -> Vec<String> {
+    const SHOWN: usize = 5;
+    let is_request = |id: &str| recovery.approvals.iter().any(|approval| approval.id == id);
+    let mut ended = recovery.ended.iter().rev().filter(|it| !is_request(&it.id));
+    let line = |report::Ended { id, text, because }: &report::Ended| {
+        format!("{id} ({text}) was dropped: {}", words::sentence(&words::clip(because, 300)))
+    };
+    let mut lines: Vec<String> = ended.by_ref().take(SHOWN).map(line).collect();
+    match ended.count() {
+        0 => {}
+        more => lines.push(format!("And {more} earlier, which `recover --json` lists.")),
+    }
+    lines
 }
 
 fn owner(ownership: &report::OwnershipReport) -> String {

@@ -13,11 +13,10 @@ use crate::Project;
 impl Files for Project {
     /// A private task's file that is gone is read from its copy.
     fn read(&self, path: &str) -> io::Result<Option<Vec<u8>>> {
-        let disk = Disk::new(self.dir());
-        match (disk.read(path)?, self.copy_of(path)) {
-            (None, Some(copy)) => Ok(wtk_store::read_limited(&copy).ok().flatten()),
-            (found, _) => Ok(found),
+        if let Some(bytes) = Disk::new(self.dir()).read(path)? {
+            return Ok(Some(bytes));
         }
+        Ok(self.copy_of(path).and_then(|copy| wtk_store::read_limited(&copy).ok()?))
     }
 }
 

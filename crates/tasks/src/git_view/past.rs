@@ -62,10 +62,14 @@ impl GitView<'_> {
 
     /// The commit that took `path` out of HEAD's history.
     pub(crate) fn removal(&self, path: &str) -> Result<Option<Removal>> {
-        match &self.repo {
-            Some(repo) => Ok(repo.removal(&self.project.in_repo(path))?),
-            None => Ok(None),
+        let Some(repo) = &self.repo else { return Ok(None) };
+        let known = || self.removals.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(removal) = known().get(path) {
+            return Ok(removal.clone());
         }
+        let removal = repo.removal(&self.project.in_repo(path))?;
+        known().insert(path.to_owned(), removal.clone());
+        Ok(removal)
     }
 
     /// Where Git still has `path`, which is gone from the disk.

@@ -33,7 +33,10 @@ impl LoadedTask {
             _ => &[],
         });
         let paths: HashSet<&String> = covers.map(|cover| &cover.path).collect();
-        let holds = |path: &String| (path.clone(), self.holds(view, path).unwrap_or_default());
+        let holds = |path: &String| {
+            let now = self.stored.path_now(path, &self.task.id.name);
+            (path.clone(), self.holds(view, &now).unwrap_or_default())
+        };
         paths.into_iter().map(holds).collect()
     }
 

@@ -52,7 +52,7 @@ impl LoadedTask {
     pub fn has_lost_its_file(&self) -> bool {
         let id = &self.task.id;
         let may_create = id.is_private() || is_planned(id);
-        self.stored.file.is_none() && !may_create
+        self.stored.file.content.is_none() && !may_create
     }
 
     /// The commit that removed the task's files after every check or its verification had passed.

@@ -2,20 +2,25 @@
 
 use serde::{Deserialize, Serialize};
 use wtk_git::{SharedRef, Swap};
-use wtk_model::{ErrorCode, ObjectId, Ownership, TaskId, words};
+use wtk_model::{
+    Dispatch, ErrorClass, ErrorCode, KeptLedger, Ledger, ObjectId, Ownership, Record, Says, words,
+};
 use wtk_reconcile::ownership::{Step, record_step, take_shared_step};
+use wtk_reconcile::showing;
 
-use crate::write::{Mode, amend_if, now};
+use crate::write::{Mode, Peer, amend_with, now};
 use crate::{Error, LoadedTask, ProjectView, Result, Written};
 
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 /// What the remote's ref holds.
 #[derive(Serialize, Deserialize)]
 struct Document {
     version: u64,
+    /// What the facts show, for people. Format 1 has nothing else.
     #[serde(rename = "custody")]
     ownership: Ownership,
+    ledger: Option<Ledger>,
 }
 
 /// The part of a [`Document`] that every version has.
@@ -27,63 +32,85 @@ struct Header {
 /// The place on a remote where one task's ownership is kept.
 pub(super) struct Remote<'a> {
     name: &'a str,
-    shared: SharedRef<'a>,
-}
-
-/// A step that has been decided.
-struct Decided {
-    ownership: Ownership,
-    /// What the remote held at the time, and the write that put it there.
-    seen: Option<(ObjectId, Ownership)>,
+    /// The ref for each name that the task has had. It stays on the first that it was shared under.
+    refs: Vec<SharedRef<'a>>,
+    /// Which of them is in use.
+    chosen: usize,
+    /// What it held when last read, and the write that put it there.
+    held: Option<(ObjectId, Ledger)>,
+    has_the_step: bool,
 }
 
 impl<'a> Remote<'a> {
-    pub(super) fn of(view: &'a ProjectView<'_>, name: &'a str, task: &TaskId) -> Result<Self> {
+    pub(super) fn of(
+        view: &'a ProjectView<'_>,
+        name: &'a str,
+        loaded: &LoadedTask,
+    ) -> Result<Self> {
         let repo = view.git.repo.as_ref().ok_or_else(|| {
             Error::new(ErrorCode::NoGit, "--remote needs a Git repository", "leave it out")
         })?;
-        // A feature changes its route when it gains a checklist, and must keep its owner.
-        let task = if task.is_private() { task.to_string() } else { task.name.clone() };
-        let parts = [view.project.prefix.as_str(), &task];
-        let key = words::joined(parts.into_iter().filter(|part| !part.is_empty()), "/");
-        Ok(Self { name, shared: repo.shared_ref(name, &key) })
+        // A feature changes its layout when it gains a checklist, and must keep its owner.
+        let task = &loaded.task.id;
+        let own = if task.is_private() { task.to_string() } else { task.name.clone() };
+        let former = loaded.stored.record.ledger.names.iter().filter(|former| **former != own);
+        let shared_ref = |task: &String| {
+            let parts = [&view.project.prefix, task].into_iter().filter(|part| !part.is_empty());
+            repo.shared_ref(name, &words::joined(parts, "/"))
+        };
+        let refs = former.chain([&own]).map(shared_ref).collect();
+        Ok(Self { name, refs, chosen: 0, held: None, has_the_step: false })
     }
 
     /// Takes `step` on the remote, then in the block.
     pub(super) fn take(
-        &self,
+        mut self,
         view: &ProjectView<'_>,
         loaded: LoadedTask,
         step: &Step,
     ) -> Result<(Written, Ownership)> {
-        let mut is_on_remote = false;
-        let taken = amend_if(
+        let (name, task, before) =
+            (self.name, loaded.task.id.clone(), loaded.stored.record.clone());
+        let taken = amend_with(
             view,
             loaded,
             (step.command(), Mode::Normal),
-            |_, task_state| {
-                let seen = self.read()?;
-                let remote = (self.name, seen.as_ref().map(|(_, ownership)| ownership));
-                let ownership = take_shared_step(task_state, remote, step, now())?;
-                Ok((record_step(task_state, step, ownership.clone())?, Decided { ownership, seen }))
-            },
-            |loaded, decided| {
-                let agrees = view.project.still_has(&loaded.task, &loaded.stored)?
-                    && self.publish(decided)? == Swap::Won;
-                is_on_remote |= agrees;
-                Ok(agrees)
+            &mut self,
+            |remote, _, task_state| {
+                let held =
+                    remote.held.as_ref().map(|(_, ledger)| showing(ledger.clone()).facts.ownership);
+                let ownership = take_shared_step(task_state, (name, held.as_ref()), step, now())?;
+                Ok((record_step(task_state, step, ownership.clone())?, ownership))
             },
         );
-        match taken {
-            Ok((written, decided)) => Ok((written, decided.ownership)),
-            Err(error) if is_on_remote => Err(self.half_done(&error)),
-            Err(error) => Err(error),
+        let Err(error) = taken else { return taken };
+        if self.has_the_step {
+            return Err(Error::new(
+                ErrorCode::StepIncomplete,
+                format!("`{name}` has the step, but the block does not: {error}"),
+                "mend that, then run the same command again to complete the step",
+            ));
         }
+        // `recover` uses no network, and would go on pointing to the offer.
+        if let (Step::Accept { .. }, ErrorClass::Conflict, Some((_, mut ledger))) =
+            (step, error.class(), self.held)
+            && ledger.facts().any(|fact| before.ledger.fact(fact.id).is_none())
+            && let Ok(lock) = view.project.lock()
+        {
+            ledger.ids.clone_from(&before.ledger.ids);
+            let kept = KeptLedger {
+                task: task.clone(),
+                outline: before.outline(),
+                ledger,
+                is_whole: false,
+            };
+            let _ = view.project.note_ledger(&lock, &task, kept);
+        }
+        Err(error)
     }
 
-    fn read(&self) -> Result<Option<(ObjectId, Ownership)>> {
-        let Some(held) = self.shared.read()? else { return Ok(None) };
-        let (remote, name) = (self.name, self.shared.name());
+    fn parse(&self, text: &str) -> Result<Document> {
+        let (remote, name) = (self.name, self.refs[self.chosen].name());
         let garbled = |cause: serde_json::Error| {
             Error::new(
                 ErrorCode::RemoteGarbled,
@@ -91,29 +118,56 @@ impl<'a> Remote<'a> {
                 format!("if nothing else uses it, run `git push {remote} --delete {name}`"),
             )
         };
-        let Header { version } = serde_json::from_str(&held.text).map_err(garbled)?;
+        let Header { version } = serde_json::from_str(text).map_err(garbled)?;
         if version > VERSION {
             let path = format!("{name} on `{remote}`").into();
             return Err(wtk_store::Error::Newer { path, version }.into());
         }
-        let Document { ownership, .. } = serde_json::from_str(&held.text).map_err(garbled)?;
-        Ok(Some((held.commit, ownership)))
+        serde_json::from_str(text).map_err(garbled)
     }
+}
 
-    fn publish(&self, Decided { ownership, seen }: &Decided) -> Result<Swap> {
-        if seen.as_ref().is_some_and(|(_, theirs)| theirs == ownership) {
-            return Ok(Swap::Won);
+impl Peer for Remote<'_> {
+    fn facts(&mut self, own: &Record) -> Result<Option<Ledger>> {
+        self.held = None;
+        for index in 0..self.refs.len() {
+            self.chosen = index;
+            if let Some(held) = self.refs[index].read()? {
+                let Document { ownership, ledger, .. } = self.parse(&held.text)?;
+                let ledger = ledger.unwrap_or_else(|| from_format_1(&ownership, &own.ledger));
+                self.held = Some((held.commit, ledger));
+                break;
+            }
         }
-        let document = Document { version: VERSION, ownership: ownership.clone() };
-        let text = serde_json::json!(document).to_string();
-        Ok(self.shared.swap(seen.as_ref().map(|(commit, _)| commit), &text)?)
+        Ok(self.held.as_ref().map(|(_, ledger)| ledger.clone()))
     }
 
-    fn half_done(&self, cause: &Error) -> Error {
-        Error::new(
-            ErrorCode::StepIncomplete,
-            format!("`{}` has the step, but the block does not: {cause}", self.name),
-            "mend that, then run the same command again to complete the step",
-        )
+    fn agrees(&mut self, record: &Record) -> Result<bool> {
+        let ledger = record.ledger.of_ownership();
+        if self.held.as_ref().is_none_or(|(_, held)| *held != ledger) {
+            let document = Document {
+                version: VERSION,
+                ownership: record.facts.ownership.clone(),
+                ledger: Some(ledger),
+            };
+            let text = serde_json::json!(document).to_string();
+            if self.refs[self.chosen].swap(self.held.as_ref().map(|(commit, _)| commit), &text)?
+                != Swap::Won
+            {
+                return Ok(false);
+            }
+        }
+        self.has_the_step = true;
+        Ok(true)
     }
+}
+
+/// The facts of a document in format 1. A dispatch that it has counted, and does not list, has ended.
+fn from_format_1(held: &Ownership, own: &Ledger) -> Ledger {
+    let mut ledger = Ledger::from_format_1(held);
+    let counted = own.compacted().filtered(|fact| {
+        matches!(&fact.says, Says::Dispatch(it) if Dispatch::number(&it.id) <= Some(held.dispatched))
+    });
+    ledger.join(&counted.changes_to(&ledger, 1, |_| String::new()));
+    ledger
 }

@@ -2,63 +2,73 @@
 
 use std::collections::HashSet;
 
-use wtk_artifacts::has_checklist;
+use wtk_artifacts::{checklist_layouts, has_checklist, is_planned};
 use wtk_model::{Layout, Task, TaskId, words};
 
 use super::ProjectView;
-use crate::stored;
+use crate::stored::BlockFile;
 
 impl ProjectView<'_> {
-    pub(super) fn roster(&self) -> Vec<Task> {
+    /// Lists the tasks, and notes which of those that vanished were renamed.
+    pub(super) fn take_roster(&mut self) {
         let mut tasks = [self.catalog.tasks(), &self.project.private_tasks()].concat();
         let present: HashSet<&TaskId> = tasks.iter().map(|task| &task.id).collect();
-        let absent = self.on_record.iter().filter(|id| !present.contains(id));
+        let has_files = |id: &TaskId| {
+            let is_checked = |layout| present.contains(&TaskId::new(layout, &id.name));
+            present.contains(id) || (is_planned(id) && checklist_layouts().any(is_checked))
+        };
+        let absent = self.on_record.iter().filter(|id| !has_files(id) && self.belongs_here(id));
         // A private task is in one checkout only, wherever the pointer to it has travelled.
-        let active = self
-            .project_record
-            .active
-            .as_ref()
-            .filter(|id| !present.contains(id) && has_checklist(id));
-        let vanished = absent.filter(|id| self.belongs_here(id)).chain(active);
+        let active =
+            self.project_record.active.iter().filter(|id| !has_files(id) && has_checklist(id));
+        let mut vanished: Vec<TaskId> = absent.chain(active).cloned().collect();
+        let renamed = self.find_renames(&vanished);
+        vanished.retain(|id| !renamed.contains_key(id));
+
         let moved = self.on_record.iter().filter(|id| present.contains(id));
-        let moved = moved.filter_map(|id| self.checklist_that_took(id));
-        let vanished: Vec<Task> = vanished.map(|id| self.locate(id)).chain(moved).collect();
-        tasks.extend(vanished);
+        let moved: Vec<Task> = moved.filter_map(|id| self.checklist_pointed_to(id)).collect();
+        tasks.extend(vanished.iter().map(|id| self.locate(id)).chain(moved));
 
         // A feature's record lies in the state file only until the feature has a checklist.
         let checked = tasks.iter().filter(|task| has_checklist(&task.id));
         let checked: HashSet<String> = checked.map(|task| task.id.name.clone()).collect();
-        tasks.retain(|Task { id, .. }| {
-            id.layout != Layout::Project || id.is_project() || !checked.contains(&id.name)
-        });
+        tasks.retain(|task| !is_planned(&task.id) || !checked.contains(&task.id.name));
         tasks.sort_by(|a, b| a.id.cmp(&b.id));
         tasks.dedup();
-        tasks
+        (self.tasks, self.renamed) = (tasks, renamed);
     }
 
-    /// The task that took the record of `id`, a feature that now has a plan and no checklist. In a
-    /// clone, only the pointer in the state file tells of that.
-    fn checklist_that_took(&self, id: &TaskId) -> Option<Task> {
-        let path = (id.layout == Layout::Project).then(|| stored::moved_to(self, &id.name))??;
-        let tasks =
-            [Layout::Lean, Layout::Modular].map(|it| self.locate(&TaskId::new(it, &id.name)));
-        tasks.into_iter().find(|task| task.handoff == path)
+    /// What the state file has of `id`, if that is where its block belongs.
+    pub(super) fn in_state_file(&self, id: &TaskId) -> Option<BlockFile> {
+        if id.layout != Layout::Project || !self.in_state_file.contains(&id.name) {
+            return None;
+        }
+        BlockFile::read(self.project, self.catalog.state_file(), id).ok()
+    }
+
+    /// The task that a pointer of format 1 says has taken the record of `id`.
+    fn checklist_pointed_to(&self, id: &TaskId) -> Option<Task> {
+        let path = self.in_state_file(id)?.pointer()?;
+        let mut tasks =
+            checklist_layouts().map(|layout| self.locate(&TaskId::new(layout, &id.name)));
+        tasks.find(|task| task.handoff == path)
     }
 
     /// Whether a task with no files was lost, rather than left behind on another branch.
     fn belongs_here(&self, id: &TaskId) -> bool {
-        id.is_private() || self.last_written_here(id) || stored::lingers(self, id)
+        let lingers =
+            || self.in_state_file(id).is_some_and(|it| !it.is_empty() && it.pointer().is_none());
+        id.is_private() || self.last_written_here(id) || lingers()
     }
 
-    /// Whether the last journalled revision of `id` was written on this branch.
+    /// Whether the last that was journalled of `id` was written on this branch, under that id.
     pub(crate) fn last_written_here(&self, id: &TaskId) -> bool {
-        let journal = self.project.store.journal(&self.project.prefix, id).ok();
-        let last = journal.and_then(|journal| journal.revisions(None).next()?.ok());
-        last.is_some_and(|last| last.branch == self.git.branch)
+        self.project.last_revision(id).is_some_and(|last| last.branch == self.git.branch)
     }
 
-    /// The task that `id` has become, now that it may have a checklist.
+    /// The task that `id` has become, now that it may have a checklist or another name.
     pub(crate) fn successor(&self, id: &TaskId) -> Option<&Task> {
+        let id = self.renamed.get(id).unwrap_or(id);
         let namesakes = || self.tasks.iter().filter(|task| task.id.name == id.name);
         let grown = |task: &&Task| id.layout == Layout::Project && has_checklist(&task.id);
         namesakes().find(|task| task.id == *id).or_else(|| namesakes().find(grown))
@@ -66,7 +76,8 @@ impl ProjectView<'_> {
 
     /// What names `id`, and no other task, in a shell.
     pub fn argument(&self, id: &TaskId) -> String {
-        let is_shared = self.tasks.iter().any(|it| it.id.name == id.name && it.id != *id);
+        let is_other = |other: &TaskId| other != id && !(is_planned(other) && has_checklist(id));
+        let is_shared = self.tasks.iter().any(|it| it.id.name == id.name && is_other(&it.id));
         let needs_layout = is_shared || id.name.starts_with('-') || id.name.contains(':');
         words::shell_word(&if needs_layout { id.to_string() } else { id.name.clone() })
     }

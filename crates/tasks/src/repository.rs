@@ -1,0 +1,132 @@
+//! What a checkout shares with the other worktrees of its repository: the lock, and the mirror.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wtk_model::{Digest, KeptLedger, TaskId};
+use wtk_store::{Journal, JournalEntry, Lock, Past, Store};
+
+use crate::project::CACHE;
+use crate::{Project, Result};
+
+const LOCK_PATIENCE: Duration = Duration::from_secs(10);
+
+/// Another worktree of the repository.
+#[derive(Clone, Debug)]
+pub(crate) struct OtherCheckout {
+    /// The name of its folder.
+    pub(crate) name: String,
+    pub(crate) root: PathBuf,
+    pub(crate) store: Store,
+}
+
+impl Project {
+    /// Takes the repository's lock, and then the checkout's.
+    pub fn lock(&self) -> Result<Lock<'_>> {
+        self.lock_within(LOCK_PATIENCE)
+    }
+
+    fn lock_within(&self, patience: Duration) -> Result<Lock<'_>> {
+        Ok(self.store.lock_with(self.mirror.as_ref(), patience)?)
+    }
+
+    /// This checkout's journal of `task`.
+    pub fn journal(&self, task: &TaskId) -> Result<Journal> {
+        Ok(self.store.journal(&self.prefix, task)?)
+    }
+
+    pub(crate) fn other_checkouts(&self) -> &[OtherCheckout] {
+        self.others.get_or_init(|| {
+            let roots = self.repository().ok().flatten().map(|repo| repo.worktrees());
+            let other = |root: PathBuf| OtherCheckout {
+                name: root.file_name().unwrap_or_default().display().to_string(),
+                store: Store::at(&root),
+                root,
+            };
+            roots.into_iter().flatten().filter(|root| root != self.root()).map(other).collect()
+        })
+    }
+
+    /// The tasks that have a journal here, or one in the mirror that any worktree may use.
+    pub(crate) fn journalled(&self) -> Vec<TaskId> {
+        let mut tasks = self.store.journalled(&self.prefix);
+        let mirrored = self.mirror.iter().flat_map(|mirror| mirror.journalled(&self.prefix));
+        tasks.extend(mirrored.filter(|task| wtk_artifacts::is_feature(task) || task.is_project()));
+        tasks.sort();
+        tasks.dedup();
+        tasks
+    }
+
+    /// The last revision of `task`, here or else in the mirror, unless it has since got another id.
+    pub(crate) fn last_revision(&self, task: &TaskId) -> Option<JournalEntry> {
+        for store in [&self.store].into_iter().chain(&self.mirror) {
+            let Ok(journal) = store.journal(&self.prefix, task) else { continue };
+            for past in journal.past(None).map_while(Result::ok) {
+                match past {
+                    Past::Revision(entry) => return Some(*entry),
+                    Past::Noted(kept) if kept.task != *task => return None,
+                    _ => {}
+                }
+            }
+        }
+        None
+    }
+
+    /// Brings the mirror of `task` up to date. Where that fails, only the mirror is behind.
+    pub(crate) fn mirror_journal(&self, lock: &Lock<'_>, task: &TaskId, is_current: bool) {
+        if let (Some(mirror), Ok(journal)) = (&self.mirror, self.journal(task)) {
+            let _ = lock.mirror(&journal, mirror, is_current);
+        }
+    }
+
+    /// Journals facts of `task` that no revision has.
+    pub(crate) fn note_ledger(
+        &self,
+        lock: &Lock<'_>,
+        task: &TaskId,
+        kept: KeptLedger,
+    ) -> Result<()> {
+        lock.note_ledger(&self.journal(task)?, kept)?;
+        self.mirror_journal(lock, task, false);
+        Ok(())
+    }
+
+    /// Mirrors what a writer could not, in a sandbox or because it was killed. Hooks run outside
+    /// the sandbox, and wait at most `patience`.
+    pub fn catch_up_mirror(&self, patience: Duration) {
+        let mut behind = self.store.journalled(&self.prefix);
+        behind.retain(|task| {
+            self.mirror.is_some() && self.journal(task).is_ok_and(|it| it.is_ahead_of_mirror())
+        });
+        if behind.is_empty() {
+            return;
+        }
+        let Ok(lock) = self.lock_within(patience) else { return };
+        for task in behind {
+            self.mirror_journal(&lock, &task, false);
+            self.keep_private_copies(&task);
+        }
+    }
+
+    /// The answer that was kept for `question`. Losing one only means that its work is done again.
+    pub(crate) fn recall<T: DeserializeOwned>(&self, question: [&str; 2]) -> Option<T> {
+        let mut stores = [&self.store].into_iter().chain(&self.mirror);
+        stores.find_map(|store| store.load(answer(question)).ok()?)
+    }
+
+    /// Keeps an answer where Git shows nothing, without making a folder in the working tree.
+    pub(crate) fn remember(&self, question: [&str; 2], value: &impl Serialize) {
+        if let Some(store) =
+            Some(&self.store).filter(|store| store.exists()).or(self.mirror.as_ref())
+        {
+            store.prune(format!("{CACHE}/answers"));
+            let _ = store.save_unsynced(answer(question), value);
+        }
+    }
+}
+
+fn answer(question: [&str; 2]) -> String {
+    format!("{CACHE}/answers/{}.json", Digest::of(question))
+}
