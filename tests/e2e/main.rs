@@ -12,6 +12,7 @@ mod docs;
 mod faults;
 mod formats;
 mod hosts;
+mod ledger;
 mod mcp;
 mod private;
 mod prove;

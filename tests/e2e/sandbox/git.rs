@@ -1,6 +1,6 @@
 //! Git in a sandbox. Identity and dates are fixed, so the same steps give the same commit ids.
 
-use super::{Args, Running, Sandbox};
+use super::{Args, Output, Running, Sandbox};
 
 pub(super) const ENVIRONMENT: [(&str, &str); 8] = [
     ("GIT_CONFIG_NOSYSTEM", "1"),
@@ -24,9 +24,14 @@ impl Sandbox {
     /// Runs `git`, which must succeed, and gives its stdout without the last line end.
     #[track_caller]
     pub(crate) fn git(&self, args: impl Args) -> String {
+        self.try_git(args).exits(0).stdout.trim_end().to_owned()
+    }
+
+    /// Runs `git`, whatever its exit code.
+    pub(crate) fn try_git(&self, args: impl Args) -> Output {
         // Upkeep in the background would change files under a test's feet.
         let args = ["-c maintenance.auto=false".words(), args.words()].concat();
-        Running::start(&mut self.command("git", args)).wait().exits(0).stdout.trim_end().to_owned()
+        Running::start(&mut self.command("git", args)).wait()
     }
 
     /// Commits everything, even if that is nothing.
