@@ -12,7 +12,7 @@ use super::fixtures::{Fixtures, let_files_age};
 use super::job::Expect::{Any, Contains, Every, Exactly, Length, Lines, Value};
 use super::job::Job;
 use super::logs::{self, COMMON, RARE, RARITY};
-use super::recipes::{self, NEXT, ProjectSize, USUAL};
+use super::recipes::{self, LOST_DECISION, NEXT, ProjectSize, USUAL};
 use crate::project::Project;
 
 pub(crate) struct Benchmark {
@@ -73,6 +73,15 @@ pub(super) const BENCHMARKS: &[Benchmark] = &[
     case("recover-commits", "usual recover", &[Time(2.0)], |it| {
         let ours = recover(&recipes::many_commits(it, 10_000)?, USUAL);
         Ok((ours.expect(Any("/findings", "code", "head-advanced")), usual(it)?))
+    }),
+    case("clone-first", "git status", &[Time(3.0)], |it| {
+        let (ours, baseline) = clone_beside_git(it)?;
+        Ok((ours.without_cache(), baseline))
+    }),
+    case("clone-later", "git status", &[Time(1.6)], clone_beside_git),
+    case("recover-worktrees", "usual recover", &[Time(1.2)], |it| {
+        let ours = recover(&recipes::many_worktrees(it, 20)?, USUAL);
+        Ok((ours.expect(Length("/decisions", 20)), usual(it)?))
     }),
     case("recover-touched", "usual recover", &[Time(2.0)], |it| {
         let project = USUAL.own(it, "touched")?;
@@ -186,6 +195,13 @@ fn recover_beside_git(fixtures: &Fixtures, shape: ProjectSize) -> Result<Pair> {
     let project = shape.shared(fixtures)?;
     // Git also counts the checklist, which holds the block.
     Ok((recover(&project, shape), git_status(&project, shape.edited + 1)))
+}
+
+fn clone_beside_git(fixtures: &Fixtures) -> Result<Pair> {
+    let project = recipes::clone_of_old_task(fixtures, 3_000)?;
+    let ours = recover(&project, ProjectSize { edited: 0, ..USUAL });
+    // Only history has this decision, so a run that skips history does not count.
+    Ok((ours.expect(Any("/decisions", "text", LOST_DECISION)), git_status(&project, 0)))
 }
 
 fn tenfold(fixtures: &Fixtures, shape: fn(usize) -> ProjectSize) -> Result<Pair> {

@@ -73,6 +73,11 @@ impl Job {
         Self { cache: Some(self.project.root.join(".wtk-handoff")), ..self }
     }
 
+    /// Removes, before every run, the cache of a checkout that has no private state.
+    pub(super) fn without_cache(self) -> Self {
+        Self { cache: Some(self.project.root.join(".git/wtk-handoff/cache")), ..self }
+    }
+
     /// Readies one more run.
     pub(super) fn command(&self) -> Result<Command> {
         let run = self.runs.replace(self.runs.get() + 1);

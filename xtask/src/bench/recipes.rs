@@ -1,6 +1,8 @@
 //! The repositories of the benchmarks. All state in them is written by the product itself.
 
 use std::fmt::Write as _;
+use std::fs;
+use std::ops::Range;
 
 use anyhow::{Context as _, Result};
 use serde_json::json;
@@ -11,6 +13,7 @@ use crate::process::Run as _;
 use crate::project::Project;
 
 pub(super) const NEXT: &str = "Merge the feature";
+pub(super) const LOST_DECISION: &str = "Retry from a queue";
 
 /// A repository with one feature, `retry`, in progress: its checks are proven on uncommitted work,
 /// and its next action needs the first of them.
@@ -126,14 +129,56 @@ pub(super) fn many_revisions(fixtures: &Fixtures, revisions: usize) -> Result<Pr
 pub(super) fn many_commits(fixtures: &Fixtures, commits: usize) -> Result<Project> {
     fixtures.get(&format!("commits-{commits}"), |project| {
         USUAL.fill(project)?;
-        // Odd numbers: the uncommitted work is in other files.
-        let edit = |n| (n * 2 + 1) % USUAL.files;
-        import(
-            project,
-            (0..commits).map(|n| vec![(edit(n), source(edit(n)) + &format!("// {n}\n"))]),
-        )?;
+        edits(project, 0..commits)?;
         project.handoff("prove retry")?.read().map(drop)
     })
+}
+
+/// A fresh clone of the usual repository, whose task began this many commits ago and was
+/// checkpointed in every hundredth. A last merge left [`LOST_DECISION`] out of the block.
+pub(super) fn clone_of_old_task(fixtures: &Fixtures, commits: usize) -> Result<Project> {
+    fixtures.get(&format!("clone-{commits}"), |project| {
+        start_task(project)?;
+        project.git("clone . ../mate")?.read()?;
+        project.handoff("-C ../mate checkpoint retry --decision")?.arg(LOST_DECISION).read()?;
+        project.git("-C ../mate commit --all --message Decide")?.read()?;
+
+        for first in (0..commits).step_by(100) {
+            project.handoff(&format!("checkpoint retry --next 'Take step {first}'"))?.read()?;
+            project.commit("Checkpoint")?;
+            edits(project, first..first + 99)?;
+        }
+        project.handoff("checkpoint retry --next 'Finish it'")?.read()?;
+        USUAL.work(project)?;
+        project.commit("Finish the work")?;
+        project.git("pull --no-rebase --no-edit --strategy ours ../mate main")?.read()?;
+
+        fs::rename(&project.root, project.root.with_file_name("origin"))?;
+        fs::create_dir(&project.root)?;
+        project.git("clone --no-local ../origin .")?.read().map(drop)
+    })
+}
+
+/// The usual repository with this many more worktrees, each of which has recorded a decision.
+pub(super) fn many_worktrees(fixtures: &Fixtures, worktrees: usize) -> Result<Project> {
+    fixtures.get(&format!("worktrees-{worktrees}"), |project| {
+        start_task(project)?;
+        for n in 0..worktrees {
+            project.git(&format!("worktree add ../tree-{n}"))?.read()?;
+            let flags = format!("--next 'Build part {n}' --decision 'Part {n} has its own queue'");
+            project.handoff(&format!("-C ../tree-{n} checkpoint retry {flags}"))?.read()?;
+        }
+        project.handoff("checkpoint retry --next 'Finish it'")?.read()?;
+        USUAL.work(project)
+    })
+}
+
+/// Commits the usual sources, the plan and a first checkpoint.
+fn start_task(project: &Project) -> Result<()> {
+    sources(project, USUAL.files)?;
+    USUAL.plan(project, "retry")?;
+    project.handoff("checkpoint retry --next 'Start on it'")?.read()?;
+    project.commit("Start the feature")
 }
 
 /// The usual repository, whose feature has a frozen route and has changed hands.
@@ -211,6 +256,13 @@ fn source(n: usize) -> String {
 
 fn sources(project: &Project, count: usize) -> Result<()> {
     import(project, [(0..count).map(|n| (n, source(n))).collect()])
+}
+
+/// Adds a commit that edits one of the usual source files, for each of these numbers.
+fn edits(project: &Project, numbers: Range<usize>) -> Result<()> {
+    // Odd numbers: the uncommitted work is in other files.
+    let edit = |n| (n * 2 + 1) % USUAL.files;
+    import(project, numbers.map(|n| vec![(edit(n), source(edit(n)) + &format!("// {n}\n"))]))
 }
 
 /// Adds commits, each a list of source files, packed as in a clone, and checks out the last.
