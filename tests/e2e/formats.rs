@@ -89,8 +89,8 @@ fn work_goes_on_from_every_sample() {
 #[test]
 fn a_newer_block_or_journal_is_refused_and_left_alone() {
     for (file, known, newer) in [
-        (CHECKS, "begin v1", "begin v99"),
-        (".wtk-handoff/journal/lean/retry-policy.jsonl", "{\"v\":1,", "{\"v\":99,"),
+        (CHECKS, "begin v2", "begin v99"),
+        (".wtk-handoff/journal/lean/retry-policy.jsonl", "{\"v\":2,", "{\"v\":99,"),
     ] {
         let project = Sandbox::checkpointed();
         project.write(file, project.read(file).replace(known, newer));

@@ -15,7 +15,7 @@ use crate::walked::WalkedCommit;
 use crate::{Repository, Result};
 
 /// A file, and what must exist in a commit for its history to go on.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Tracked {
     /// The file.
     pub file: RepoPath,

@@ -11,7 +11,7 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-use wtk_model::{Answer, Detail, Digest, ItemId, Ledger, Reading, Record};
+use wtk_model::{Answer, Detail, Digest, ItemId, ItemKind, Ledger, Reading, Record, Says};
 
 pub use self::copies::{Copies, InFile, LedgerCopy, Lineage, Origin, RevisionCopy};
 pub use self::identity::{Identity, Link};
@@ -34,7 +34,8 @@ pub struct Resolved {
 /// Gives the record that stands. Every reader and every writer starts here.
 pub fn resolve(mut copies: Copies) -> Resolved {
     let mut identity = copies.identity();
-    copies.ledgers.retain(|copy| identity.admit(&copy.ledger, &copy.outline, copy.link));
+    let is_other = |copy: &mut LedgerCopy| !identity.admit(&copy.ledger, &copy.outline, copy.link);
+    let namesakes: Vec<LedgerCopy> = copies.ledgers.extract_if(.., is_other).collect();
     copies.revisions.retain(|copy| {
         identity.admit(&copy.reading.ledger, &copy.reading.record.outline(), copy.link)
     });
@@ -56,6 +57,9 @@ pub fn resolve(mut copies: Copies) -> Resolved {
         ledger
     };
     let mut ledger = join(|_| true, in_file.clone());
+    if ledger.ids.is_empty() {
+        ledger.join(&cleanup_left_by(&namesakes));
+    }
     identity.mark(&mut ledger);
     let names = copies.file.readings().iter().map(|reading| &reading.task);
     for name in names.chain(copies.ledgers.iter().map(|copy| &copy.name)) {
@@ -84,6 +88,20 @@ pub fn resolve(mut copies: Copies) -> Resolved {
         block.own_ownership = showing(ledger).facts.ownership;
     }
     Resolved { record, block, kept: join(Origin::is_journal, Ledger::default()) }
+}
+
+/// An MCP server that finished work of the same name left on is still on, for new work to turn off.
+fn cleanup_left_by(namesakes: &[LedgerCopy]) -> Ledger {
+    let mut cleanup = Ledger::default();
+    let last = namesakes.iter().find(|copy| copy.origin == Origin::Journal);
+    for fact in
+        last.filter(|copy| copy.outline.is_done).into_iter().flat_map(|it| it.ledger.current())
+    {
+        if matches!(&fact.says, Says::Item(item) if item.id().kind == ItemKind::Cleanup) {
+            cleanup.add(fact.clone());
+        }
+    }
+    cleanup
 }
 
 /// The id that the item which `reading` calls `id` has in `record`, where numbers may differ.

@@ -240,14 +240,15 @@ pub(crate) struct Appender {
 impl Appender {
     pub(crate) fn append(&mut self, event: &Event) -> Result<(), Error> {
         let mut append = || -> io::Result<()> {
-            let mut last = [b'\n'];
-            if let Some(offset) = self.file.metadata()?.len().checked_sub(1) {
+            let (size, mut last) = (self.file.metadata()?.len(), [b'\n']);
+            if let Some(offset) = size.checked_sub(1) {
                 read_exact_at(&self.file, &mut last, offset)?;
             }
             // A line that was cut short must not swallow this one.
             let mut line = if last == [b'\n'] { Vec::new() } else { vec![b'\n'] };
             line.extend(to_json(event, VERSION));
-            self.file.write_all(&line)
+            // On a full disk, half a line would only take up the room that the next write needs.
+            self.file.write_all(&line).inspect_err(|_| drop(self.file.set_len(size)))
         };
         append().map_err(Error::io("write", &self.path))
     }

@@ -20,7 +20,17 @@ const RETRY_AFTER: Duration = Duration::from_millis(2);
 pub struct Lock<'a> {
     pub(crate) store: &'a Store,
     _checkout: File,
-    _repository: Option<File>,
+    repository: RepositoryLock,
+}
+
+/// Whether the other worktrees of the repository are kept from writing too.
+#[derive(Debug)]
+enum RepositoryLock {
+    NotHeld,
+    /// There is no file on the network file systems that cannot lock a folder.
+    Held {
+        _folder: Option<File>,
+    },
 }
 
 /// How a write to a user's file ended.
@@ -36,39 +46,19 @@ pub enum Saved {
 impl Store {
     /// Takes the checkout's lock, waiting at most `patience` for another writer to finish.
     pub fn lock(&self, patience: Duration) -> Result<Lock<'_>, Error> {
-        self.lock_with(None, patience)
-    }
-
-    /// Takes the lock of the repository that has `mirror`, and then the checkout's. Nobody takes
-    /// them in the other order.
-    pub fn lock_with(&self, mirror: Option<&Self>, patience: Duration) -> Result<Lock<'_>, Error> {
-        let deadline = Instant::now() + patience;
-        // The common Git directory itself is locked, which works where it is mounted read-only.
-        let repository = mirror.map(|mirror| {
-            let folder = File::open(mirror.root()).map_err(Error::io("lock", mirror.root()))?;
-            acquire(folder, mirror.root(), deadline)
-        });
-        let repository = match repository {
-            Some(Err(busy @ Error::Busy(_))) => return Err(busy),
-            // Some network file systems cannot lock a folder.
-            other => other.and_then(Result::ok),
-        };
-
         // Saving renames a new file over the user's, so a lock on that file would stay with the
         // old one and let a second writer in.
         let path = self.prepare("lock")?;
         let mut options = Access::Private.open_options();
         options.append(true).create(true);
         let file = options.open(&path).map_err(Error::io("create", &path))?;
-        Ok(Lock {
-            store: self,
-            _checkout: acquire(file, &path, deadline)?,
-            _repository: repository,
-        })
+        let checkout = acquire(file, &path, patience)?;
+        Ok(Lock { store: self, _checkout: checkout, repository: RepositoryLock::NotHeld })
     }
 }
 
-fn acquire(file: File, path: &Path, deadline: Instant) -> Result<File, Error> {
+fn acquire(file: File, path: &Path, patience: Duration) -> Result<File, Error> {
+    let deadline = Instant::now() + patience;
     loop {
         match file.try_lock() {
             Ok(()) => return Ok(file),
@@ -80,6 +70,23 @@ fn acquire(file: File, path: &Path, deadline: Instant) -> Result<File, Error> {
 }
 
 impl Lock<'_> {
+    /// Takes the lock of the repository that has `mirror` too. It always comes second, so no two
+    /// writers can wait for each other.
+    pub fn extend_to(&mut self, mirror: &Store, patience: Duration) -> Result<(), Error> {
+        // The common Git directory itself is locked, which works where it is mounted read-only.
+        let folder = File::open(mirror.root()).map_err(Error::io("lock", mirror.root()));
+        let folder = match folder.and_then(|folder| acquire(folder, mirror.root(), patience)) {
+            Err(busy @ Error::Busy(_)) => return Err(busy),
+            locked => locked.ok(),
+        };
+        self.repository = RepositoryLock::Held { _folder: folder };
+        Ok(())
+    }
+
+    pub(crate) fn has_repository(&self) -> bool {
+        matches!(self.repository, RepositoryLock::Held { .. })
+    }
+
     /// Brings the journal into agreement with the block `on_disk`, before a write on top of it.
     ///
     /// That completes the intent of a writer that died after its rename. `found` is a revision

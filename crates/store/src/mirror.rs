@@ -27,11 +27,12 @@ impl Journal {
 
 impl Lock<'_> {
     /// Adds to `mirror` what it lacks of `journal`, which must have been opened after its last write.
+    /// Without the repository's lock, that is left to the next writer.
     ///
     /// `is_current` says that the journal's last revision was made from all that the mirror has.
     pub fn mirror(&self, journal: &Journal, mirror: &Store, is_current: bool) -> Result<(), Error> {
         fault::point("journalled").map_err(Error::io("write", journal.path()))?;
-        if !journal.is_ahead_of_mirror() {
+        if !self.has_repository() || !journal.is_ahead_of_mirror() {
             return Ok(());
         }
         let mut appender = journal.appender(mirror)?;

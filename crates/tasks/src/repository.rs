@@ -12,6 +12,8 @@ use crate::project::CACHE;
 use crate::{Project, Result};
 
 const LOCK_PATIENCE: Duration = Duration::from_secs(10);
+/// Another worktree may be waiting for a remote, and a checkpoint should not wait with it.
+const REPOSITORY_PATIENCE: Duration = Duration::from_secs(2);
 
 /// Another worktree of the repository.
 #[derive(Clone, Debug)]
@@ -23,13 +25,27 @@ pub(crate) struct OtherCheckout {
 }
 
 impl Project {
-    /// Takes the repository's lock, and then the checkout's.
+    /// Takes the checkout's lock, and the repository's unless another worktree keeps that too long.
+    /// Facts that two worktrees write at once are joined like any others.
     pub fn lock(&self) -> Result<Lock<'_>> {
-        self.lock_within(LOCK_PATIENCE)
+        self.lock_within(LOCK_PATIENCE, REPOSITORY_PATIENCE)
     }
 
-    fn lock_within(&self, patience: Duration) -> Result<Lock<'_>> {
-        Ok(self.store.lock_with(self.mirror.as_ref(), patience)?)
+    /// Takes both locks, for a step that no other worktree may take at the same moment.
+    pub(crate) fn lock_all_worktrees(&self) -> Result<Lock<'_>> {
+        let mut lock = self.store.lock(LOCK_PATIENCE)?;
+        if let Some(mirror) = &self.mirror {
+            lock.extend_to(mirror, LOCK_PATIENCE)?;
+        }
+        Ok(lock)
+    }
+
+    fn lock_within(&self, patience: Duration, for_the_repository: Duration) -> Result<Lock<'_>> {
+        let mut lock = self.store.lock(patience)?;
+        if let Some(mirror) = &self.mirror {
+            let _ = lock.extend_to(mirror, for_the_repository);
+        }
+        Ok(lock)
     }
 
     /// This checkout's journal of `task`.
@@ -103,7 +119,7 @@ impl Project {
         if behind.is_empty() {
             return;
         }
-        let Ok(lock) = self.lock_within(patience) else { return };
+        let Ok(lock) = self.lock_within(patience, patience) else { return };
         for task in behind {
             self.mirror_journal(&lock, &task, false);
             self.keep_private_copies(&task);

@@ -22,7 +22,7 @@ pub fn take_step(
     }
     let was_shared = loaded.stored.record.facts.ownership.remote.is_some();
     let (mut written, ownership) =
-        amend(view, loaded, (step.command(), Mode::Normal), |_, task_state| {
+        amend(view, loaded, (step.command(), Mode::Exclusive), |_, task_state| {
             let ownership = take_local_step(task_state, step, now())?;
             Ok((record_step(task_state, step, ownership.clone())?, ownership))
         })?;

@@ -31,7 +31,9 @@ const ATTEMPTS: usize = 8;
 pub enum Mode {
     /// It is refused over a damaged block, and brings back no grant of a missing one.
     Normal,
-    /// The same, but the difference is shown and nothing is written.
+    /// The same, and no other worktree writes meanwhile.
+    Exclusive,
+    /// The same as `Normal`, but the difference is shown and nothing is written.
     DryRun,
     /// It replaces a damaged block, and brings back a missing one whole.
     Mend,
@@ -145,6 +147,7 @@ pub(crate) fn amend_with<T, P: Peer>(
         }
         let held = match lock.take() {
             Some(held) => held,
+            None if mode == Mode::Exclusive => view.project.lock_all_worktrees()?,
             None => view.project.lock()?,
         };
         if loaded.stored.is_current(view.project)?

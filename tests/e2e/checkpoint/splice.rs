@@ -95,7 +95,7 @@ fn any_text_comes_back_as_typed_and_means_nothing_to_the_file() {
         project.ok(["checkpoint".to_owned()].into_iter().chain(flags).collect::<Vec<_>>());
 
         // Without the journal, the block alone must give the text back.
-        let recovery = project.remove(".wtk-handoff").recover();
+        let recovery = project.remove(".wtk-handoff").remove(".git/wtk-handoff").recover();
         let recovery = recovery.finds(&["approval-open", "blocker-open"]);
         for (_, pointer, text) in typed {
             let line = text.replace("\r\n", " ").replace(['\n', '\u{85}', '\u{2028}'], " ");

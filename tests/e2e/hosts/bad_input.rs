@@ -110,7 +110,7 @@ fn a_failed_recovery_is_reported_in_one_line() {
     let project = Sandbox::checkpointed();
     let broken_git = project.with_git_as("echo 'fatal: out of\norder' >&2; exit 128");
     let of_git = broken_git.session("cursor", "s").compact();
-    project.replace(CHECKS, "begin v1", "begin v9");
+    project.replace(CHECKS, "begin v2", "begin v9");
     let of_format = project.session("claude", "s").compact();
 
     for (told, cause) in [(of_git, "out of"), (of_format, CHECKS)] {

@@ -91,13 +91,14 @@ fn a_block_that_git_put_back_to_an_older_revision_is_missing() {
 }
 
 #[test]
-fn each_branch_has_its_own_block() {
+fn each_branch_has_its_own_position_and_all_have_the_limits() {
     let project = Sandbox::checkpointed();
     project.commit("Checkpoint").git("switch -qc spike");
     project.ok("checkpoint --next 'Try a queue' --limit 'Keep it local'");
     project.commit("Spike").git("switch -q main");
 
-    project.recover().verdict("ready").finds(&[]).has("/next/text", NEXT).has("/limits", json!([]));
+    let recovery = project.recover().verdict("ready").finds(&["block-incomplete"]);
+    recovery.has("/next/text", NEXT).has("/limits/0/text", "Keep it local");
 }
 
 #[test]
@@ -236,7 +237,7 @@ fn a_conflict_in_the_users_own_text_is_theirs_to_resolve() {
 #[test]
 fn a_block_of_a_newer_format_is_refused_and_never_rewritten() {
     let project = Sandbox::checkpointed();
-    project.replace(CHECKS, "wtk-handoff:begin v1", "wtk-handoff:begin v2");
+    project.replace(CHECKS, "wtk-handoff:begin v2", "wtk-handoff:begin v3");
 
     for command in ["recover", "checkpoint --next Go", "restore"] {
         project.refuses(command, 2, "newer-format");

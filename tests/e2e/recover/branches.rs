@@ -19,21 +19,23 @@ fn a_merge_that_takes_the_other_side_loses_nothing_that_binds() {
     let project = forked();
     project.git("merge -X theirs side");
 
-    let recovery = project.recover().verdict("stale").explains("binding-edited", "L1");
-    project.repair(&recovery, "binding-edited");
+    let recovery = project.recover().verdict("ready").has("/limits/0/text", "No push");
+    project.repair(&recovery.explains("block-incomplete", "K3"), "block-incomplete");
 
     let recovery = project.recover().verdict("ready").has("/limits/0/text", "No push");
     assert_eq!(recovery.each("constraints", "text"), ["Side rule", "Own rule"]);
 }
 
 #[test]
-fn each_branch_has_its_own_record() {
+fn what_binds_and_what_has_ended_are_the_same_on_every_branch() {
     let project = forked();
 
-    project.git("switch side");
-    assert_eq!(project.recover().finds(&[]).each("constraints", "text"), ["Side rule"]);
-    project.git("switch -");
-    assert_eq!(project.recover().finds(&[]).each("constraints", "text"), ["Old rule", "Own rule"]);
+    for switch in ["switch side", "switch -"] {
+        project.git(switch);
+
+        let recovery = project.recover().verdict("ready").has("/ended/0/text", "Old rule");
+        assert_eq!(recovery.each("constraints", "text"), ["Side rule", "Own rule"]);
+    }
 }
 
 #[test]

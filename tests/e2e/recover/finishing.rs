@@ -56,7 +56,7 @@ fn two_features_with_no_checklist_share_the_state_file() {
 }
 
 #[test]
-fn the_record_moves_into_a_new_checklist_and_leaves_a_pointer() {
+fn the_record_moves_into_a_new_checklist_and_leaves_nothing_behind() {
     let project = Sandbox::new();
     project.add_plan(FEATURE).ok("checkpoint --next 'Write the checks' --limit 'No push'");
     project.ok("approve --scope 'The plan' --source chat");
@@ -66,7 +66,7 @@ fn the_record_moves_into_a_new_checklist_and_leaves_a_pointer() {
     project.json(["checkpoint", "--next", NEXT]).has("/revision", 3);
 
     assert!(project.block(CHECKS).contains("No push"));
-    assert!(project.block(STATE).contains(CHECKS) && !project.block(STATE).contains("No push"));
+    assert_eq!(project.read(STATE), "# State\n\n## Handoff\n");
     project.ok("log").says("Write the checks").says(NEXT);
     for checkout in [project.commit("Write the checks").clone_to("laptop", ""), project] {
         checkout.recover().verdict("ready").has("/approvals/0/status", "granted");

@@ -24,6 +24,13 @@ impl Sandbox {
         self.commit("Offer the task").git("push --quiet origin main");
         token
     }
+
+    /// Is refused an offer that is no longer out. Only the journal takes note of that.
+    fn loses(&self, accept: &str) {
+        let (block, status) = (self.read(CHECKS), self.git("status --porcelain"));
+        self.json(accept).exits(6).has("/error/code", "no-offer");
+        assert_eq!((self.read(CHECKS), self.git("status --porcelain")), (block, status));
+    }
 }
 
 fn accept_there(name: &str, token: &str) -> String {
@@ -42,7 +49,7 @@ fn of_two_clones_that_accept_at_once_one_wins() {
         let winner = sole_winner(racers.collect());
         let ((name, won), (_, lost)) = (&clones[winner], &clones[1 - winner]);
         won.is_owned(name, "held").verdict("ready");
-        lost.is_owned("first", "offered").verdict("blocked");
+        lost.is_owned(name, "held").verdict("blocked");
         assert!(origin.git(["show", "--no-patch", REF]).contains(&format!("\"owner\":\"{name}\"")));
     }
 }
@@ -66,7 +73,8 @@ fn an_offer_that_was_taken_back_is_gone_for_every_clone() {
 
     project.ok("--as first transfer abort --reason Later --remote origin");
 
-    clone.refuses(accept_there("second", &token), 6, "no-offer");
+    clone.loses(&accept_there("second", &token));
+    clone.is_owned("first", "held");
 }
 
 #[test]
@@ -114,8 +122,8 @@ fn a_half_made_step_says_so_and_is_nobody_elses_to_complete() {
     let failed = east.with_env("WTK_HANDOFF_FAULT", "fail:staged").json(&*step);
 
     failed.exits(1).has("/error/code", "step-incomplete").says("same command again");
-    west.refuses(&*step, 6, "no-offer");
-    east.refuses(accept_there("third", &token), 6, "no-offer");
+    west.loses(&step);
+    east.loses(&accept_there("third", &token));
     east.ok(step);
 }
 
@@ -141,7 +149,7 @@ fn a_remote_that_is_unknown_unreachable_or_refusing_changes_no_owner() {
 fn a_ref_that_is_newer_or_not_ours_is_never_overwritten() {
     let (project, origin) = with_origin();
 
-    for (text, exit) in [("notes", 1), (r#"{"version":2}"#, 2)] {
+    for (text, exit) in [("notes", 1), (r#"{"version":3}"#, 2)] {
         let commit = origin.git(["commit-tree", "HEAD^{tree}", "-m", "State", "-m", text]);
         origin.git(["update-ref", REF, &commit]);
 

@@ -132,6 +132,15 @@ impl Says {
         }
     }
 
+    /// The text of the item, or the work of the dispatch, where it has that.
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Item(Item { text, .. }) | Self::Ending(Ending { text, .. }) => Some(text),
+            Self::Dispatch(dispatch) => Some(&dispatch.work),
+            Self::DispatchEnd(_) | Self::Step(_) => None,
+        }
+    }
+
     /// The same under another number.
     pub fn numbered(mut self, number: u32) -> Self {
         match &mut self {

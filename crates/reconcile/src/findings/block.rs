@@ -47,7 +47,8 @@ impl TaskState<'_> {
         if unreadable.is_empty() {
             return None;
         }
-        let message = format!("Passed over as unreadable: {}.", words::some_of(unreadable, NAMED));
+        let message =
+            format!("What is damaged was passed over in {}.", words::some_of(unreadable, NAMED));
         let repair = self.repair(TaskCommand::Recover);
         let finding = Finding::new(FindingCode::CopyUnreadable, Effect::Info, message, repair);
         Some(finding.with_detail(unreadable.clone()))

@@ -133,7 +133,10 @@ fn groups(ledger: &Ledger) -> Vec<Group<'_>> {
     for group in &mut groups {
         group.facts.sort_by_key(|fact| precedence(fact));
     }
-    groups.sort_by_key(|group| (group.letter, group.numbers.values().min().copied()));
+    // New numbers are given in this order, which must be the same in every clone.
+    groups.sort_by_key(|group| {
+        (group.letter, group.numbers.values().min().copied(), group.facts[0].says.text())
+    });
     groups
 }
 

@@ -91,11 +91,8 @@ fn name(id: &str, fact: &Fact) -> String {
 
 /// The name, and the start of its text.
 fn described(id: &str, fact: &Fact) -> String {
-    let text = match &fact.says {
-        Says::Item(item) => &item.text,
-        Says::Ending(ending) => &ending.text,
-        Says::Dispatch(dispatch) => &dispatch.work,
-        Says::DispatchEnd(_) | Says::Step(_) => return name(id, fact),
-    };
-    format!("{} ({})", name(id, fact), words::clip(text, 60))
+    match fact.says.text() {
+        Some(text) => format!("{} ({})", name(id, fact), words::clip(text, 60)),
+        None => name(id, fact),
+    }
 }

@@ -74,7 +74,7 @@ impl<'a> Remote<'a> {
         let taken = amend_with(
             view,
             loaded,
-            (step.command(), Mode::Normal),
+            (step.command(), Mode::Exclusive),
             &mut self,
             |remote, _, task_state| {
                 let held =

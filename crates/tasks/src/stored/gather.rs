@@ -5,7 +5,7 @@ mod from_journals;
 
 use wtk_artifacts::{checklist_layouts, has_checklist, is_feature, is_planned};
 use wtk_git::Tracked;
-use wtk_model::{Digest, Layout, Ledger, Outline, Task, TaskId};
+use wtk_model::{Digest, Layout, Ledger, Outline, RepoPath, Task, TaskId};
 use wtk_reconcile::{Copies, Identity, InFile, LedgerCopy, Link, Origin};
 use wtk_render::block;
 
@@ -181,16 +181,18 @@ impl Sources<'_> {
         self.catalog.tasks().iter().any(|task| task.id.name == name && is_feature(&task.id))
     }
 
-    /// The file that holds the block of `task`, which has a history for as long as `owner` has files.
-    fn tracked(&self, task: &TaskId, owner: &TaskId) -> Tracked {
+    /// The file that holds the block of `task`. It has a history for as long as the task has files
+    /// under one of its `names`.
+    fn tracked(&self, task: &TaskId, names: &[String]) -> Tracked {
         let project = self.git.project;
-        let extent =
-            self.catalog.extent(owner).into_iter().map(|path| match path.strip_suffix('/') {
-                Some(folder) => wtk_model::RepoPath::new(
-                    [&project.in_repo(folder).to_bytes(), &b"/"[..]].concat(),
-                ),
-                None => project.in_repo(path),
-            });
+        let paths =
+            names.iter().flat_map(|name| self.catalog.extent(&TaskId::new(task.layout, name)));
+        let extent = paths.map(|path| match path.strip_suffix('/') {
+            Some(folder) => {
+                RepoPath::new([&project.in_repo(folder).to_bytes(), &b"/"[..]].concat())
+            }
+            None => project.in_repo(path),
+        });
         Tracked {
             file: project.in_repo(self.catalog.locate(task).handoff),
             extent: extent.collect(),
@@ -246,8 +248,7 @@ impl Gatherer<'_> {
         if name != own.name && self.sources.has_feature(name) {
             return Ok(Link::None);
         }
-        let then = TaskId::new(own.layout, name);
-        let tracked = self.sources.tracked(&then, &then);
+        let tracked = self.sources.tracked(&TaskId::new(own.layout, name), &[name.to_owned()]);
         let mut is_same_file = outline.branch == git.branch;
         if let (Some(repo), Some(since), Some(head)) = (&git.repo, &outline.head, git.head()?) {
             // A block of format 1 has no id, and asking on every call would cost too much.

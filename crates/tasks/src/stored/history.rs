@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use wtk_git::{Repository, Tracked, Version};
 use wtk_markdown::Text;
 use wtk_model::limits::FILE_BYTES;
-use wtk_model::{Digest, Ledger, ObjectId, Reading, RepoPath};
+use wtk_model::{Digest, Ledger, ObjectId, Reading, words};
 use wtk_reconcile::endings_in_commit;
-use wtk_render::block;
+use wtk_render::block::{self, Found};
 
 use crate::{Project, Result};
 
@@ -23,7 +23,7 @@ const UNCACHED_COMMITS: usize = 64;
 
 /// The histories that one command has read. Many tasks share that of the state file.
 #[derive(Default)]
-pub(crate) struct Histories(Mutex<HashMap<(RepoPath, ObjectId), Arc<FileHistory>>>);
+pub(crate) struct Histories(Mutex<HashMap<(Tracked, ObjectId), Arc<FileHistory>>>);
 
 /// The blocks of one file, from one commit back.
 #[derive(Default)]
@@ -71,7 +71,7 @@ impl Histories {
         is_worth_caching: bool,
     ) -> Result<Arc<FileHistory>> {
         let read = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = (tracked.file.clone(), tip.clone());
+        let key = (tracked.clone(), tip.clone());
         if let Some(history) = read().get(&key) {
             return Ok(Arc::clone(history));
         }
@@ -92,7 +92,8 @@ impl FileHistory {
         if repo.has_extent(tip, tracked)? != Some(true) {
             return Ok(history);
         }
-        let question = ["history", tracked.file.as_str()];
+        let paths = words::joined([&tracked.file].into_iter().chain(&tracked.extent), "\0");
+        let question = ["history", &paths];
         let cached = project.recall::<Cached>(question).filter(|it| it.still_holds(repo, tracked));
         let versions = repo.versions(tracked, tip, cached.as_ref().map(|cached| &cached.tip))?;
 
@@ -126,8 +127,10 @@ impl FileHistory {
         let names: BTreeSet<_> =
             block::headers_in(file.as_str()).into_iter().map(|it| it.task).collect();
         for name in names {
-            let blocks = blocks_in(&file, &name);
-            if blocks.is_empty() {
+            let found = block::locate(file.as_str(), &name);
+            let blocks = blocks_in(&file, &found, &name);
+            // A conflict in the user's own text is no fault of the block.
+            if blocks.is_empty() || matches!(found, Found::Damaged { remains: Some(_), .. }) {
                 self.unreadable.push((commit.clone(), Some(name.clone())));
             }
             let is_alone = blocks.len() == 1;
@@ -135,7 +138,8 @@ impl FileHistory {
                 let mut inferred = Ledger::default();
                 if let (true, Some(before)) = (is_alone && reading.is_format_1(), before)
                     && let Some(old) = repo.blob(before)?.as_deref().and_then(decoded)
-                    && let [(_, old)] = &blocks_in(&old, &name)[..]
+                    && let [(_, old)] =
+                        &blocks_in(&old, &block::locate(old.as_str(), &name), &name)[..]
                 {
                     inferred = endings_in_commit(old, &reading);
                 }
@@ -207,8 +211,8 @@ fn decoded(bytes: &[u8]) -> Option<Text> {
 }
 
 /// Each block of the task `name` whose seal is whole: one, or both sides of a committed conflict.
-fn blocks_in(file: &Text, name: &str) -> Vec<(String, Reading)> {
-    let versions = block::locate(file.as_str(), name).versions(file.as_str(), name);
+fn blocks_in(file: &Text, found: &Found, name: &str) -> Vec<(String, Reading)> {
+    let versions = found.versions(file.as_str(), name);
     let read = |text: &String| Some((text.clone(), block::decode(text, || versions.clone()).ok()?));
     versions.iter().filter_map(read).collect()
 }

@@ -58,15 +58,29 @@ impl Model {
 
     /// Of the facts that nothing replaces, the strictest about each subject.
     pub(super) fn statuses(&self, seen: &Facts) -> Statuses {
-        let replaced: Facts =
-            seen.iter().flat_map(|&fact| &self.facts[fact].replaces).copied().collect();
         let mut statuses = Statuses::new();
-        for fact in seen.difference(&replaced).map(|&fact| &self.facts[fact]) {
+        for fact in seen.difference(&self.replaced(seen)).map(|&fact| &self.facts[fact]) {
             let status = statuses.entry(fact.subject.clone()).or_insert(fact.status);
             *status = fact.status.min(*status);
         }
         statuses.retain(|_, status| *status != Status::Ended);
         statuses
+    }
+
+    /// What counts of the facts of a branch whose merge is not yet committed: requests, and all
+    /// that tightens there.
+    pub(super) fn merging(&self, theirs: &Facts) -> Facts {
+        let replaced = self.replaced(theirs);
+        let counts = |fact: &usize| {
+            let Fact { status, replaces, .. } = &self.facts[*fact];
+            let is_request = *status == Status::Pending && replaces.is_empty();
+            is_request || (status.tightens() && !replaced.contains(fact))
+        };
+        theirs.iter().copied().filter(counts).collect()
+    }
+
+    fn replaced(&self, facts: &Facts) -> Facts {
+        facts.iter().flat_map(|&fact| &self.facts[fact].replaces).copied().collect()
     }
 
     /// A command in `clone` makes a fact, which replaces all that it has `seen` of the subject.

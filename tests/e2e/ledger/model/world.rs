@@ -207,10 +207,16 @@ impl World {
         self.sandbox().read(format!("{FEATURES}/{}/checks.md", self.feature()))
     }
 
-    /// The facts of each write whose label is in the working file or in HEAD's history.
+    /// The facts of each write whose label is in the working file or in HEAD's history, and those
+    /// that count from a merge under way.
     fn in_sight(&self) -> Facts {
-        let texts = self.checklist() + &self.sandbox().git("log -m --patch --no-renames --format=");
-        labels(&texts).flat_map(|label| &self.labels[label]).copied().collect()
+        let history = |tip| {
+            let log = format!("log -m --patch --no-renames --format= {tip} --");
+            self.sandbox().try_git(log).stdout
+        };
+        let facts = |text: &str| labels(text).flat_map(|it| &self.labels[it]).copied().collect();
+        let own: Facts = facts(&(self.checklist() + &history("HEAD")));
+        &own | &self.model.merging(&facts(&history("MERGE_HEAD")))
     }
 }
 

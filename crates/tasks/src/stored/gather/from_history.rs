@@ -14,7 +14,7 @@ use crate::stored::history::FileHistory;
 /// The text of each block that history has of `task` under any of its `names`.
 pub(super) fn blocks(sources: Sources<'_>, task: &TaskId, names: &[String]) -> Vec<String> {
     let ids = names.iter().flat_map(|name| ids_under(task, name));
-    let histories = ids.flat_map(|id| sources.histories(&id, true).unwrap_or_default());
+    let histories = ids.flat_map(|id| sources.histories(&id, names, true).unwrap_or_default());
     let texts = |(history, _): (Arc<FileHistory>, bool)| -> Vec<String> {
         history.blocks.iter().map(|(past, _)| past.text.clone()).collect()
     };
@@ -23,12 +23,20 @@ pub(super) fn blocks(sources: Sources<'_>, task: &TaskId, names: &[String]) -> V
 
 impl Sources<'_> {
     /// The histories of the file that holds the block of `task`, and whether each is of a merge.
-    fn histories(&self, task: &TaskId, has_file: bool) -> Result<Vec<(Arc<FileHistory>, bool)>> {
+    fn histories(
+        &self,
+        task: &TaskId,
+        names: &[String],
+        has_file: bool,
+    ) -> Result<Vec<(Arc<FileHistory>, bool)>> {
         let git = self.git;
         let (Some(repo), false) = (&git.repo, task.is_private()) else { return Ok(Vec::new()) };
         let Some(head) = git.head()? else { return Ok(Vec::new()) };
-        let project = TaskId::project();
-        let tracked = self.tracked(task, if is_planned(task) { &project } else { task });
+        // The state file outlives every feature, and all of them share its one history.
+        let tracked = match home(task.layout) {
+            Home::StateFile => self.tracked(&TaskId::project(), &[TaskId::project().name]),
+            Home::Checklist | Home::OwnFile => self.tracked(task, names),
+        };
         let history = |tip: &ObjectId, is_merging: bool| {
             Ok((self.histories.of((git.project, repo), &tracked, tip, !is_merging)?, is_merging))
         };
@@ -47,7 +55,7 @@ impl Gatherer<'_> {
     pub(super) fn read_history(&mut self, name: &str, has_file: bool) -> Result<()> {
         for id in ids_under(&self.task.id, name) {
             let has_file = has_file || id != self.task.id;
-            for (history, is_merging) in self.sources.histories(&id, has_file)? {
+            for (history, is_merging) in self.sources.histories(&id, &self.names, has_file)? {
                 self.read_blocks(&id, &history, is_merging)?;
             }
         }
