@@ -41,7 +41,7 @@ fn as_a_file(text: &str) {
 
 fn as_a_hand_edit(lines: &str) {
     let mut sealed = Record { next: Some("x".into()), ..Record::default() };
-    sealed.facts.conditions.needs.push(CheckId("C1".into()));
+    sealed.books.conditions.needs.push(CheckId("C1".into()));
     let until = "y".into();
     for detail in [Detail::Plain(ItemKind::Constraint), Detail::Approval(Answer::Pending), Detail::Blocker { until }]
     {
@@ -56,7 +56,7 @@ fn as_a_hand_edit(lines: &str) {
         let Ok(reading) = decode(&edited, || earlier) else { return };
         let record = reading.record;
         assert_grants_nothing(&record);
-        assert!(record.facts.conditions.needs.starts_with(&sealed.facts.conditions.needs));
+        assert!(record.books.conditions.needs.starts_with(&sealed.books.conditions.needs));
         for own in &sealed.items {
             let item = record.item(own.id()).expect("what binds is never lost");
             let may_be_denied = own.id().kind == ItemKind::Approval && item.text == own.text;

@@ -37,8 +37,8 @@ fn record(mut text: impl FnMut() -> String) -> Record {
         ..Record::default()
     };
     record.approach.risk = Some(text());
-    record.facts.conditions.needs.push(CheckId("C1".into()));
-    record.facts.moved_to = Some(text());
+    record.books.conditions.needs.push(CheckId("C1".into()));
+    record.books.moved_to = Some(text());
     for detail in [
         Detail::Plain(ItemKind::Constraint),
         Detail::Approval(Answer::Pending),

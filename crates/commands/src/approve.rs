@@ -27,7 +27,7 @@ pub fn approve(
     let view = ProjectView::start(project)?;
     let loaded = view.select(task)?;
     let (written, id) = amend(&view, loaded, ("approve", Mode::Normal), |loaded, task_state| {
-        require_unfenced(&loaded.stored.record.facts.ownership, &project.caller)?;
+        require_unfenced(&loaded.stored.record.books.ownership, &project.caller)?;
         let covers = request.covers.0.iter().map(|typed| loaded.cover(&view, typed));
         Ok(wtk_reconcile::approve(task_state, request, covers.collect::<Result<_>>()?)?)
     })?;

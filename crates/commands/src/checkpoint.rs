@@ -43,7 +43,7 @@ pub fn checkpoint(
     let (mut written, (added, notices)) =
         amend(&view, loaded, ("checkpoint", mode), |loaded, task_state| {
             require_revision(loaded, request.if_revision)?;
-            require_open(&loaded.stored.record.facts.ownership, &project.caller)?;
+            require_open(&loaded.stored.record.books.ownership, &project.caller)?;
             let outcome = wtk_reconcile::checkpoint(task_state, request, active.clone(), now())?;
             Ok((outcome.amended, (outcome.added, outcome.notices)))
         })?;

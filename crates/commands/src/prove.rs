@@ -79,7 +79,7 @@ pub fn prove(
     let checks = task_state.select(&request.selection)?;
     let selected: Vec<CheckId> = checks.iter().map(|check| check.id.clone()).collect();
     // Refuse now what could not be recorded after minutes of work.
-    require_open(&loaded.stored.record.facts.ownership, &project.caller)?;
+    require_open(&loaded.stored.record.books.ownership, &project.caller)?;
     loaded.stored.refuse_damage(false, &task_state.repair(TaskCommand::Restore(None)))?;
 
     let recovery = task_state.recovery();
@@ -132,7 +132,7 @@ fn record(
 ) -> Result<Proved> {
     let (task, rule) = (loaded.task.clone(), loaded.chosen_by);
     let (written, ()) = amend(view, loaded, ("prove", Mode::Normal), |loaded, task_state| {
-        require_open(&loaded.stored.record.facts.ownership, &view.project.caller)?;
+        require_open(&loaded.stored.record.books.ownership, &view.project.caller)?;
         Ok((record_results(task_state, &earn(task_state)?), ()))
     })?;
     let mut loaded = LoadedTask::read(view, &task, rule)?;

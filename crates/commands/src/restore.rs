@@ -14,7 +14,7 @@ pub fn restore(project: &Project, task: Option<&str>, revision: Option<u64>) -> 
     let loaded = view.select(task)?;
     let (written, ()) = amend(&view, loaded, ("restore", Mode::Mend), |loaded, task_state| {
         let stored = &loaded.stored;
-        require_unfenced(&stored.record.facts.ownership, &project.caller)?;
+        require_unfenced(&stored.record.books.ownership, &project.caller)?;
         let amended = match revision {
             Some(number) => {
                 wtk_reconcile::restore(&stored.record, &earlier(&view, loaded, number)?)

@@ -114,7 +114,7 @@ fn task_id(project: &Project, task: Option<&str>) -> Result<TaskId> {
 fn require_writer(view: &ProjectView<'_>, feature: &str) -> Result<()> {
     for task in view.tasks.iter().filter(|it| it.id.name == feature && is_feature(&it.id)) {
         let record = LoadedTask::read(view, task, None)?.stored.record;
-        require_open(&record.facts.ownership, &view.project.caller)?;
+        require_open(&record.books.ownership, &view.project.caller)?;
     }
     Ok(())
 }

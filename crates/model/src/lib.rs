@@ -45,7 +45,7 @@ pub use notes::{Decision, DecisionStatus, Notes, cited_decisions};
 pub use ownership::{Caller, Dispatch, DispatchState, Grounds, Handover, Offer, Ownership};
 pub use path::RepoPath;
 pub use record::{
-    Approach, Baseline, Completion, Conditions, Facts, GitBaseline, HandEdits, Reading,
+    Approach, Baseline, Bookkeeping, Completion, Conditions, GitBaseline, HandEdits, Reading,
     ReceiptCover, Record, Revision, Selection,
 };
 pub use repair::{GitCommand, Repair, TaskCommand};

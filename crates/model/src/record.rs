@@ -32,7 +32,7 @@ pub struct Record {
     /// Lines that somebody typed into the block and that we do not know.
     pub remarks: Vec<String>,
     /// The part that no hand edit can change.
-    pub facts: Facts,
+    pub books: Bookkeeping,
     /// What was dropped, oldest first.
     pub ended: Vec<Ending>,
     /// Every fact that is known.
@@ -64,13 +64,13 @@ impl Record {
 
     /// What tells this work from other work of the same name.
     pub fn outline(&self) -> Outline {
-        let baseline = self.facts.baseline.as_ref();
+        let baseline = self.books.baseline.as_ref();
         let git = baseline.and_then(|baseline| baseline.git.as_ref());
         Outline {
             objective: baseline.and_then(|it| it.terms.get(Baseline::OBJECTIVE).copied()),
             head: git.and_then(|git| git.content.head.clone()),
             branch: git.and_then(|git| git.branch.clone()),
-            is_done: self.facts.done.is_some(),
+            is_done: self.books.done.is_some(),
             is_waiting: self.items.iter().any(|item| match &item.detail {
                 Detail::Approval(answer) => answer.is_open(),
                 detail => detail.kind() == ItemKind::Blocker,
@@ -80,7 +80,7 @@ impl Record {
 
     /// Adds `item`. It keeps its number unless that was ever used, and then takes the next one.
     pub fn add(&mut self, mut item: Item) -> ItemId {
-        let last = self.facts.counters.entry(item.detail.kind().letter()).or_default();
+        let last = self.books.counters.entry(item.detail.kind().letter()).or_default();
         item.number = item.number.max(last.saturating_add(1));
         *last = item.number;
         self.insert(item)
@@ -100,7 +100,7 @@ impl Record {
 /// What we observed or counted ourselves.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Facts {
+pub struct Bookkeeping {
     /// The last number given out for each id letter.
     #[serde(skip_serializing_if = "is_default")]
     pub counters: BTreeMap<char, u32>,

@@ -21,7 +21,6 @@
 //!
 //! Must not know: handoffs, checks, Git, where a command was written or where its result is kept.
 
-mod ending;
 mod error;
 mod escapes;
 mod interrupt;
@@ -31,6 +30,7 @@ mod output;
 mod process;
 mod runners;
 mod script;
+mod termination;
 
 use std::{
     io::ErrorKind,
@@ -38,10 +38,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-pub use ending::Ending;
 pub use error::Error;
 pub use interrupt::Interrupt;
 pub use judge::{Judgement, Outcome};
+pub use termination::Termination;
 
 use crate::{output::OutputSink, process::Shell, script::Script};
 
@@ -64,8 +64,8 @@ pub struct Job<'a> {
 /// What came of a [`Job`].
 #[derive(Clone, Debug)]
 pub struct JobResult {
-    /// How the command ended. After [`Ending::Interrupted`] there is no result worth recording.
-    pub ending: Ending,
+    /// How the command ended. After [`Termination::Interrupted`] there is no result worth recording.
+    pub termination: Termination,
     /// How long it ran.
     pub elapsed: Duration,
     /// The last lines that are not blank: masked, cut short and safe to print.
@@ -86,18 +86,18 @@ pub fn run(
     let script = Script::new(job.command);
     let mut output = OutputSink::new(&job.log, &script.parts, job.expect)?;
     let started = Instant::now();
-    let ending = match interrupt.signal() {
-        Some(_) => Ending::Interrupted,
+    let termination = match interrupt.signal() {
+        Some(_) => Termination::Interrupted,
         None => match Shell::start(&script.text, job.dir) {
             Ok(shell) => shell.watch(&mut output, job.timeout, interrupt, on_tick)?,
             Err(error) => match error.kind() {
-                ErrorKind::InvalidInput | ErrorKind::ArgumentListTooLong => Ending::Unusable,
+                ErrorKind::InvalidInput | ErrorKind::ArgumentListTooLong => Termination::Unusable,
                 _ => return Err(Error::Start { dir: job.dir.to_owned(), source: error }),
             },
         },
     };
     let elapsed = started.elapsed();
     let (judge, last_lines) = output.finish()?;
-    let (judgement, expected) = judge.finish(ending);
-    Ok(JobResult { ending, elapsed, last_lines, judgement, expected })
+    let (judgement, expected) = judge.finish(termination);
+    Ok(JobResult { termination, elapsed, last_lines, judgement, expected })
 }

@@ -10,7 +10,7 @@ use std::{
 
 use wtk_platform::process::{ProcessGroup, wait_until_readable};
 
-use crate::{Ending, Error, Interrupt, output::OutputSink};
+use crate::{Error, Interrupt, Termination, output::OutputSink};
 
 const TICK: Duration = Duration::from_millis(100);
 /// The longest wait for output before we look at the process and the clock again.
@@ -53,21 +53,21 @@ impl Shell {
         timeout: Option<Duration>,
         interrupt: &Interrupt,
         mut on_tick: impl FnMut(Duration),
-    ) -> Result<Ending, Error> {
+    ) -> Result<Termination, Error> {
         let started = Instant::now();
         let mut next_tick = TICK;
-        let ending = loop {
+        let termination = loop {
             self.pump(output, POLL)?;
             if let Some(status) = self.group.try_wait().map_err(Error::Watch)? {
                 self.pump_while(output, LINGER, |shell| shell.pipe.is_some())?;
-                break Ending::of(status);
+                break Termination::of(status);
             }
             let elapsed = started.elapsed();
             if interrupt.signal().is_some() {
-                break Ending::Interrupted;
+                break Termination::Interrupted;
             }
             if let Some(limit) = timeout.filter(|&limit| elapsed >= limit) {
-                break Ending::TimedOut(limit);
+                break Termination::TimedOut(limit);
             }
             if elapsed >= next_tick {
                 on_tick(elapsed);
@@ -86,7 +86,7 @@ impl Shell {
                 bytes => taken += bytes,
             }
         }
-        Ok(ending)
+        Ok(termination)
     }
 
     /// Waits up to `patience` for one chunk of output, and returns its size.

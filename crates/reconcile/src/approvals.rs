@@ -70,7 +70,7 @@ impl TaskState<'_> {
 
     fn receipt(&self) -> Option<Approval> {
         let Some(receipt) = &self.contract.receipt else { return self.removed_receipt() };
-        let cover = self.record.facts.receipt.as_ref().filter(|it| it.wording == receipt.wording);
+        let cover = self.record.books.receipt.as_ref().filter(|it| it.wording == receipt.wording);
         let mut approval = self.standing_of_receipt(receipt.granted, cover);
         approval.source.get_or_insert_with(|| receipt.decision.source.to_string());
         Some(Approval { scope: receipt.scope.clone().unwrap_or(approval.scope), ..approval })
@@ -80,7 +80,7 @@ impl TaskState<'_> {
     fn removed_receipt(&self) -> Option<Approval> {
         // A file that is gone has its own finding.
         let is_whole = self.context.observed.missing.is_empty();
-        let cover = self.record.facts.receipt.as_ref().filter(|_| is_whole)?;
+        let cover = self.record.books.receipt.as_ref().filter(|_| is_whole)?;
         let mut approval = self.standing_of_receipt(!cover.terms.is_empty(), Some(cover));
         if approval.status == ApprovalStatus::Pending {
             approval.reason = Some("the contract's Approval section was removed unanswered".into());
@@ -128,6 +128,6 @@ impl TaskState<'_> {
 
     /// Whether the next action was named independent of the approval or blocker `id`.
     pub(crate) fn is_independent_of(&self, id: &str, text: &str) -> bool {
-        self.record.facts.conditions.independent_of.get(id) == Some(&Digest::of_words(text))
+        self.record.books.conditions.independent_of.get(id) == Some(&Digest::of_words(text))
     }
 }

@@ -47,7 +47,7 @@ pub fn approve(
     let id = match (request.id.as_deref(), &request.scope) {
         (Some(id), None) if id.eq_ignore_ascii_case(RECEIPT) => {
             let stated = task_state.contract.receipt.as_ref();
-            let removed = || record.facts.receipt.as_ref().map(|cover| cover.wording);
+            let removed = || record.books.receipt.as_ref().map(|cover| cover.wording);
             let wording =
                 stated.map(|it| it.wording).or_else(removed).ok_or_else(|| unknown(id))?;
             if request.deny {
@@ -63,7 +63,7 @@ pub fn approve(
             }
             let changes = vec![format!("The contract was approved: {source}")];
             let terms = digests(&terms(&task_state.contract));
-            record.facts.receipt = Some(ReceiptCover { wording, terms, renewed: Some(source) });
+            record.books.receipt = Some(ReceiptCover { wording, terms, renewed: Some(source) });
             return Ok((Amended { record, changes }, RECEIPT.into()));
         }
         (Some(id), None) => {

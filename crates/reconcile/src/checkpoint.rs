@@ -73,12 +73,12 @@ pub fn checkpoint(
 
 /// Whether `new` differs from `old` in nothing but the time of its checkpoint.
 fn is_only_later(old: &Record, new: &mut Record) -> bool {
-    let (Some(then), Some(baseline)) = (&old.facts.baseline, &mut new.facts.baseline) else {
+    let (Some(then), Some(baseline)) = (&old.books.baseline, &mut new.books.baseline) else {
         return false;
     };
     let now = std::mem::replace(&mut baseline.at, then.at);
     let same = old == new;
-    if let Some(baseline) = &mut new.facts.baseline {
+    if let Some(baseline) = &mut new.books.baseline {
         baseline.at = now;
     }
     same
@@ -116,7 +116,7 @@ impl Checkpointing<'_> {
         self.set("Topology", request.topology.as_deref(), |it| &mut it.approach.topology)?;
         self.set("Review", request.review.as_deref(), |it| &mut it.approach.review)?;
         if request.review.is_some() {
-            self.record.facts.reviewed = Some(self.state().under_review());
+            self.record.books.reviewed = Some(self.state().under_review());
         }
         Ok(())
     }
@@ -130,10 +130,10 @@ impl Checkpointing<'_> {
                 "run `wtk-handoff checkpoint project --active FEATURE`",
             ));
         }
-        if self.record.facts.active.as_ref() != Some(&active) {
+        if self.record.books.active.as_ref() != Some(&active) {
             self.changes.push(format!("Active: {}", active.name));
         }
-        self.record.facts.active = Some(active);
+        self.record.books.active = Some(active);
         Ok(())
     }
 
@@ -146,7 +146,7 @@ impl Checkpointing<'_> {
             }
             return Ok(());
         }
-        if self.record.facts.done.is_some() {
+        if self.record.books.done.is_some() {
             return Ok(());
         }
         let owed = self.owed_at_the_end()?;
@@ -165,9 +165,9 @@ impl Checkpointing<'_> {
             Some(why) => format!("Done: {why}"),
             None => "Done".into(),
         });
-        self.record.facts.done = Some(Completion { because });
+        self.record.books.done = Some(Completion { because });
         self.record.next = None;
-        self.record.facts.conditions = wtk_model::Conditions::default();
+        self.record.books.conditions = wtk_model::Conditions::default();
         Ok(())
     }
 
@@ -190,7 +190,7 @@ impl Checkpointing<'_> {
         let unproven =
             task_state.checks().into_iter().filter(|it| it.status != CheckStatus::Passed);
         let cleanup = self.record.items_of(wtk_model::ItemKind::Cleanup);
-        let live = self.record.facts.ownership.dispatches.iter();
+        let live = self.record.books.ownership.dispatches.iter();
         let unreadable = task_state.contract.unreadable.iter().map(|place| &place.path);
         let missing = self.context.observed.missing.iter().map(|missing| &missing.path);
         let owed = [

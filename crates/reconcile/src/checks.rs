@@ -60,7 +60,7 @@ impl Results<'_> {
     /// our newest result for other content, a report on other content, a bare claim.
     fn judge(&self, check: &Check) -> Standing {
         let (now, wording) = (self.task_state.fingerprint(), check.wording());
-        let runs = self.task_state.record.facts.runs.iter();
+        let runs = self.task_state.record.books.runs.iter();
         let mut own = runs.filter_map(|run| Some((run, run.results.get(&check.id)?)));
         let reported = self.reported.get(&check.id).map_or(&[][..], Vec::as_slice).iter();
 

@@ -261,7 +261,7 @@ impl TaskState<'_> {
         }
         let describe = |id: &&str| {
             let item = id.parse().ok().and_then(|id| self.record.item(id)).map(|it| &it.text);
-            let mut dispatches = self.record.facts.ownership.dispatches.iter();
+            let mut dispatches = self.record.books.ownership.dispatches.iter();
             let text = item.or(dispatches.find(|it| it.id == *id).map(|it| &it.work));
             format!("{id} ({})", text.map_or("ended".into(), |text| words::clip(text, 80)))
         };

@@ -146,7 +146,7 @@ impl Fixture {
 
     /// Makes the next action need C1.
     pub(crate) fn need_check(&mut self) -> &mut Self {
-        self.record.facts.conditions.needs.push(check_id("C1"));
+        self.record.books.conditions.needs.push(check_id("C1"));
         self
     }
 
@@ -163,7 +163,7 @@ impl Fixture {
         };
         let content = self.checkout.as_ref().map(|checkout| checkout.content.clone());
         let run = Run { content, results: [(check.id.clone(), evidence)].into() };
-        self.record.facts.runs.insert(0, run);
+        self.record.books.runs.insert(0, run);
         self
     }
 }

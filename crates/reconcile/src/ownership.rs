@@ -53,7 +53,7 @@ pub fn require_open(ownership: &Ownership, caller: &Caller) -> Result<(), Refusa
 
 /// The ownership that `step` leads to.
 fn take_step(task_state: &TaskState<'_>, step: &Step, at: Timestamp) -> Result<Ownership, Refusal> {
-    let ownership = &task_state.record.facts.ownership;
+    let ownership = &task_state.record.books.ownership;
     let caller = task_state.context.caller;
     let name = require_name(caller)?;
     if let Step::Offer { slices, .. } = step {
@@ -78,7 +78,7 @@ pub fn record_step(
 ) -> Result<Amended, Refusal> {
     let mut record: Record = task_state.record.clone();
     let mut changes = vec![step.describe(&ownership)];
-    record.facts.ownership = ownership;
+    record.books.ownership = ownership;
     if let Step::Offer { slices, incomplete: true, reason, .. } = step {
         let batch = if slices.is_empty() { "The work".into() } else { words::list(slices) };
         let unproven = task_state.unproven(slices)?;
@@ -101,7 +101,7 @@ impl TaskState<'_> {
                 "the task is finished",
                 format!("reopen it with `{}`", self.repair(TaskCommand::SetNext)),
             )),
-            Step::Offer { .. } if self.record.facts.baseline.is_none() => Err(Refusal::new(
+            Step::Offer { .. } if self.record.books.baseline.is_none() => Err(Refusal::new(
                 ErrorCode::NoCheckpoint,
                 "there is no checkpoint for a successor to recover",
                 format!("run `{}`", self.repair(TaskCommand::SetNext)),

@@ -39,15 +39,15 @@ impl TaskState<'_> {
 
     /// Why the task counts as finished, if it does.
     pub fn finished(&self) -> Option<String> {
-        let facts = &self.record.facts;
+        let books = &self.record.books;
         if matches!(self.context.block.state, BlockState::Damaged(_)) {
             None
-        } else if let Some(done) = &facts.done {
+        } else if let Some(done) = &books.done {
             let because = done.because.as_ref().map(|because| format!(": {because}"));
             Some(format!("It was marked done{}", because.unwrap_or_default()))
         } else if let Some(commit) = &self.context.observed.closed_out {
             Some(format!("Commit {} removed its files after they were proven", commit.id.short()))
-        } else if facts.baseline.is_none() && self.contract.is_verified() {
+        } else if books.baseline.is_none() && self.contract.is_verified() {
             Some("Its verification report passes".into())
         } else {
             None
@@ -57,7 +57,7 @@ impl TaskState<'_> {
     /// All that the record and the files say, before any judgement of the next action.
     fn describe(&self) -> Recovery {
         let (context, record, notes) = (&self.context, self.record, self.context.notes);
-        let baseline = record.facts.baseline.as_ref();
+        let baseline = record.books.baseline.as_ref();
         let recorded = baseline.and_then(|baseline| baseline.git.as_ref());
         let mut recovery = Recovery {
             revision: context.block.revision.map(|revision| revision.number),
@@ -83,7 +83,7 @@ impl TaskState<'_> {
             },
             route: context.route.map(|route| route.frozen.clone()),
             ownership: self.ownership(),
-            dispatches: record.facts.ownership.dispatches.clone(),
+            dispatches: record.books.ownership.dispatches.clone(),
             approach: self.approach(),
             reselect: self.reselect(),
             notes: self.notes(),
@@ -117,7 +117,7 @@ impl TaskState<'_> {
             (None, Some(native)) if notes.next_is_the_action => &native.text,
             (None, _) => return None,
         };
-        let conditions = &self.record.facts.conditions;
+        let conditions = &self.record.books.conditions;
         Some(report::Next {
             text: text.clone(),
             needs: conditions.needs.clone(),

@@ -82,10 +82,10 @@ pub fn resolve(mut copies: Copies) -> Resolved {
     block.lacks = lacks::find(&record, &in_file, &copies.ledgers);
     block.sides = lacks::by_side(&record, copies.file.readings());
     block.grants_elsewhere = grants_not_in(&record, &in_file);
-    block.own_ownership = record.facts.ownership.clone();
+    block.own_ownership = record.books.ownership.clone();
     if copies.ledgers.iter().any(|copy| copy.origin == Origin::Remote) {
         let ledger = join(|origin| *origin != Origin::Remote, in_file);
-        block.own_ownership = showing(ledger).facts.ownership;
+        block.own_ownership = showing(ledger).books.ownership;
     }
     Resolved { record, block, kept: join(Origin::is_journal, Ledger::default()) }
 }
@@ -120,7 +120,7 @@ pub(crate) fn id_now(record: &Record, reading: &Reading, id: ItemId) -> Option<I
 /// Points what `reading` says by its own ids to the items of `record`, which has its position.
 fn adopt(reading: &Reading, record: &mut Record, block: &mut Block) {
     block.revision = Some(reading.revision).filter(|revision| revision.number > 0);
-    record.facts.conditions.independent_of = independence(record, reading);
+    record.books.conditions.independent_of = independence(record, reading);
     if reading.edits.touched {
         mask_hand_edits(record);
     }
@@ -143,7 +143,7 @@ fn adopt(reading: &Reading, record: &mut Record, block: &mut Block) {
 
 /// What the next action of `reading` does not wait for, by the ids of `record`.
 pub(crate) fn independence(record: &Record, reading: &Reading) -> BTreeMap<String, Digest> {
-    let named = reading.record.facts.conditions.independent_of.iter();
+    let named = reading.record.books.conditions.independent_of.iter();
     let now = |(name, text): (&String, &Digest)| {
         let Ok(id) = name.parse() else { return Some((name.clone(), *text)) };
         let item = record.item(id_now(record, reading, id)?)?;

@@ -18,10 +18,10 @@ pub fn restore(current: &Record, earlier: &Reading) -> Amended {
         ..earlier.record.clone()
     };
     record.items.retain(|item| !item.id().kind.is_in_ledger());
-    record.facts.counters.clone_from(&current.facts.counters);
-    record.facts.runs.clone_from(&current.facts.runs);
-    record.facts.ownership.clone_from(&current.facts.ownership);
-    record.facts.receipt = current.facts.receipt.clone().or(record.facts.receipt);
+    record.books.counters.clone_from(&current.books.counters);
+    record.books.runs.clone_from(&current.books.runs);
+    record.books.ownership.clone_from(&current.books.ownership);
+    record.books.receipt = current.books.receipt.clone().or(record.books.receipt);
 
     for item in earlier.record.items.iter().filter(|item| item.id().kind.is_in_ledger()) {
         let alike = current.items_of(item.id().kind).find(|it| it.text == item.text).map(Item::id);
@@ -44,7 +44,7 @@ pub fn restore(current: &Record, earlier: &Reading) -> Amended {
     }
     let standing: Vec<ItemId> = record.items.iter().map(Item::id).collect();
     record.ended.retain(|ending| !standing.contains(&ending.id));
-    record.facts.conditions.independent_of = independence(&record, earlier);
+    record.books.conditions.independent_of = independence(&record, earlier);
     Amended { record, changes }
 }
 

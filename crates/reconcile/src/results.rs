@@ -24,7 +24,7 @@ pub struct Earned {
 /// Adds the `earned` results to the record.
 pub fn record_results(task_state: &TaskState<'_>, earned: &[Earned]) -> Amended {
     let mut record = task_state.record.clone();
-    let runs = &mut record.facts.runs;
+    let runs = &mut record.books.runs;
     for Earned { check, content, evidence } in earned {
         let code = content.as_ref().map(|it| &it.fingerprint);
         let same = runs.iter().position(|run| run.fingerprint() == code);
@@ -55,7 +55,7 @@ impl TaskState<'_> {
     /// Whether a check that the next action comes `--after` is passed, and the record has yet to
     /// say so. An undone edit or a report can pass a check with no run.
     pub fn has_unnoted_pass(&self, checks: &[wtk_model::report::Check]) -> bool {
-        let conditions = &self.record.facts.conditions;
+        let conditions = &self.record.books.conditions;
         let mut passed = checks.iter().filter(|check| check.status == CheckStatus::Passed);
         passed.any(|it| conditions.after.contains(&it.id) && !conditions.met.contains(&it.id))
     }
@@ -63,7 +63,7 @@ impl TaskState<'_> {
 
 /// Remembers which of the checks that the next action comes `--after` have now passed.
 pub(crate) fn note_met(record: &mut Record, checks: &[wtk_model::report::Check]) {
-    let conditions = &mut record.facts.conditions;
+    let conditions = &mut record.books.conditions;
     let awaited: HashSet<&CheckId> = conditions.after.iter().collect();
     let passed = checks.iter().filter(|check| check.status == CheckStatus::Passed);
     conditions.met.extend(passed.map(|check| &check.id).filter(|id| awaited.contains(id)).cloned());

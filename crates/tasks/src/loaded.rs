@@ -86,9 +86,9 @@ impl LoadedTask {
     /// The task as one that could be meant; nothing if it is finished, or only points to another.
     pub fn candidate(&self, view: &ProjectView<'_>) -> Option<Candidate> {
         let record = &self.stored.record;
-        let baseline = record.facts.baseline.as_ref();
+        let baseline = record.books.baseline.as_ref();
         let branch = baseline.map(|it| it.git.as_ref().and_then(|git| git.branch.as_ref()));
-        let only_points = record.facts.active.is_some() && record.next.is_none();
+        let only_points = record.books.active.is_some() && record.next.is_none();
         let is_finished = self.context(view, None).with(record).finished().is_some();
         if is_finished || only_points {
             return None;

@@ -57,12 +57,12 @@ impl LoadedTask {
 
 fn is_pointer(entry: &JournalEntry) -> bool {
     entry.is_format_1
-        && block::decode(&entry.block, Vec::new).is_ok_and(|it| it.record.facts.moved_to.is_some())
+        && block::decode(&entry.block, Vec::new).is_ok_and(|it| it.record.books.moved_to.is_some())
 }
 
 /// The entry for a block that came through Git. Its time is that of its checkpoint, if it has one.
 pub(crate) fn unjournalled(block: &str, revision: Revision, seen: Timestamp) -> JournalEntry {
-    let baseline = block::decode(block, Vec::new).ok().and_then(|it| it.record.facts.baseline);
+    let baseline = block::decode(block, Vec::new).ok().and_then(|it| it.record.books.baseline);
     JournalEntry {
         id: revision.id,
         parent: revision.parent,

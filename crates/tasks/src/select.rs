@@ -140,7 +140,7 @@ impl ProjectView<'_> {
             .collect();
 
         let itself = loaded_tasks.iter().flatten().find(|it| it.task.id.is_project());
-        let active = itself.and_then(|it| it.stored.record.facts.active.as_ref());
+        let active = itself.and_then(|it| it.stored.record.books.active.as_ref());
         let pointer = active.or(self.catalog.pointed_to(&self.notes).map(|task| &task.id));
         let now = |id: &TaskId| self.successor(id).map(|task| &task.id);
         let clues = Clues {

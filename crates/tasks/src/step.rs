@@ -20,7 +20,7 @@ pub fn take_step(
     if let Some(remote) = remote {
         return Remote::of(view, remote, &loaded)?.take(view, loaded, step);
     }
-    let was_shared = loaded.stored.record.facts.ownership.remote.is_some();
+    let was_shared = loaded.stored.record.books.ownership.remote.is_some();
     let (mut written, ownership) =
         amend(view, loaded, (step.command(), Mode::Exclusive), |_, task_state| {
             let ownership = take_local_step(task_state, step, now())?;

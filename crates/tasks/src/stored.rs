@@ -95,11 +95,11 @@ impl StoredRecord {
 
     /// Joins the facts that a remote holds. Clones agree on those, so they count on every branch.
     pub(crate) fn learn(&mut self, facts: &Ledger) {
-        let before = self.record.facts.ownership.clone();
+        let before = self.record.books.ownership.clone();
         self.record.ledger.join(facts);
         self.kept.join(facts);
         show_ledger(&mut self.record);
-        self.has_learned |= before != self.record.facts.ownership;
+        self.has_learned |= before != self.record.books.ownership;
     }
 
     /// What `path` has become, if it is one of the task's files under a former name.
@@ -110,8 +110,8 @@ impl StoredRecord {
     }
 
     fn follow_rename(&mut self, name: &str) {
-        let Some(mut baseline) = self.record.facts.baseline.take() else { return };
+        let Some(mut baseline) = self.record.books.baseline.take() else { return };
         baseline.files = baseline.files.iter().map(|path| self.path_now(path, name)).collect();
-        self.record.facts.baseline = Some(baseline);
+        self.record.books.baseline = Some(baseline);
     }
 }

@@ -119,7 +119,7 @@ impl<'p> ProjectView<'p> {
             StoredRecord::read(self.sources(), &itself, None, &[])
         {
             let binding = binding_on_others(&record, &block);
-            self.project_record = ProjectRecord { active: record.facts.active, binding };
+            self.project_record = ProjectRecord { active: record.books.active, binding };
         }
         Ok(())
     }

@@ -198,7 +198,7 @@ impl LoadedTask {
                     && !block.is_renamed
                     && stored.state_file_without_block().is_none()
             }
-            BlockState::Gone => self.has_lost_its_file() && record.facts.done.is_some(),
+            BlockState::Gone => self.has_lost_its_file() && record.books.done.is_some(),
             BlockState::Behind(_) | BlockState::Damaged(_) => false,
         };
         !is_in_order || stored.has_learned || *record != stored.record

@@ -99,7 +99,7 @@ fn replace(folder: &Folder, path: &Path, text: &str, now: Timestamp) -> Result<P
     let lock = project.lock()?;
     // A state that cannot be read has no owner that we know of, and replacing it is the way out.
     if let Ok(loaded) = ProjectView::lazily(&project).and_then(|view| view.select(Some(TASK))) {
-        require_open(&loaded.stored.record.facts.ownership, &project.caller)?;
+        require_open(&loaded.stored.record.books.ownership, &project.caller)?;
     }
     let file = open()?;
     let backup = folder.add(REPLACED, (now, "STATE", "md"), file.bytes().unwrap_or_default())?;
@@ -123,7 +123,7 @@ fn face_earlier_record(folder: &Folder) -> Result<Option<String>> {
     if loaded.stored.block.state == BlockState::Absent {
         return Ok(None);
     }
-    if loaded.stored.record.facts.done.is_none() {
+    if loaded.stored.record.books.done.is_none() {
         return Ok(Some(format!(
             "The earlier state's record still binds. Read it with `wtk-handoff recover {}`, then \
              checkpoint a next action for the new goal.",

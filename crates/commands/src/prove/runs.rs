@@ -5,7 +5,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_model::{CheckId, Content, Digest, Outcome, RepoPath, Task};
-use wtk_proof::{Ending, Interrupt, Job, Judgement};
+use wtk_proof::{Interrupt, Job, Judgement, Termination};
 use wtk_reconcile::{Plan, Ran};
 use wtk_tasks::ProjectView;
 
@@ -92,7 +92,7 @@ impl Runs {
                 log: project.shown(&job.log),
                 last_lines: if fault.is_some() { run.last_lines } else { Vec::new() },
             });
-            if run.ending != Ending::Interrupted {
+            if run.termination != Termination::Interrupted {
                 // A terminal's Ctrl-C reaches our own `git` as well.
                 let after = look_again(view, content.as_ref()).or_else(|error| {
                     interrupt.signal().ok_or(error).and_then(|_| look_again(view, content.as_ref()))

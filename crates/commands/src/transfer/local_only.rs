@@ -25,7 +25,7 @@ impl LocalOnly {
     /// What will be lacking once the offer is written.
     pub(super) fn find(view: &ProjectView<'_>, loaded: &LoadedTask) -> Result<Self> {
         let (project, task) = (view.project, &loaded.task);
-        let contract = loaded.stored.record.facts.baseline.iter().flat_map(|it| &it.files);
+        let contract = loaded.stored.record.books.baseline.iter().flat_map(|it| &it.files);
         let route = loaded.route.iter().flat_map(|route| [route.path.as_str(), CONFIG_PATH]);
         let others =
             contract.map(String::as_str).chain(route).filter(|path| view.project.has(path));

@@ -13,7 +13,7 @@ use memchr::{memchr, memchr_iter, memrchr};
 
 pub use self::outcome::{Judgement, Outcome};
 use self::{expectation::Expectation, parts::Parts};
-use crate::{Ending, runners::Mark, script::Part};
+use crate::{Termination, runners::Mark, script::Part};
 
 /// A longer line is judged by its start.
 const LONGEST_LINE: usize = 1024 * 1024;
@@ -50,13 +50,13 @@ impl<'a> Judge<'a> {
     }
 
     /// The judgement of the whole, and that of each expectation.
-    pub(crate) fn finish(mut self, ending: Ending) -> (Judgement, Vec<Judgement>) {
+    pub(crate) fn finish(mut self, termination: Termination) -> (Judgement, Vec<Judgement>) {
         self.end_line();
         // An expected test speaks for itself, whatever another command of the list left undone.
-        let (whole, strict) = self.parts.finish(ending);
+        let (whole, strict) = self.parts.finish(termination);
         let each =
             self.expectations.iter().map(|expectation| match (expectation.mark(), whole.outcome) {
-                _ if ending == Ending::Interrupted => whole.clone(),
+                _ if termination == Termination::Interrupted => whole.clone(),
                 (Some(Mark::Failed | Mark::Doubted), _) => {
                     Outcome::Failed.because("the test failed")
                 }

@@ -1,6 +1,6 @@
 //! What a run proves.
 
-use crate::Ending;
+use crate::Termination;
 use crate::runners::Summary;
 
 /// What a run proves.
@@ -30,23 +30,23 @@ impl Outcome {
 }
 
 impl Judgement {
-    pub(super) fn of(ending: Ending, summary: Summary) -> Self {
+    pub(super) fn of(termination: Termination, summary: Summary) -> Self {
         use Outcome::{Failed, Passed, ProvedNothing};
-        match (ending, summary) {
-            (Ending::Interrupted, _) => ProvedNothing.because(ending.to_string()),
-            (Ending::Exited(0), Summary::NoRunner) => Passed.because(ending.to_string()),
-            (Ending::Exited(0), Summary::Passed) => Passed.because("tests passed"),
-            (Ending::Exited(0), Summary::NoTest) => ProvedNothing.because("no test ran"),
-            (Ending::Exited(0), Summary::NoProgram) => {
+        match (termination, summary) {
+            (Termination::Interrupted, _) => ProvedNothing.because(termination.to_string()),
+            (Termination::Exited(0), Summary::NoRunner) => Passed.because(termination.to_string()),
+            (Termination::Exited(0), Summary::Passed) => Passed.because("tests passed"),
+            (Termination::Exited(0), Summary::NoTest) => ProvedNothing.because("no test ran"),
+            (Termination::Exited(0), Summary::NoProgram) => {
                 ProvedNothing.because("exit code 0, but a program was not found")
             }
-            (Ending::Exited(0), Summary::Failed) => {
+            (Termination::Exited(0), Summary::Failed) => {
                 Failed.because("exit code 0, but the output reports a failure")
             }
-            (Ending::Exited(_), Summary::NoTest) => {
-                Failed.because(format!("{ending}; no test ran"))
+            (Termination::Exited(_), Summary::NoTest) => {
+                Failed.because(format!("{termination}; no test ran"))
             }
-            _ => Failed.because(ending.to_string()),
+            _ => Failed.because(termination.to_string()),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::mem;
 
 use super::outcome::{Judgement, Outcome};
 use super::summary::SummaryReader;
-use crate::Ending;
+use crate::Termination;
 use crate::runners::Summary;
 use crate::script::Part;
 
@@ -35,9 +35,9 @@ impl<'a> Parts<'a> {
     }
 
     /// The judgement of all the output as one, and the one that holds each command to account.
-    pub(super) fn finish(mut self, ending: Ending) -> (Judgement, Judgement) {
+    pub(super) fn finish(mut self, termination: Termination) -> (Judgement, Judgement) {
         self.turn_to(0);
-        let together = Judgement::of(ending, self.summary);
+        let together = Judgement::of(termination, self.summary);
         let apart = match together.outcome {
             Outcome::Passed if self.one_ran_no_test => {
                 Outcome::ProvedNothing.because("one of its commands ran no test")

@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use wtk_proof::{Ending, Error, Interrupt, Job, Outcome};
+use wtk_proof::{Error, Interrupt, Job, Outcome, Termination};
 
 use crate::{Sandbox, run};
 
@@ -26,30 +26,35 @@ fn assert_ends(pid: &str) {
 
 #[test]
 fn each_ending_is_told_apart() {
-    for (command, ending, outcome, reason) in [
-        ("true", Ending::Exited(0), Outcome::Passed, "exit code 0"),
-        ("cat; ! read line", Ending::Exited(0), Outcome::Passed, "exit code 0"),
-        ("exec >&- 2>&-; sleep 0.1; exit 3", Ending::Exited(3), Outcome::Failed, "exit code 3"),
-        ("kill -KILL $$", Ending::Signalled(9), Outcome::Failed, "ended by SIGKILL"),
-        ("no-such-program", Ending::NotFound, Outcome::Failed, "program not found"),
-        ("-x", Ending::NotFound, Outcome::Failed, "program not found"),
+    for (command, termination, outcome, reason) in [
+        ("true", Termination::Exited(0), Outcome::Passed, "exit code 0"),
+        ("cat; ! read line", Termination::Exited(0), Outcome::Passed, "exit code 0"),
+        (
+            "exec >&- 2>&-; sleep 0.1; exit 3",
+            Termination::Exited(3),
+            Outcome::Failed,
+            "exit code 3",
+        ),
+        ("kill -KILL $$", Termination::Signalled(9), Outcome::Failed, "ended by SIGKILL"),
+        ("no-such-program", Termination::NotFound, Outcome::Failed, "program not found"),
+        ("-x", Termination::NotFound, Outcome::Failed, "program not found"),
         (
             "no-such-program | cat",
-            Ending::Exited(0),
+            Termination::Exited(0),
             Outcome::ProvedNothing,
             "exit code 0, but a program was not found",
         ),
         (
             "true\0",
-            Ending::Unusable,
+            Termination::Unusable,
             Outcome::Failed,
             "the command is too long or holds a NUL byte",
         ),
     ] {
         let run = Sandbox::new().run(command);
         assert_eq!(
-            (run.ending, run.judgement.outcome, &*run.judgement.reason),
-            (ending, outcome, reason)
+            (run.termination, run.judgement.outcome, &*run.judgement.reason),
+            (termination, outcome, reason)
         );
     }
 }
@@ -66,7 +71,10 @@ fn a_timeout_ends_a_command_that_never_stops_printing() {
     let sandbox = Sandbox::new();
     let limit = Duration::from_millis(200);
     let run = run(&Job { timeout: Some(limit), ..sandbox.job("yes") });
-    assert_eq!((run.ending, run.judgement.outcome), (Ending::TimedOut(limit), Outcome::Failed));
+    assert_eq!(
+        (run.termination, run.judgement.outcome),
+        (Termination::TimedOut(limit), Outcome::Failed)
+    );
 }
 
 #[test]
@@ -83,7 +91,10 @@ fn an_interrupt_asks_first_then_kills_the_group_and_starts_no_more() {
     })
     .unwrap();
 
-    assert_eq!((run.ending, run.judgement.outcome), (Ending::Interrupted, Outcome::ProvedNothing));
+    assert_eq!(
+        (run.termination, run.judgement.outcome),
+        (Termination::Interrupted, Outcome::ProvedNothing)
+    );
     assert_eq!(run.last_lines, ["tidied"]);
     assert_ends(&sandbox.read("pid"));
 
@@ -94,7 +105,7 @@ fn an_interrupt_asks_first_then_kills_the_group_and_starts_no_more() {
 #[test]
 fn a_child_left_holding_the_pipe_is_ended() {
     let run = Sandbox::new().run("sleep 99 & echo $!");
-    assert_eq!(run.ending, Ending::Exited(0));
+    assert_eq!(run.termination, Termination::Exited(0));
     assert_ends(&run.last_lines[0]);
 }
 

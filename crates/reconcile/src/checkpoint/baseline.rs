@@ -29,7 +29,7 @@ impl Checkpointing<'_> {
         };
 
         // A receipt is bound once. Binding it again here would let a checkpoint approve a change.
-        let bound = self.record.facts.receipt.as_ref().map(|cover| cover.wording);
+        let bound = self.record.books.receipt.as_ref().map(|cover| cover.wording);
         let new = task_state.contract.receipt.as_ref().filter(|it| Some(it.wording) != bound);
         let cover = new.map(|it| ReceiptCover {
             wording: it.wording,
@@ -38,16 +38,16 @@ impl Checkpointing<'_> {
         });
 
         self.keep_lost_contract(&mut baseline);
-        let facts = &mut self.record.facts;
-        facts.baseline = Some(baseline);
-        facts.receipt = cover.or(facts.receipt.take());
+        let books = &mut self.record.books;
+        books.baseline = Some(baseline);
+        books.receipt = cover.or(books.receipt.take());
     }
 
     /// A routine checkpoint must not make a lost contract go away. Restating the objective does, and
     /// so does a file whose terms have all moved to another.
     fn keep_lost_contract(&mut self, new: &mut Baseline) {
         let lost = &self.context.observed.missing;
-        let Some(old) = &self.record.facts.baseline else { return };
+        let Some(old) = &self.record.books.baseline else { return };
         let kept: BTreeSet<_> = new.terms.values().collect();
         if lost.is_empty()
             || self.request.objective.is_some()
@@ -76,7 +76,7 @@ impl Checkpointing<'_> {
         // which would then need committing in its turn.
         let unmoved =
             self.context.observed.movement.as_ref().is_some_and(|it| it.head == HeadMove::Same);
-        let then = self.record.facts.baseline.as_ref().and_then(|baseline| baseline.git.as_ref());
+        let then = self.record.books.baseline.as_ref().and_then(|baseline| baseline.git.as_ref());
         if let Some(then) = then.filter(|then| {
             unmoved
                 && self.changes.is_empty()

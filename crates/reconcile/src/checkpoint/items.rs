@@ -88,7 +88,7 @@ impl Checkpointing<'_> {
             }
             let (id, text) = (item.id(), words::clip(&item.text, 200));
             self.changes.push(format!("Dropped {id} ({text}): {because}"));
-            self.record.facts.conditions.independent_of.remove(&id.to_string());
+            self.record.books.conditions.independent_of.remove(&id.to_string());
             // A dropped approval stays in view, so that nobody takes its absence for a yes.
             let Detail::Approval(answer) = &mut item.detail else {
                 self.record.ended.push(Ending::of(item, &because));
@@ -203,7 +203,7 @@ impl Checkpointing<'_> {
 
     /// Agents overwrite their notes, so a first checkpoint makes a noted blocker one of ours.
     fn take_over_native_blockers(&mut self) -> Result<(), Refusal> {
-        let (Some(noted), None) = (&self.context.notes.blockers, &self.record.facts.baseline)
+        let (Some(noted), None) = (&self.context.notes.blockers, &self.record.books.baseline)
         else {
             return Ok(());
         };

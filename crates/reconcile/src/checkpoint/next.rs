@@ -17,13 +17,13 @@ impl Checkpointing<'_> {
         let has_conditions = !(needs.is_empty() && after.is_empty() && independent_of.is_empty());
         self.require_next(new_phase, has_conditions)?;
 
-        let before = self.record.facts.conditions.clone();
-        let conditions = &mut self.record.facts.conditions;
+        let before = self.record.books.conditions.clone();
+        let conditions = &mut self.record.books.conditions;
         if request.next.is_some() {
             let mut met = std::mem::take(&mut conditions.met);
             met.retain(|id| !new_action && after.contains(id));
             *conditions = Conditions { needs, after, met, independent_of };
-            if self.record.facts.done.take().is_some() {
+            if self.record.books.done.take().is_some() {
                 self.changes.push("Reopened".into());
             }
         } else {
@@ -34,7 +34,7 @@ impl Checkpointing<'_> {
             }
             conditions.independent_of.extend(independent_of);
         }
-        if !new_action && before != self.record.facts.conditions {
+        if !new_action && before != self.record.books.conditions {
             self.changes.push("Changed what the next action waits for".into());
             self.point_out_released(&before);
         }
@@ -43,7 +43,7 @@ impl Checkpointing<'_> {
 
     /// Stating the same action again, without its conditions, ends them. That is easily not meant.
     fn point_out_released(&mut self, before: &Conditions) {
-        let now = &self.record.facts.conditions;
+        let now = &self.record.books.conditions;
         let kept = |id: &&CheckId| now.needs.contains(id) || now.after.contains(id);
         let awaited = before.after.iter().filter(|id| !before.met.contains(*id));
         let released = words::list(before.needs.iter().chain(awaited).filter(|id| !kept(id)));
@@ -77,7 +77,7 @@ impl Checkpointing<'_> {
     }
 
     fn require_next(&self, new_phase: bool, has_conditions: bool) -> Result<(), Refusal> {
-        let (request, facts) = (self.request, &self.record.facts);
+        let (request, books) = (self.request, &self.record.books);
         let only_ends = request.done || request.drop.ids().next().is_some();
         let reason = match (&request.next, request.done) {
             (Some(_), true) => {
@@ -90,11 +90,11 @@ impl Checkpointing<'_> {
             }
             (Some(_), false) => return Ok(()),
             // Nobody would be shown what a finished task gains.
-            _ if facts.done.is_some() && !(only_ends && self.added.is_empty()) => {
+            _ if books.done.is_some() && !(only_ends && self.added.is_empty()) => {
                 "the task is finished, and only --next reopens it"
             }
             (None, true) => return Ok(()),
-            _ if facts.baseline.is_none() && request.active.is_none() => {
+            _ if books.baseline.is_none() && request.active.is_none() => {
                 "a first checkpoint needs --next"
             }
             _ if new_phase => "a change of phase needs --next",

@@ -44,7 +44,7 @@ fn evidence_counts_only_for_the_code_and_the_wording_that_it_was_earned_on() {
         (
             "the code changed during the run",
             |it| {
-                let results = &mut it.prove(Pass).record.facts.runs[0].results;
+                let results = &mut it.prove(Pass).record.books.runs[0].results;
                 let evidence = results.get_mut(&check_id("C1")).unwrap();
                 evidence.disturbed = Some(vec![RepoPath::new("build.rs")]);
             },

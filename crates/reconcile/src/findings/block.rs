@@ -89,7 +89,7 @@ impl TaskState<'_> {
 
     fn no_checkpoint(&self) -> Option<Finding> {
         let damaged = matches!(self.context.block.state, BlockState::Damaged(_));
-        if self.record.facts.baseline.is_some() || damaged || self.file_is_gone() {
+        if self.record.books.baseline.is_some() || damaged || self.file_is_gone() {
             return None;
         }
         let message = if self.context.notes.text.is_empty() {
@@ -143,7 +143,7 @@ impl TaskState<'_> {
     }
 
     fn notes_changed(&self) -> Option<Finding> {
-        let baseline = self.record.facts.baseline.as_ref()?;
+        let baseline = self.record.books.baseline.as_ref()?;
         if baseline.notes == self.notes_digest() || self.file_is_gone() {
             return None;
         }

@@ -59,9 +59,9 @@ impl TaskState<'_> {
 
         // The project's own handoff has no contract file. It needs an objective once it is
         // checkpointed as work of its own.
-        let facts = &self.record.facts;
+        let books = &self.record.books;
         let exempt = self.context.task.id.is_project()
-            && (facts.baseline.is_none() || facts.active.is_some());
+            && (books.baseline.is_none() || books.active.is_some());
         if findings.is_empty() && self.contract.objective.is_none() && !exempt {
             findings.push(blocked(
                 "No objective can be found in the task's files. Ask the user; do not guess.".into(),
@@ -72,14 +72,14 @@ impl TaskState<'_> {
     }
 
     fn state_objective(&self) -> Repair {
-        match self.record.facts.baseline {
+        match self.record.books.baseline {
             Some(_) => self.repair(TaskCommand::SetObjective),
             None => self.repair(TaskCommand::Start),
         }
     }
 
     fn contract_changed(&self) -> Option<Finding> {
-        let recorded = &self.record.facts.baseline.as_ref()?.terms;
+        let recorded = &self.record.books.baseline.as_ref()?.terms;
         let now = terms(&self.contract);
         let (still_there, known) = (digests(&now), recorded.values().collect::<BTreeSet<_>>());
         let newcomers: HashMap<_, _> =
@@ -126,7 +126,7 @@ impl TaskState<'_> {
     /// A decision that an item cites is found until the item is dropped. One that only the contract
     /// cites is found until the next checkpoint.
     fn decisions_superseded(&self) -> Vec<Finding> {
-        let baseline = self.record.facts.baseline.as_ref();
+        let baseline = self.record.books.baseline.as_ref();
         let mut was_in_force = baseline.map(|it| it.decisions.clone()).unwrap_or_default();
         let finding = |decision: &str, message: String, command| {
             let repair = self.repair(command);
@@ -171,7 +171,7 @@ impl TaskState<'_> {
     }
 
     fn review_stale(&self) -> Option<Finding> {
-        if self.record.facts.reviewed? == self.under_review() {
+        if self.record.books.reviewed? == self.under_review() {
             return None;
         }
         let message = "A decision, the complexity, the risk or the topology changed after the last \
@@ -194,7 +194,7 @@ impl TaskState<'_> {
     fn route_findings(&self) -> Vec<Finding> {
         let route = self.context.route;
         let mut findings = Vec::new();
-        let recorded = self.record.facts.baseline.as_ref().and_then(|baseline| baseline.route);
+        let recorded = self.record.books.baseline.as_ref().and_then(|baseline| baseline.route);
         if recorded.is_some() && recorded != route.map(|route| route.digest) {
             let message = match route {
                 Some(route) => format!(

@@ -24,7 +24,7 @@ impl TaskState<'_> {
             findings.push(operation(open));
         }
 
-        let recorded = self.record.facts.baseline.as_ref().and_then(|it| it.git.as_ref());
+        let recorded = self.record.books.baseline.as_ref().and_then(|it| it.git.as_ref());
         if let (Some(then), Some(movement)) = (recorded, &self.context.observed.movement) {
             findings.extend(self.branch(then.branch.as_deref(), now, "The checkpoint was made on"));
             findings.extend(self.head(then, now, movement));

@@ -15,7 +15,7 @@ const NAMED: usize = 30;
 
 impl TaskState<'_> {
     pub(super) fn hold_findings(&self, described: &Recovery) -> Vec<Finding> {
-        let conditions = &self.record.facts.conditions;
+        let conditions = &self.record.books.conditions;
         let awaited = conditions.after.iter().filter(|id| !conditions.met.contains(*id));
         let needed: Vec<&CheckId> = conditions.needs.iter().chain(awaited).collect();
         let mut findings =
@@ -131,7 +131,7 @@ impl TaskState<'_> {
 
     /// Whether `check` has a proof in prose, and commands that have passed on this very content.
     pub(crate) fn awaits_observation(&self, check: &Check) -> bool {
-        let runs = self.record.facts.runs.iter();
+        let runs = self.record.books.runs.iter();
         let mut here = runs.filter(|run| run.fingerprint() == self.fingerprint());
         here.find_map(|run| run.results.get(&check.id)).is_some_and(|evidence| {
             let commands_passed =

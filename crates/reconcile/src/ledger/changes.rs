@@ -32,7 +32,7 @@ pub fn record_changes(record: &mut Record, nonce: Digest, revision: u64) -> Ledg
         ledger.ids.insert(writer.new_id());
     }
     let mut made = writer.made;
-    made.counters.clone_from(&record.facts.counters);
+    made.counters.clone_from(&record.books.counters);
     ledger.join(&made);
     *ledger = ledger.compacted();
     show_ledger(record);
@@ -103,7 +103,7 @@ impl Writer<'_> {
     }
 
     fn note_ownership(&mut self, record: &Record) {
-        let (old, new) = (&self.before.facts.ownership, &record.facts.ownership);
+        let (old, new) = (&self.before.books.ownership, &record.books.ownership);
         for dispatch in new.dispatches.iter().filter(|it| !old.dispatches.contains(it)) {
             self.say(&dispatch.id, &Says::Dispatch(dispatch.clone()));
         }

@@ -35,7 +35,7 @@ pub fn replay_format_1(
     let mut known = HashMap::<Digest, Rc<Ledger>>::new();
     let (mut kept, mut last) = (Ledger::default(), None::<Outline>);
     for Format1Revision { reading, changes } in revisions {
-        if reading.record.facts.moved_to.is_some() {
+        if reading.record.books.moved_to.is_some() {
             // The record went on, whole, in the journal of its checklist.
             (kept, known, last) = Default::default();
             continue;

@@ -30,7 +30,7 @@ enum Likeness {
 /// Sets the record's items, endings and ownership to what its ledger shows. The items of its
 /// position stay, and the ledger takes note of the numbers that were given anew.
 pub fn show_ledger(record: &mut Record) {
-    let Record { ledger, items, ended, shown, facts, .. } = record;
+    let Record { ledger, items, ended, shown, books, .. } = record;
     items.retain(|item| !item.id().kind.is_in_ledger());
     let in_position: BTreeSet<_> = items.iter().map(Item::id).collect();
     shown.clear();
@@ -60,14 +60,14 @@ pub fn show_ledger(record: &mut Record) {
     *ended = endings.into_iter().map(|(_, ending)| ending).collect();
     dispatches.sort_by_key(|(number, _)| *number);
 
-    facts.ownership = Ownership {
+    books.ownership = Ownership {
         dispatches: dispatches.into_iter().map(|(_, dispatch)| dispatch).collect(),
         dispatched: counters.get(&Dispatch::LETTER).copied().unwrap_or_default(),
         ..ownership(ledger)
     };
-    ledger.epoch = facts.ownership.epoch;
+    ledger.epoch = books.ownership.epoch;
     ledger.numbers.extend(raised);
-    facts.counters.clone_from(&counters);
+    books.counters.clone_from(&counters);
     ledger.counters = counters;
 }
 

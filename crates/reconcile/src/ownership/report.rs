@@ -18,7 +18,7 @@ pub fn withhold_token(recovery: &mut Recovery, task: &TaskRef) {
 
 impl TaskState<'_> {
     pub(crate) fn ownership(&self) -> Option<OwnershipReport> {
-        let ownership = &self.record.facts.ownership;
+        let ownership = &self.record.books.ownership;
         let token = token(ownership);
         let caller = self.context.caller;
         let may_accept = caller.name != ownership.owner && !is_fenced(ownership, caller);
@@ -35,7 +35,7 @@ impl TaskState<'_> {
     }
 
     pub(crate) fn ownership_conflict(&self) -> Option<Finding> {
-        let ownership = &self.record.facts.ownership;
+        let ownership = &self.record.books.ownership;
         if ownership.rivals.is_empty() {
             return None;
         }
@@ -49,12 +49,12 @@ impl TaskState<'_> {
 
     /// Whether an offer is still out by all that is here, and the remote has said who accepted it.
     fn has_lost_the_offer(&self) -> bool {
-        let (own, now) = (&self.context.block.own_ownership, &self.record.facts.ownership);
+        let (own, now) = (&self.context.block.own_ownership, &self.record.books.ownership);
         own.offer.is_some() && own.owner != now.owner && self.context.caller.name != now.owner
     }
 
     pub(crate) fn ownership_findings(&self) -> Vec<Finding> {
-        let ownership = &self.record.facts.ownership;
+        let ownership = &self.record.books.ownership;
         let Some(OwnershipReport { owner, resume, .. }) = self.ownership() else {
             return Vec::new();
         };

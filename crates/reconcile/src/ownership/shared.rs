@@ -14,7 +14,7 @@ pub fn take_local_step(
     step: &Step,
     at: Timestamp,
 ) -> Result<Ownership, Refusal> {
-    let own = &task_state.record.facts.ownership;
+    let own = &task_state.record.books.ownership;
     let next = take_step(task_state, step, at)?;
     match (step, &own.remote) {
         // Other clones go on taking ended work as live, which sends nothing out twice.
@@ -39,7 +39,7 @@ pub fn take_shared_step(
     step: &Step,
     at: Timestamp,
 ) -> Result<Ownership, Refusal> {
-    let (context, joined) = (&task_state.context, &task_state.record.facts.ownership);
+    let (context, joined) = (&task_state.context, &task_state.record.books.ownership);
     let own = &context.block.own_ownership;
     let place = context.checkout.map(|it| it.place.id.to_string()).unwrap_or_default();
     let key = step.key(own, [require_name(context.caller)?, &place]);

@@ -82,7 +82,7 @@ impl TaskState<'_> {
 
     fn observation(&self, check: &Check, content: Option<&Content>) -> Option<&Evidence> {
         let code = content.map(|it| &it.fingerprint);
-        let mut runs = self.record.facts.runs.iter();
+        let mut runs = self.record.books.runs.iter();
         let run = runs.find(|run| run.fingerprint() == code)?;
         let seen = run.results.get(&check.id)?;
         (seen.observed.is_some() && seen.wording == check.wording()).then_some(seen)

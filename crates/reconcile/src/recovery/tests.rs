@@ -6,7 +6,7 @@ use crate::fixture::{Fixture, Row, object};
 use crate::{BlockState, Damage};
 
 fn finish<'a>(it: &'a mut Fixture, because: Option<&str>) -> &'a mut Fixture {
-    it.record.facts.done = Some(Completion { because: because.map(Into::into) });
+    it.record.books.done = Some(Completion { because: because.map(Into::into) });
     it
 }
 

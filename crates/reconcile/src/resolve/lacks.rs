@@ -38,7 +38,7 @@ pub(super) fn find(record: &Record, in_file: &Ledger, copies: &[LedgerCopy]) -> 
         .filter(|(id, fact)| in_file.fact(fact.id).is_none() && is_missed(id, fact))
         .map(|(id, fact)| (name(id, fact), fact))
         .collect();
-    let (own, now) = (&block.facts.ownership, &record.facts.ownership);
+    let (own, now) = (&block.books.ownership, &record.books.ownership);
     if (&own.owner, &own.offer, &own.rivals) != (&now.owner, &now.offer, &now.rivals) {
         let step = new.iter().find(|fact| matches!(fact.says, Says::Step(_)));
         missed.extend(step.map(|step| ("a step of ownership".to_owned(), *step)));

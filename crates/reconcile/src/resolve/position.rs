@@ -32,8 +32,8 @@ pub(super) fn choose(copies: &Copies) -> (BlockState, Option<&Reading>) {
 /// Git may bring back an older block, but never a pass that has since failed on the same code.
 pub(super) fn keep_later_failures(record: &mut Record, copies: &Copies) {
     let others = copies.revisions.iter().map(|copy| &copy.reading).chain(copies.file.readings());
-    for other in others.flat_map(|reading| &reading.record.facts.runs) {
-        let runs = record.facts.runs.iter_mut();
+    for other in others.flat_map(|reading| &reading.record.books.runs) {
+        let runs = record.books.runs.iter_mut();
         for run in runs.filter(|run| run.fingerprint() == other.fingerprint()) {
             for (check, later) in &other.results {
                 if let Some(own) = run.results.get_mut(check)

@@ -71,7 +71,7 @@ fn read(
     let touched = sealed.text != Some(Digest::combine(lines.iter().map(|(_, digest, _)| *digest)));
     let reading = Reading {
         task: std::mem::take(&mut sealed.task),
-        record: Record { facts: std::mem::take(&mut sealed.facts), ..Record::default() },
+        record: Record { books: std::mem::take(&mut sealed.books), ..Record::default() },
         ledger: std::mem::take(&mut sealed.ledger),
         revision,
         edits: HandEdits { touched, ..HandEdits::default() },

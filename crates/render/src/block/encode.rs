@@ -42,10 +42,10 @@ pub fn encode(record: &Record, checks: &[report::Check], stamp: Stamp<'_>) -> (S
         revision: stamp.number,
         parent: stamp.parent,
         written: stamp.at,
-        facts: record.facts.clone(),
+        books: record.books.clone(),
         ..Sealed::default()
     };
-    if let Some(git) = sealed.facts.baseline.as_mut().and_then(|baseline| baseline.git.as_mut()) {
+    if let Some(git) = sealed.books.baseline.as_mut().and_then(|baseline| baseline.git.as_mut()) {
         git.content = capped(&git.content);
     }
 
@@ -59,10 +59,10 @@ pub fn encode(record: &Record, checks: &[report::Check], stamp: Stamp<'_>) -> (S
         }
         lines.push(seal_line(&mut sealed, id, item_line(item), record, item.id()));
     }
-    lines.extend(ownership_lines(&record.facts.ownership));
+    lines.extend(ownership_lines(&record.books.ownership));
     lines.extend(check_lines(checks));
     lines.extend(approach_lines(record));
-    let git = sealed.facts.baseline.as_ref().and_then(|baseline| baseline.git.as_ref());
+    let git = sealed.books.baseline.as_ref().and_then(|baseline| baseline.git.as_ref());
     lines.extend(git.map(git_line));
     for ending in &record.ended {
         let line = ending_line(ending);
@@ -70,7 +70,7 @@ pub fn encode(record: &Record, checks: &[report::Check], stamp: Stamp<'_>) -> (S
     }
     let spelled: HashSet<Digest> = sealed.heads.values().map(|head| head.id).collect();
     sealed.ledger = record.ledger.filtered(|fact| !spelled.contains(&fact.id));
-    sealed.ledger.counters.extend(&record.facts.counters);
+    sealed.ledger.counters.extend(&record.books.counters);
 
     let watched = lines.iter().filter(|line| [NEXT, CHECKS].contains(&line.label.as_str()));
     sealed.lines.extend(watched.map(|line| (line.label.clone(), line.digest())));
@@ -103,16 +103,16 @@ pub fn capped(content: &Content) -> Content {
 }
 
 fn heading_lines(record: &Record) -> Vec<Line> {
-    let facts = &record.facts;
+    let books = &record.books;
     let next =
-        record.next.as_ref().map(|next| Line::new(NEXT, next.clone() + &suffix(&facts.conditions)));
-    let done = facts.done.as_ref().map(|done| {
+        record.next.as_ref().map(|next| Line::new(NEXT, next.clone() + &suffix(&books.conditions)));
+    let done = books.done.as_ref().map(|done| {
         Line::new("Done", "The task is finished")
             .with("Because", done.because.clone().unwrap_or_default())
     });
-    let active = facts.active.as_ref().map(|task| Line::new("Active", &task.name));
-    let phase = match (&record.phase, &facts.baseline) {
-        (Some(phase), _) => Some(Line::new("Phase", phase.clone() + &as_of(facts))),
+    let active = books.active.as_ref().map(|task| Line::new("Active", &task.name));
+    let phase = match (&record.phase, &books.baseline) {
+        (Some(phase), _) => Some(Line::new("Phase", phase.clone() + &as_of(books))),
         (None, Some(baseline)) => Some(Line::new("As of", words::minute(baseline.at))),
         (None, None) => None,
     };
@@ -121,8 +121,8 @@ fn heading_lines(record: &Record) -> Vec<Line> {
 }
 
 /// What follows the phase.
-pub(super) fn as_of(facts: &wtk_model::Facts) -> String {
-    match &facts.baseline {
+pub(super) fn as_of(books: &wtk_model::Bookkeeping) -> String {
+    match &books.baseline {
         Some(baseline) => format!(", as of {}", words::minute(baseline.at)),
         None => String::new(),
     }

@@ -7,7 +7,7 @@ mod packing;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use wtk_model::{Cover, Digest, Fact, Facts, Ledger, Revision, Says, Timestamp, is_default};
+use wtk_model::{Bookkeeping, Cover, Digest, Fact, Ledger, Revision, Says, Timestamp, is_default};
 
 use super::header::{self, BEGIN, Header};
 use super::line::raw_lines;
@@ -45,7 +45,7 @@ pub(super) struct Sealed {
     pub(super) covers: BTreeMap<String, Vec<Cover>>,
     /// The ledger, less the facts that lines spell.
     pub(super) ledger: Ledger,
-    pub(super) facts: Facts,
+    pub(super) books: Bookkeeping,
 }
 
 /// What a fact has that its line does not show.

@@ -15,8 +15,8 @@ fn record_with(text: &str) -> Record {
     let own = || text.to_owned();
     let mut record = Record { next: Some(own()), phase: Some(own()), ..Record::default() };
     record.remarks.push(own());
-    record.facts.conditions.needs.push(CheckId("C1".into()));
-    record.facts.moved_to = Some(own());
+    record.books.conditions.needs.push(CheckId("C1".into()));
+    record.books.moved_to = Some(own());
     for detail in [
         Detail::Plain(ItemKind::Constraint),
         Detail::Approval(Answer::Pending),
@@ -113,7 +113,7 @@ fn a_hand_edit_may_reword_the_next_action_and_add_to_what_binds() {
     let Reading { record, edits, .. } = edited("- **Next:** x (needs C1)", typed, false);
 
     assert_eq!(record.next.as_deref(), Some("Do y"));
-    assert_eq!(record.facts.conditions.needs, [CheckId("C1".into()), CheckId("C2".into())]);
+    assert_eq!(record.books.conditions.needs, [CheckId("C1".into()), CheckId("C2".into())]);
     assert_eq!(record.item("L1".parse().unwrap()).unwrap().text, "No `push`");
     assert_eq!(record.remarks, ["Ask about z", "x"]);
     assert!(edits.touched && edits.loosened.is_empty());

@@ -23,7 +23,7 @@ impl LoadedTask {
     }
 
     fn recorded_content(&self) -> Option<&Content> {
-        Some(&self.stored.record.facts.baseline.as_ref()?.git.as_ref()?.content)
+        Some(&self.stored.record.books.baseline.as_ref()?.git.as_ref()?.content)
     }
 
     /// What each path that an approval covers holds now. One that cannot be read holds nothing.
@@ -42,7 +42,7 @@ impl LoadedTask {
 
     /// The wording of the recorded terms that the contract no longer has, where it is at hand.
     fn old_terms(&self, view: &ProjectView<'_>) -> BTreeMap<Digest, String> {
-        let Some(baseline) = &self.stored.record.facts.baseline else { return BTreeMap::new() };
+        let Some(baseline) = &self.stored.record.books.baseline else { return BTreeMap::new() };
         let task_state = self.context(view, None).with(&self.stored.record);
         let now: HashSet<Digest> =
             terms(task_state.contract()).iter().map(|term| term.digest).collect();
@@ -92,7 +92,7 @@ impl LoadedTask {
             return Ok(changed);
         };
         let mut seen = HashSet::new();
-        let runs = self.stored.record.facts.runs.iter();
+        let runs = self.stored.record.books.runs.iter();
         let is_last =
             |run: &&Run| run.results.keys().filter(|id| seen.insert((*id).clone())).count() > 0;
         let proven = runs.filter(is_last).filter_map(|run| run.content.clone());

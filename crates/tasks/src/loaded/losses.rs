@@ -12,7 +12,7 @@ use crate::{ProjectView, Result};
 impl LoadedTask {
     pub(super) fn look_for_losses(&mut self, view: &ProjectView<'_>) -> Result<()> {
         view.catalog.require_spelling(&self.task.id)?;
-        let baseline = self.stored.record.facts.baseline.as_ref();
+        let baseline = self.stored.record.books.baseline.as_ref();
         let recorded = baseline.iter().flat_map(|baseline| &baseline.files);
         let mut gone: BTreeSet<String> =
             recorded.filter(|it| !view.project.has(it)).cloned().collect();
@@ -43,7 +43,7 @@ impl LoadedTask {
     pub(crate) fn forget_accepted_losses(&mut self) {
         let record = &self.stored.record;
         let has_objective = self.contract.objective.is_some() || record.objective.is_some();
-        if let (Some(baseline), true) = (&record.facts.baseline, has_objective) {
+        if let (Some(baseline), true) = (&record.books.baseline, has_objective) {
             self.observed.missing.retain(|missing| baseline.files.contains(&missing.path));
         }
     }

@@ -78,7 +78,7 @@ impl<'a> Remote<'a> {
             &mut self,
             |remote, _, task_state| {
                 let held =
-                    remote.held.as_ref().map(|(_, ledger)| showing(ledger.clone()).facts.ownership);
+                    remote.held.as_ref().map(|(_, ledger)| showing(ledger.clone()).books.ownership);
                 let ownership = take_shared_step(task_state, (name, held.as_ref()), step, now())?;
                 Ok((record_step(task_state, step, ownership.clone())?, ownership))
             },
@@ -147,7 +147,7 @@ impl Peer for Remote<'_> {
         if self.held.as_ref().is_none_or(|(_, held)| *held != ledger) {
             let document = Document {
                 version: VERSION,
-                ownership: record.facts.ownership.clone(),
+                ownership: record.books.ownership.clone(),
                 ledger: Some(ledger),
             };
             let text = serde_json::json!(document).to_string();

@@ -80,7 +80,7 @@ impl BlockFile {
 
     /// The checklist that the block points to, if it is a pointer of format 1.
     pub(crate) fn pointer(&self) -> Option<String> {
-        block::decode(self.intact()?, Vec::new).ok()?.record.facts.moved_to
+        block::decode(self.intact()?, Vec::new).ok()?.record.books.moved_to
     }
 
     /// Whether the file is still as it was read.
@@ -97,7 +97,7 @@ impl BlockFile {
             block::decode(version, copies).unwrap_or_else(|_| block::salvage(version, copies))
         };
         let mut readings: Vec<_> = versions.iter().map(read).collect();
-        readings.retain(|reading| reading.record.facts.moved_to.is_none());
+        readings.retain(|reading| reading.record.books.moved_to.is_none());
         match &self.found {
             Found::Damaged { reason, line, remains, .. } => {
                 let damage =

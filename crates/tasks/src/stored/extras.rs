@@ -59,7 +59,7 @@ pub(super) fn list_all_changes(project: &Project, task: &TaskId, record: &mut Re
 }
 
 fn contents(record: &mut Record) -> impl Iterator<Item = &mut Content> {
-    let facts = &mut record.facts;
-    let seen = facts.baseline.iter_mut().filter_map(|it| Some(&mut it.git.as_mut()?.content));
-    seen.chain(facts.runs.iter_mut().filter_map(|run| run.content.as_mut()))
+    let books = &mut record.books;
+    let seen = books.baseline.iter_mut().filter_map(|it| Some(&mut it.git.as_mut()?.content));
+    seen.chain(books.runs.iter_mut().filter_map(|run| run.content.as_mut()))
 }

@@ -61,7 +61,7 @@ pub(super) fn open(project: &Project, task: &TaskId) -> Result<Vec<TaskJournal>>
 }
 
 /// A ledger that a journal keeps.
-pub(super) struct Stored {
+pub(super) struct JournalLedger {
     pub(super) kept: KeptLedger,
     pub(super) origin: Origin,
     /// Whether this checkout wrote it.
@@ -84,7 +84,7 @@ impl TaskJournal {
         &self,
         project: &Project,
         on_disk: Option<Digest>,
-        mut wants: impl FnMut(Stored) -> Result<bool>,
+        mut wants: impl FnMut(JournalLedger) -> Result<bool>,
     ) -> Result<bool> {
         let Some(journal) = &self.journal else { return Ok(false) };
         let is_own_journal = self.origin == Origin::Journal;
@@ -105,7 +105,7 @@ impl TaskJournal {
                 Ok(Past::Noted(kept)) => (Some(*kept), self.origin.clone(), None),
                 Ok(Past::Revision(entry)) if entry.is_format_1 => {
                     if let Some(kept) = self.format_1(project, entry.id, on_disk) {
-                        wants(Stored {
+                        wants(JournalLedger {
                             kept,
                             origin: self.origin.clone(),
                             is_own: is_own_journal,
@@ -118,7 +118,7 @@ impl TaskJournal {
             let Some(kept) = kept else { continue };
             let (is_whole, is_own) =
                 (kept.is_whole, is_own_journal || checkout == project.checkout_id);
-            if wants(Stored { kept, origin, is_own })? && is_whole {
+            if wants(JournalLedger { kept, origin, is_own })? && is_whole {
                 break;
             }
         }
@@ -202,7 +202,7 @@ impl TaskJournal {
 pub(super) fn reading(entry: JournalEntry) -> Option<Reading> {
     let mut reading = block::decode(&entry.block, Vec::new).ok()?;
     if !entry.runs.is_empty() {
-        reading.record.facts.runs = entry.runs;
+        reading.record.books.runs = entry.runs;
     }
-    Some(reading).filter(|reading| reading.record.facts.moved_to.is_none())
+    Some(reading).filter(|reading| reading.record.books.moved_to.is_none())
 }

@@ -62,8 +62,8 @@ impl ProjectView<'_> {
     fn with_its_plan(&self, id: &TaskId) -> Option<&TaskId> {
         let record = block::decode(self.in_state_file(id)?.intact()?, Vec::new).ok()?.record;
         let then = record.outline().head;
-        let recorded: BTreeSet<Digest> = record.facts.baseline?.terms.into_values().collect();
-        if recorded.is_empty() || record.facts.done.is_some() {
+        let recorded: BTreeSet<Digest> = record.books.baseline?.terms.into_values().collect();
+        if recorded.is_empty() || record.books.done.is_some() {
             return None;
         }
         let has_it = |task: &&Task| {

@@ -63,7 +63,7 @@ impl Draft {
             self::terms(task_state.contract()).iter().map(|term| (term.digest, term.text())),
         );
         let record = &loaded.stored.record;
-        let named = record.facts.baseline.iter().flat_map(|it| it.terms.values());
+        let named = record.books.baseline.iter().flat_map(|it| it.terms.values());
         let terms = named.filter_map(|digest| terms.remove_entry(digest)).collect();
 
         let stamp = Stamp {
@@ -90,7 +90,7 @@ impl Draft {
             changes,
             block,
             replaced,
-            runs: record.facts.runs.iter().map(capped).collect(),
+            runs: record.books.runs.iter().map(capped).collect(),
             kept: Some(kept),
             is_format_1: false,
         };
@@ -113,7 +113,7 @@ impl Draft {
 
 /// Whether the task is done, or an item was dropped. The journal alone can hold that much.
 fn ends_something(record: &Record, made: &Ledger) -> bool {
-    record.facts.done.is_some()
+    record.books.done.is_some()
         || made.facts().any(|fact| {
             matches!(
                 fact.says,

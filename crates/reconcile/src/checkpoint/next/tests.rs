@@ -36,7 +36,7 @@ fn when_a_checkpoint_needs_a_next_action() {
     let finished = Fixture::after(|it| {
         it.add("browser", Detail::Plain(ItemKind::Cleanup));
         it.record.next = None;
-        it.record.facts.done = Some(Completion { because: None });
+        it.record.books.done = Some(Completion { because: None });
     });
 
     let rows: &[(&str, &Fixture, &str, Left)] = &[

@@ -138,7 +138,7 @@ fn a_cited_decision_must_still_hold() {
 }
 
 fn review(it: &mut Fixture) -> &mut Fixture {
-    it.record.facts.reviewed = Some(it.state().under_review());
+    it.record.books.reviewed = Some(it.state().under_review());
     it
 }
 

@@ -21,7 +21,7 @@ fn lose_work<'a>(it: &'a mut Fixture, stash: Option<&str>) -> &'a mut Fixture {
 }
 
 fn note_branch(it: &mut Fixture, branch: &str) {
-    it.record.facts.baseline = None;
+    it.record.books.baseline = None;
     it.notes.branch = Some(said(branch));
 }
 

@@ -19,7 +19,7 @@ fn grant(it: &mut Fixture, plan: &str) {
 }
 
 fn set_aside(it: &mut Fixture, id: &str, text: &str) {
-    it.record.facts.conditions.independent_of.insert(id.into(), digest(text));
+    it.record.books.conditions.independent_of.insert(id.into(), digest(text));
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn a_blocker_blocks_unless_the_action_is_independent_of_it() {
 }
 
 fn await_check(it: &mut Fixture) -> &mut Fixture {
-    it.record.facts.conditions.after.push(check_id("C1"));
+    it.record.books.conditions.after.push(check_id("C1"));
     it
 }
 
@@ -119,7 +119,7 @@ fn a_check_holds_only_the_action_that_needs_it() {
             "awaited, met once, and now stale",
             |it| {
                 await_check(it).prove(Pass).edit_code();
-                it.record.facts.conditions.met.insert(check_id("C1"));
+                it.record.books.conditions.met.insert(check_id("C1"));
             },
             OUT_OF_DATE,
         ),

@@ -52,14 +52,14 @@ impl Decoder<'_> {
         *slot = Some(text);
         if let ("Phase", Some(phase)) = (line.label.as_str(), &mut self.reading.record.phase) {
             let bare = phase
-                .strip_suffix(&as_of(&self.reading.record.facts))
+                .strip_suffix(&as_of(&self.reading.record.books))
                 .map_or(phase.len(), str::len);
             phase.truncate(bare);
         }
     }
 
     fn without_suffix(&self, line: &str) -> Option<String> {
-        line.strip_suffix(&suffix(&self.reading.record.facts.conditions)).map(Into::into)
+        line.strip_suffix(&suffix(&self.reading.record.books.conditions)).map(Into::into)
     }
 
     /// The conditions in the facts stand. A hand edit can only add checks and take independence away.
@@ -72,7 +72,7 @@ impl Decoder<'_> {
             self.reading.record.next = Some(self.without_suffix(&line).unwrap_or(line));
             return;
         };
-        let conditions = &mut self.reading.record.facts.conditions;
+        let conditions = &mut self.reading.record.books.conditions;
         let mut loosened =
             independent_of.iter().any(|id| !conditions.independent_of.contains_key(*id));
         conditions.independent_of.retain(|id, _| independent_of.contains(&id.as_str()));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use wtk_model::{Cover, Digest, Facts, Ledger, Timestamp};
+use wtk_model::{Bookkeeping, Cover, Digest, Ledger, Timestamp};
 
 use super::Sealed;
 
@@ -17,18 +17,19 @@ struct Comment {
     lines: BTreeMap<String, Digest>,
     #[serde(default)]
     covers: BTreeMap<String, Vec<Cover>>,
-    facts: Facts,
+    #[serde(rename = "facts")]
+    books: Bookkeeping,
 }
 
 pub(super) fn read(json: &str) -> Option<Sealed> {
-    let Comment { task, revision, parent, written, text, lines, covers, mut facts } =
+    let Comment { task, revision, parent, written, text, lines, covers, mut books } =
         serde_json::from_str(json).ok()?;
-    for (check, evidence) in facts.runs.iter_mut().flat_map(|run| &mut run.results) {
+    for (check, evidence) in books.runs.iter_mut().flat_map(|run| &mut run.results) {
         evidence.wording = check.with_wording(evidence.wording);
     }
-    let mut ledger = Ledger::from_format_1(&std::mem::take(&mut facts.ownership));
+    let mut ledger = Ledger::from_format_1(&std::mem::take(&mut books.ownership));
     ledger.ids.insert(Ledger::format_1_id());
-    ledger.counters.extend(&facts.counters);
+    ledger.counters.extend(&books.counters);
     Some(Sealed {
         task,
         revision,
@@ -39,6 +40,6 @@ pub(super) fn read(json: &str) -> Option<Sealed> {
         heads: BTreeMap::new(),
         covers,
         ledger,
-        facts,
+        books,
     })
 }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
 use wtk_model::{
-    Baseline, Blob, Change, CheckId, Content, Cover, Digest, Evidence, Facts, Fingerprint,
+    Baseline, Blob, Bookkeeping, Change, CheckId, Content, Cover, Digest, Evidence, Fingerprint,
     GitBaseline, Ledger, ObjectId, Outcome, Ownership, Place, RepoPath, Run, Timestamp, is_default,
 };
 
@@ -31,8 +31,8 @@ struct Comment {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     runs: Vec<Results>,
     /// What has no shorter form.
-    #[serde(default, skip_serializing_if = "is_default")]
-    facts: Facts,
+    #[serde(rename = "facts", default, skip_serializing_if = "is_default")]
+    books: Bookkeeping,
 }
 
 /// A line's digest, and the head of the fact that it spells.
@@ -103,7 +103,7 @@ pub(super) fn write(sealed: Sealed) -> String {
         mut heads,
         covers,
         ledger,
-        mut facts,
+        mut books,
     } = sealed;
     let at = written.as_second();
     let lines = lines.into_iter().map(|(key, digest)| {
@@ -116,18 +116,18 @@ pub(super) fn write(sealed: Sealed) -> String {
     });
     let lines = lines.collect();
 
-    let (baseline, runs) = (facts.baseline.take(), std::mem::take(&mut facts.runs));
+    let (baseline, runs) = (books.baseline.take(), std::mem::take(&mut books.runs));
     let runs = results(runs, baseline.as_ref(), at);
     let seen = baseline.map(|baseline| Seen::of(baseline, at));
     // The ledger has both.
-    let facts = Facts { counters: BTreeMap::new(), ownership: Ownership::default(), ..facts };
+    let books = Bookkeeping { counters: BTreeMap::new(), ownership: Ownership::default(), ..books };
     let comment =
-        Comment { task, revision, parent, at, text, lines, covers, ledger, seen, runs, facts };
+        Comment { task, revision, parent, at, text, lines, covers, ledger, seen, runs, books };
     serde_json::to_string(&comment).expect("the facts have string keys")
 }
 
 pub(super) fn read(json: &str) -> Option<Sealed> {
-    let Comment { task, revision, parent, at, text, lines, covers, ledger, seen, runs, mut facts } =
+    let Comment { task, revision, parent, at, text, lines, covers, ledger, seen, runs, mut books } =
         serde_json::from_str(json).ok()?;
     let mut heads = BTreeMap::new();
     let lines = lines.into_iter().map(|(key, line)| {
@@ -144,11 +144,11 @@ pub(super) fn read(json: &str) -> Option<Sealed> {
     let lines = lines.collect();
 
     if let Some(seen) = seen {
-        facts.baseline = Some(seen.into_baseline(at)?);
+        books.baseline = Some(seen.into_baseline(at)?);
     }
-    let runs = runs.into_iter().map(|results| results.into_run(facts.baseline.as_ref(), at));
-    facts.runs = runs.collect::<Option<_>>()?;
-    facts.counters.clone_from(&ledger.counters);
+    let runs = runs.into_iter().map(|results| results.into_run(books.baseline.as_ref(), at));
+    books.runs = runs.collect::<Option<_>>()?;
+    books.counters.clone_from(&ledger.counters);
     Some(Sealed {
         task,
         revision,
@@ -159,7 +159,7 @@ pub(super) fn read(json: &str) -> Option<Sealed> {
         heads,
         covers,
         ledger,
-        facts,
+        books,
     })
 }
 

@@ -67,7 +67,7 @@ impl Gatherer<'_> {
         let is_meant = |name: &str| !is_shared || name == id.name;
         let blocks = || history.blocks.iter().filter(|(_, reading)| is_meant(&reading.task));
         // In format 1 a pointer says that the record went on, whole, in a checklist.
-        let has_moved = blocks().any(|(_, reading)| reading.record.facts.moved_to.is_some());
+        let has_moved = blocks().any(|(_, reading)| reading.record.books.moved_to.is_some());
 
         for (past, reading) in blocks().filter(|(_, it)| !(has_moved && it.is_format_1())) {
             let outline = reading.record.outline();

@@ -8,14 +8,14 @@ use wtk_store::JournalEntry;
 
 use super::Gatherer;
 use crate::Result;
-use crate::stored::journals::{self, Stored, TaskJournal};
+use crate::stored::journals::{self, JournalLedger, TaskJournal};
 
 impl Gatherer<'_> {
     pub(super) fn read_ledgers(&mut self, journal: &TaskJournal) -> Result<()> {
         let on_disk = self.on_disk().map(|revision| revision.id);
         let project = self.sources.git.project;
         let is_sound =
-            journal.read_ledgers(project, on_disk, |Stored { kept, origin, is_own }| {
+            journal.read_ledgers(project, on_disk, |JournalLedger { kept, origin, is_own }| {
                 let link =
                     self.journal_link(&kept.task.name, (&kept.ledger, &kept.outline), is_own)?;
                 Ok(self.offer(origin, (&kept.task.name, kept.outline, kept.ledger), link))
@@ -37,7 +37,7 @@ impl Gatherer<'_> {
         if let InFile::Intact(reading) = &mut self.copies.file {
             let entry = journals.iter().find_map(|journal| journal.recent(reading.revision.id));
             if let Some(entry) = entry.filter(|entry| !entry.runs.is_empty()) {
-                reading.record.facts.runs = entry.runs;
+                reading.record.books.runs = entry.runs;
             }
         }
 

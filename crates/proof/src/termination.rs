@@ -6,7 +6,7 @@ use wtk_platform::process::ending_signal;
 
 /// How a command ended. It displays as a short phrase: "exit code 2".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub enum Termination {
     /// By itself, with this code.
     Exited(i32),
     /// By this signal, which we did not send.
@@ -21,7 +21,7 @@ pub enum Ending {
     Unusable,
 }
 
-impl Ending {
+impl Termination {
     pub(crate) fn of(status: ExitStatus) -> Self {
         match status.code() {
             Some(127) => Self::NotFound,
@@ -31,7 +31,7 @@ impl Ending {
     }
 }
 
-impl fmt::Display for Ending {
+impl fmt::Display for Termination {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Exited(code) => write!(f, "exit code {code}"),
