@@ -1,5 +1,7 @@
 //! The task that the tables of cases start from. Each row changes it, and then asks one rule.
 
+pub(crate) mod ledgers;
+
 use wtk_model::{
     Blob, Caller, Change, Check, CheckId, Checkout, Content, Contract, Decision, Detail, Digest,
     Evidence, Finding, Fingerprint, HeadMove, Item, Layout, Movement, Notes, ObjectId, Outcome,

@@ -1,5 +1,8 @@
 //! Findings about the block and the notes around it.
 
+#[cfg(test)]
+mod tests;
+
 use wtk_model::{
     CheckStatus, Digest, Effect, Finding, FindingCode, GitCommand, TaskCommand, report, words,
 };
@@ -144,7 +147,9 @@ impl TaskState<'_> {
 
     fn notes_changed(&self) -> Option<Finding> {
         let baseline = self.record.books.baseline.as_ref()?;
-        if baseline.notes == self.notes_digest() || self.file_is_gone() {
+        // What is left of a damaged block would pass for notes.
+        let is_damaged = matches!(self.context.block.state, BlockState::Damaged(_));
+        if baseline.notes == self.notes_digest() || self.file_is_gone() || is_damaged {
             return None;
         }
         let message = "The hand-written notes changed since the checkpoint.";
