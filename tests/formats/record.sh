@@ -28,6 +28,15 @@ wtk-handoff install claude
 git add -A
 git commit -qm 'Freeze the route'
 
+# A task that two clones began, an id that both gave out, and an ending.
+git clone -q . ../mate
+wtk-handoff -C ../mate checkpoint retry-policy --next Start --decision 'Cap at five'
+git -C ../mate commit -qam Decide
+wtk-handoff checkpoint retry-policy --next Start --decision 'Cap at three'
+git commit -qam Decide
+git pull -q --no-rebase --no-edit -s ours ../mate
+wtk-handoff checkpoint retry-policy --drop D2 --because 'Too many'
+
 # A record with every kind of item, uncommitted work, results, and a transfer through a remote.
 echo jitter=full >> src/retry.sh
 wtk-handoff checkpoint retry-policy --phase build --next 'Add the *cancellation* case' --needs C1 \
