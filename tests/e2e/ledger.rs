@@ -7,6 +7,7 @@ mod clones;
 mod conflicts;
 mod endings;
 mod folders;
+mod format1;
 mod ids;
 mod model;
 mod owners;

@@ -222,7 +222,7 @@ fn a_merge_conflict_in_the_block_is_mended_with_what_binds_on_both_sides() {
     project.refuses("checkpoint", 2, "block-damaged");
     project.repair(&recovery, "block-damaged");
     let recovery = project.commit("Merge").recover().verdict("ready");
-    assert_eq!(recovery.each("constraints", "text"), ["Our rule", "Their rule"]);
+    assert_eq!(recovery.each("constraints", "text"), ["Their rule", "Our rule"]);
 }
 
 #[test]

@@ -27,7 +27,7 @@ pub struct Fact {
     pub clock: u64,
     /// What it says.
     pub says: Says,
-    /// Whether its wording was lost to a hand edit, so that any other copy of it is better.
+    /// Whether its wording is lost, as after a hand edit, so that any other copy of it is better.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_stand_in: bool,
 }

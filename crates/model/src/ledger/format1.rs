@@ -8,6 +8,8 @@ use std::collections::{BTreeSet, HashMap};
 use super::{Ending, Fact, Ledger, Says};
 use crate::{Answer, Detail, Digest, DispatchState, Item, Ownership};
 
+const UNKNOWN_REASON: &str = "its reason is not on record here";
+
 impl Fact {
     /// The fact that `item` stands, with its kind, id and text for its identity.
     pub fn from_content(item: Item) -> Self {
@@ -81,7 +83,12 @@ impl Ledger {
 
     /// What happened between this ledger of format 1 and `later`, which is revision `clock`: each
     /// answer or state that took another's place, and an ending for each thing that is gone.
-    pub fn changes_to(&self, later: &Self, clock: u64, reason: impl Fn(&Item) -> String) -> Self {
+    pub fn changes_to(
+        &self,
+        later: &Self,
+        clock: u64,
+        reason: impl Fn(&Item) -> Option<String>,
+    ) -> Self {
         let now: HashMap<Digest, &Fact> = later.facts().map(|fact| (fact.subject, fact)).collect();
         let mut changes = Self::default();
         for old in self.facts() {
@@ -89,7 +96,11 @@ impl Ledger {
             let new = match (now.get(&old.subject), &old.says, old.says.number()) {
                 (Some(new), ..) if new.id == old.id => continue,
                 (Some(new), ..) => (*new).clone(),
-                (None, Says::Item(item), _) => ended(Says::Ending(Ending::of(item, reason(item)))),
+                (None, Says::Item(item), _) => {
+                    let reason = reason(item);
+                    let ending = Ending::of(item, reason.as_deref().unwrap_or(UNKNOWN_REASON));
+                    Fact { is_stand_in: reason.is_none(), ..ended(Says::Ending(ending)) }
+                }
                 (None, Says::Dispatch(_), Some((_, number))) => ended(Says::DispatchEnd(number)),
                 (None, ..) => continue,
             };

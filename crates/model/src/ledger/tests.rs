@@ -106,7 +106,7 @@ fn in_format_1_the_last_of_repeated_answers_stands() {
         let revisions: Vec<Ledger> = answers.iter().copied().map(revision).collect();
         let mut all = revisions.iter().fold(Ledger::default(), |all, it| join(&all, it));
         for (pair, clock) in revisions.windows(2).zip(2..) {
-            all.join(&pair[0].changes_to(&pair[1], clock, |_| String::new()));
+            all.join(&pair[0].changes_to(&pair[1], clock, |_| None));
         }
         assert_eq!(current(&all), current(revisions.last().unwrap()), "{answers:?}");
     }

@@ -1,11 +1,9 @@
 //! What the order of revisions says in format 1, which recorded no ending.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use wtk_model::{Digest, Fact, Item, Ledger, Outline, Reading, Says};
-
-const UNKNOWN_REASON: &str = "its reason is not on record here";
+use wtk_model::{Digest, Fact, Item, Ledger, Outline, Reading, Says, words};
 
 /// One revision in a journal of format 1.
 pub struct Format1Revision {
@@ -24,7 +22,7 @@ pub fn endings_in_commit(old: &Reading, new: &Reading) -> Ledger {
     if starts_other_work(&old.record.outline(), &new.record.outline()) {
         return Ledger::default();
     }
-    old.ledger.changes_to(&new.ledger, new.revision.number, |_| UNKNOWN_REASON.into())
+    old.ledger.changes_to(&new.ledger, new.revision.number, |_| None)
 }
 
 /// What a journal of format 1 keeps of its last task, from its `revisions`, oldest first.
@@ -79,10 +77,8 @@ fn made_here(
     changes: &[String],
 ) -> Ledger {
     let reason = |item: &Item| {
-        let start =
-            format!("Dropped {} ({}): ", item.id(), wtk_model::words::clip(&item.text, 200));
-        let given = changes.iter().find_map(|change| change.strip_prefix(&start));
-        given.unwrap_or(UNKNOWN_REASON).to_owned()
+        let start = format!("Dropped {} ({}): ", item.id(), words::clip(&item.text, 200));
+        changes.iter().find_map(|change| change.strip_prefix(&start)).map(str::to_owned)
     };
     let mut made = old.changes_to(new, clock, reason);
     for fact in new.facts().filter(|fact| old.facts().all(|it| it.subject != fact.subject)) {
@@ -90,7 +86,7 @@ fn made_here(
         let endings = kept
             .facts()
             .filter(|it| it.subject == fact.subject && matches!(it.says, Says::Ending(_)));
-        let replaces: std::collections::BTreeSet<_> = endings.map(|ending| ending.id).collect();
+        let replaces: BTreeSet<_> = endings.map(|ending| ending.id).collect();
         let clock = if replaces.is_empty() { 0 } else { clock };
         made.add(Fact { replaces, clock, ..fact.clone() });
     }

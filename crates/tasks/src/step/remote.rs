@@ -168,6 +168,6 @@ fn from_format_1(held: &Ownership, own: &Ledger) -> Ledger {
     let counted = own.compacted().filtered(|fact| {
         matches!(&fact.says, Says::Dispatch(it) if Dispatch::number(&it.id) <= Some(held.dispatched))
     });
-    ledger.join(&counted.changes_to(&ledger, 1, |_| String::new()));
+    ledger.join(&counted.changes_to(&ledger, 1, |_| None));
     ledger
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use wtk_git::{Repository, Tracked, Version};
 use wtk_markdown::Text;
 use wtk_model::limits::FILE_BYTES;
-use wtk_model::{Digest, Ledger, ObjectId, Reading, words};
+use wtk_model::{Digest, Fact, Ledger, ObjectId, Reading, Says, words};
 use wtk_reconcile::endings_in_commit;
 use wtk_render::block::{self, Found};
 
@@ -152,7 +152,8 @@ impl FileHistory {
     /// Keeps a block, unless those that are kept already say all that it does.
     fn add(&mut self, past: PastBlock, mut reading: Reading) {
         // An earlier commit has the wording that a hand edit took out.
-        reading.ledger = reading.ledger.filtered(|fact| !fact.is_stand_in);
+        let has_wording = |fact: &Fact| !fact.is_stand_in || matches!(fact.says, Says::Ending(_));
+        reading.ledger = reading.ledger.filtered(has_wording);
         reading.ledger.join(&past.inferred);
         let work =
             (reading.task.clone(), reading.ledger.ids.clone(), reading.record.outline().objective);
