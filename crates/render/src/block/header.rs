@@ -17,6 +17,11 @@ pub struct Header {
 }
 
 impl Header {
+    /// Every name that the task has had.
+    pub(super) fn into_names(self) -> impl Iterator<Item = String> {
+        self.former_names.into_iter().chain([self.task])
+    }
+
     /// Reads the words after `begin`.
     pub(super) fn parse(words: &str) -> Option<Self> {
         let names = |key| {

@@ -1,6 +1,7 @@
 //! Finds one task's block in a file, or what is left of it.
 
 use std::collections::HashSet;
+use std::hash::Hash;
 use std::ops::Range;
 
 use wtk_markdown::{Marker, Marks, scan, widen};
@@ -36,7 +37,11 @@ pub enum Found {
 
 /// The lines of a damaged block, which may lie in several places.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Remains(Vec<Range<usize>>);
+pub struct Remains {
+    ranges: Vec<Range<usize>>,
+    /// The blocks of other tasks that a conflict has mixed in with them. Mending keeps those.
+    neighbours: Vec<String>,
+}
 
 /// The first line of each block in `text`, whole or not.
 pub fn headers_in(text: &str) -> Vec<Header> {
@@ -81,27 +86,8 @@ pub fn locate(text: &str, name: &str) -> Found {
         }
     };
 
-    let is_mark = |line: &str| conflict_mark(line).is_some();
-    let whole = blocks.into_iter().map(|block| widen(text, block.range, is_mark, is_mark));
-    let broken = strays.iter().map(|stray| stray.with_items(text, is_mark));
-    let mut ranges: Vec<_> = whole.chain(broken).collect();
-    ranges.sort_by_key(|range| range.start);
-    let mut ours: Vec<Range<usize>> = Vec::new();
-    for range in ranges {
-        match ours.last_mut() {
-            Some(last)
-                if text.get(last.end..range.start).is_none_or(|gap| gap.trim().is_empty()) =>
-            {
-                last.end = last.end.max(range.end);
-            }
-            _ => ours.push(range),
-        }
-    }
-    let within = |hunk: &Range<usize>| {
-        let before = &ours[..ours.partition_point(|it| it.start <= hunk.start)];
-        before.last().is_some_and(|it| hunk.end <= it.end)
-    };
-    let remains = conflicts.iter().all(|hunk| within(&hunk.range)).then_some(Remains(ours));
+    let own = Marks { blocks, strays, conflicts };
+    let remains = Remains::of(text, &own).or_else(|| Remains::among_neighbours(text, name));
     Found::Damaged { reason, fault, line, remains }
 }
 
@@ -127,7 +113,7 @@ fn sides(text: &str) -> [String; 2] {
     })
 }
 
-fn distinct(mut versions: Vec<String>) -> Vec<String> {
+fn distinct<T: Clone + Eq + Hash>(mut versions: Vec<T>) -> Vec<T> {
     let mut seen = HashSet::new();
     versions.retain(|version| seen.insert(version.clone()));
     versions
@@ -157,12 +143,54 @@ impl Found {
 impl Remains {
     /// The remains of a block that has both its markers, at `range`.
     pub fn of_block(range: Range<usize>) -> Self {
-        Self(std::iter::once(range).collect())
+        Self { ranges: std::iter::once(range).collect(), neighbours: Vec::new() }
+    }
+
+    /// The lines of the blocks in `marks`, whole or broken, if they take in every conflict.
+    fn of(text: &str, Marks { blocks, strays, conflicts }: &Marks) -> Option<Self> {
+        let is_mark = |line: &str| conflict_mark(line).is_some();
+        let whole = blocks.iter().map(|block| widen(text, block.range.clone(), is_mark, is_mark));
+        let broken = strays.iter().map(|stray| stray.with_items(text, is_mark));
+        let mut parts: Vec<_> = whole.chain(broken).collect();
+        parts.sort_by_key(|range| range.start);
+        let mut ranges: Vec<Range<usize>> = Vec::new();
+        for part in parts {
+            match ranges.last_mut() {
+                Some(last)
+                    if text.get(last.end..part.start).is_none_or(|gap| gap.trim().is_empty()) =>
+                {
+                    last.end = last.end.max(part.end);
+                }
+                _ => ranges.push(part),
+            }
+        }
+        let within = |hunk: &Range<usize>| {
+            let before = &ranges[..ranges.partition_point(|it| it.start <= hunk.start)];
+            before.last().is_some_and(|it| hunk.end <= it.end)
+        };
+        let takes_all = conflicts.iter().all(|hunk| within(&hunk.range));
+        takes_all.then_some(Self { ranges, neighbours: Vec::new() })
+    }
+
+    /// The same for the blocks of all tasks, where the task `name` has one of them.
+    fn among_neighbours(text: &str, name: &str) -> Option<Self> {
+        let own = headers_in(text).into_iter().filter(|header| header.task == name);
+        let names: HashSet<String> = own.flat_map(Header::into_names).collect();
+        if names.is_empty() {
+            return None;
+        }
+        let is_another = |version: &String| {
+            let mut headers = headers_in(version).into_iter();
+            headers.any(|header| header.into_names().all(|name| !names.contains(&name)))
+        };
+        let mut remains = Self::of(text, &scan(text))?;
+        remains.neighbours = remains.versions(text).into_iter().filter(is_another).collect();
+        Some(remains)
     }
 
     /// These lines of `text`.
     pub fn text(&self, text: &str) -> String {
-        self.0.iter().map(|range| &text[range.clone()]).collect::<Vec<_>>().join("\n")
+        self.ranges.iter().map(|range| &text[range.clone()]).collect::<Vec<_>>().join("\n")
     }
 
     /// Each block that the remains hold: one for each side of a conflict, and each of two copies.
@@ -178,25 +206,29 @@ impl Remains {
             }
             versions.push(version);
         }
+        versions.retain(|version| !self.neighbours.contains(version));
         distinct(versions)
     }
 
-    /// `text` without these lines.
+    /// `text` without the task's lines.
     pub fn remove(&self, text: &str) -> String {
-        self.0
-            .iter()
-            .rev()
-            .fold(text.to_owned(), |text, range| wtk_markdown::remove_block(&text, range.clone()))
+        if !self.neighbours.is_empty() {
+            return self.replace(text, "");
+        }
+        let ranges = self.ranges.iter().rev();
+        ranges.fold(text.to_owned(), |text, range| wtk_markdown::remove_block(&text, range.clone()))
     }
 
     /// `text` with `block` in the place of the first of the remains, and without the others.
     pub fn replace(&self, text: &str, block: &str) -> String {
-        let Some((first, others)) = self.0.split_first() else { return text.to_owned() };
+        let Some((first, others)) = self.ranges.split_first() else { return text.to_owned() };
         let (mut kept, mut from) = (String::new(), 0);
         for range in others {
             kept.push_str(&text[from..range.start]);
             from = range.end;
         }
-        wtk_markdown::replace_block(&(kept + &text[from..]), first.clone(), block)
+        let blocks = self.neighbours.iter().map(|neighbour| neighbour.trim()).chain([block]);
+        let blocks: Vec<&str> = distinct(blocks.filter(|block| !block.is_empty()).collect());
+        wtk_markdown::replace_block(&(kept + &text[from..]), first.clone(), &blocks.join("\n\n"))
     }
 }
