@@ -8,7 +8,7 @@ use crate::Block;
 ///
 /// Recovery passes over a project that points to a feature, so nobody would be shown them otherwise.
 pub fn binding_on_others(record: &Record, block: &Block) -> Vec<Binding> {
-    if record.books.done.is_some() {
+    if record.books.done.is_some() && !record.outline().is_waiting {
         return Vec::new();
     }
     let refer = |item: &Item| {

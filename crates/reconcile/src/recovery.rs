@@ -43,6 +43,10 @@ impl TaskState<'_> {
         if matches!(self.context.block.state, BlockState::Damaged(_)) {
             None
         } else if let Some(done) = &books.done {
+            // A merge may bring in a request or a blocker that `--done` never saw.
+            if self.record.outline().is_waiting {
+                return None;
+            }
             let because = done.because.as_ref().map(|because| format!(": {because}"));
             Some(format!("It was marked done{}", because.unwrap_or_default()))
         } else if let Some(commit) = &self.context.observed.closed_out {

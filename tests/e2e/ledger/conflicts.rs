@@ -1,6 +1,6 @@
 //! `restore` on a conflict joins both sides.
 
-use crate::sandbox::{CHECKS, Sandbox};
+use crate::sandbox::{CHECKS, STATE, Sandbox};
 
 fn dispatch(work: &str) -> String {
     format!("--as planner dispatch start --role implementer --work {work}")
@@ -44,4 +44,53 @@ fn it_says_what_came_from_each_side() {
     let restored = conflicted().ok("restore");
 
     restored.says("Use Postgres").says("printer").says("Log as JSON").says("linter").says("B1");
+}
+
+#[test]
+fn done_does_not_hide_a_blocker_that_it_never_saw() {
+    let project = Sandbox::tracked();
+    let mate = project.clone_to("mate", "");
+    mate.record("checkpoint --blocker Legal --until Signed");
+    project.record("checkpoint --done --because Shipped").pull_and_restore(&mate);
+
+    project.recover().verdict("blocked").lists("blockers", "text", &["Legal"]);
+
+    project.ok("checkpoint --drop B1 --because Signed");
+    project.json("recover retry-policy").verdict("done");
+}
+
+#[test]
+fn restore_keeps_both_features_that_came_into_the_state_file_at_one_place() {
+    let project = Sandbox::new();
+    project.add_decisions().add_plan("import").add_plan("export").append(STATE, "\n## Handoff\n");
+    let mate = project.commit("Plan").clone_to("mate", "");
+    mate.record("checkpoint import --next Read --limit 'No network'");
+    project.record("checkpoint export --next Write --limit 'No disk'");
+
+    project.conflict("pull --no-rebase ../mate main").record("restore export");
+
+    let clone = project.clone_to("ci", "--depth 1");
+    clone.json("recover import").never_finds("block-damaged").lists(
+        "limits",
+        "text",
+        &["No network"],
+    );
+    clone.json("recover export").verdict("ready").lists("limits", "text", &["No disk"]);
+}
+
+#[test]
+fn restore_joins_two_sides_that_know_the_feature_by_different_names() {
+    let project = Sandbox::tracked();
+    // Git follows a rename only while most of the file is the same.
+    project.append(CHECKS, &"\n## Notes\n\nThe queue is shared with the importer.\n".repeat(60));
+    let mate = project.commit("Add notes").clone_to("mate", "");
+    mate.record("checkpoint --limit 'No merge'");
+    project.git("mv .specs/features/retry-policy .specs/features/retries");
+    project.commit("Rename").record("checkpoint retries --limit 'No deploy'");
+
+    project.pull_and_restore(&mate);
+
+    let limits = ["No deploy", "No merge"];
+    project.clone_to("ci", "--depth 1").recover().lists("limits", "text", &limits);
+    assert_eq!(project.read(".specs/features/retries/checks.md").matches(":begin").count(), 1);
 }
