@@ -38,6 +38,9 @@ pub struct Ledger {
     /// The highest epoch of ownership that was ever shown.
     #[serde(skip_serializing_if = "is_default")]
     pub epoch: u64,
+    /// The agents whose `accept` came too late, each with the epoch at which another had won.
+    #[serde(skip_serializing_if = "is_default")]
+    pub too_late: BTreeMap<String, u64>,
     #[serde(with = "as_list", skip_serializing_if = "is_default")]
     facts: BTreeMap<Digest, Fact>,
 }
@@ -68,6 +71,7 @@ impl Ledger {
         self.names.extend(other.names.iter().cloned());
         keep_highest(&mut self.counters, &other.counters);
         keep_highest(&mut self.numbers, &other.numbers);
+        keep_highest(&mut self.too_late, &other.too_late);
         self.epoch = self.epoch.max(other.epoch);
         for fact in other.facts() {
             if self.fact(fact.id) != Some(fact) {
@@ -127,6 +131,7 @@ impl Ledger {
             counters: self.counters.clone(),
             numbers: self.numbers.clone(),
             epoch: self.epoch,
+            too_late: self.too_late.clone(),
             facts: facts.map(|fact| (fact.id, fact.clone())).collect(),
         }
     }
@@ -146,9 +151,9 @@ impl Ledger {
     }
 }
 
-fn keep_highest<K: Ord + Copy>(own: &mut BTreeMap<K, u32>, other: &BTreeMap<K, u32>) {
+fn keep_highest<K: Ord + Clone, N: Ord + Copy>(own: &mut BTreeMap<K, N>, other: &BTreeMap<K, N>) {
     for (key, number) in other {
-        let own = own.entry(*key).or_default();
+        let own = own.entry(key.clone()).or_insert(*number);
         *own = (*number).max(*own);
     }
 }

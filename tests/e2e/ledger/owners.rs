@@ -59,4 +59,9 @@ fn the_loser_of_a_shared_accept_learns_who_owns_the_task() {
 
     let recovery = west.json("--as west recover").has("/ownership/owner", "east");
     recovery.has("/ownership/state", "held").never_finds("transfer-open").never_says(&token);
+
+    east.commit("Accept").git("push origin main");
+    west.git("pull");
+    west.json("--as west recover").verdict("blocked").explains("not-owner", "east accepted");
+    west.json("--as builder recover").verdict("ready");
 }

@@ -47,10 +47,14 @@ impl TaskState<'_> {
         Some(Finding::new(FindingCode::OwnershipConflict, Effect::Blocked, message, take))
     }
 
-    /// Whether an offer is still out by all that is here, and the remote has said who accepted it.
+    /// Whether the remote has said that another accepted the offer: to this agent, or in a checkout
+    /// where all else still shows the offer.
     fn has_lost_the_offer(&self) -> bool {
         let (own, now) = (&self.context.block.own_ownership, &self.record.books.ownership);
-        own.offer.is_some() && own.owner != now.owner && self.context.caller.name != now.owner
+        let name = &self.context.caller.name;
+        let lost_at = name.as_ref().and_then(|name| self.record.ledger.too_late.get(name));
+        let is_too_late = lost_at == Some(&now.epoch) && now.offer.is_none();
+        *name != now.owner && (is_too_late || (own.offer.is_some() && own.owner != now.owner))
     }
 
     pub(crate) fn ownership_findings(&self) -> Vec<Finding> {

@@ -98,6 +98,8 @@ impl<'a> Remote<'a> {
             && let Ok(lock) = view.project.lock()
         {
             ledger.ids.clone_from(&before.ledger.ids);
+            let epoch = ledger.epoch;
+            ledger.too_late.extend(view.project.caller.name.clone().map(|name| (name, epoch)));
             let kept = KeptLedger {
                 task: task.clone(),
                 outline: before.outline(),
