@@ -139,15 +139,15 @@ pub(super) fn many_commits(fixtures: &Fixtures, commits: usize) -> Result<Projec
 pub(super) fn clone_of_old_task(fixtures: &Fixtures, commits: usize) -> Result<Project> {
     fixtures.get(&format!("clone-{commits}"), |project| {
         start_task(project)?;
-        project.git("clone . ../mate")?.read()?;
-        project.handoff("-C ../mate checkpoint retry --decision")?.arg(LOST_DECISION).read()?;
-        project.git("-C ../mate commit --all --message Decide")?.read()?;
-
         for first in (0..commits).step_by(100) {
             project.handoff(&format!("checkpoint retry --next 'Take step {first}'"))?.read()?;
             project.commit("Checkpoint")?;
             edits(project, first..first + 99)?;
         }
+        project.git("clone . ../mate")?.read()?;
+        project.handoff("-C ../mate checkpoint retry --decision")?.arg(LOST_DECISION).read()?;
+        project.git("-C ../mate commit --all --message Decide")?.read()?;
+
         project.handoff("checkpoint retry --next 'Finish it'")?.read()?;
         USUAL.work(project)?;
         project.commit("Finish the work")?;
