@@ -12,7 +12,7 @@ use crate::error::if_present;
 use crate::history::ids;
 use crate::id::{Id, Mode};
 use crate::walked::WalkedCommit;
-use crate::{Repository, Result};
+use crate::{Error, Repository, Result};
 
 /// A file, and what must exist in a commit for its history to go on.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -23,6 +23,17 @@ pub struct Tracked {
     pub extent: Vec<RepoPath>,
 }
 
+impl Tracked {
+    /// The folder that holds the part of the extent which has the file, with a final `/`.
+    fn folder(&self) -> Option<Vec<u8>> {
+        let file = self.file.to_bytes();
+        let part =
+            self.extent.iter().map(RepoPath::to_bytes).find(|part| file.starts_with(part))?;
+        let slash = memchr::memrchr(b'/', part.strip_suffix(b"/").unwrap_or(&part))?;
+        Some(part[..=slash].to_vec())
+    }
+}
+
 /// What a walk found.
 #[derive(Debug, Default)]
 pub struct Versions {
@@ -30,6 +41,9 @@ pub struct Versions {
     pub changes: Vec<Version>,
     /// The commits that this clone lacks, or lacks the trees of. The walk ended there.
     pub missing: Vec<ObjectId>,
+    /// What a commit without the extent had beside its place, and the next one no longer has: the
+    /// name of each such file or folder, with that commit. The extent may have been renamed from it.
+    pub displaced: Vec<(ObjectId, String)>,
     /// Whether it met the commit that was known already.
     pub met_known: bool,
     /// How many commits it read.
@@ -45,6 +59,8 @@ pub struct Version {
     pub blob: ObjectId,
     /// The content before, if the commit has one parent and that has the file.
     pub before: Option<ObjectId>,
+    /// Its parents, if none of them has the extent.
+    pub comes_after: Vec<ObjectId>,
 }
 
 /// How a commit stands to a [`Tracked`] file.
@@ -77,13 +93,24 @@ impl Repository {
             };
             found.commits += 1;
             if !state.is_within {
+                if id == tip {
+                    found.displaced = self.displaced(tracked, (id, &node), None)?;
+                }
                 continue;
             }
 
-            let mut inherited = Vec::new();
+            let (mut inherited, mut is_first) = (Vec::new(), true);
             for &parent in &node.parents {
                 let read = self.read_state(parent, tracked)?;
                 inherited.push(read.as_ref().and_then(|(_, state)| state.blob));
+                is_first &= read.as_ref().is_some_and(|(_, state)| !state.is_within);
+                if let Some((before, State { is_within: false, .. })) = &read {
+                    found.displaced.extend(self.displaced(
+                        tracked,
+                        (parent, before),
+                        Some(&node),
+                    )?);
+                }
                 if seen.insert(parent) {
                     queue.push_back((parent, read));
                 }
@@ -94,10 +121,42 @@ impl Repository {
                     commit: id.into(),
                     blob: blob.into(),
                     before: before.map(Into::into),
+                    comes_after: node
+                        .parents
+                        .iter()
+                        .filter(|_| is_first)
+                        .map(|&it| it.into())
+                        .collect(),
                 });
             }
         }
         Ok(found)
+    }
+
+    /// The last commit with the extent before each of its removals between `since` and `tip`.
+    pub fn before_removals(
+        &self,
+        tracked: &Tracked,
+        since: &ObjectId,
+        tip: &ObjectId,
+    ) -> Result<Vec<ObjectId>> {
+        if since == tip || self.has_extent(since, tracked)?.is_none() {
+            return Ok(Vec::new());
+        }
+        let walk =
+            self.walk(Some(since.into()), tip.into()).args(["--full-history", "--no-merges"]);
+        let mut commits = Vec::new();
+        for id in ids(walk.paths(tracked.extent.iter().map(RepoPath::to_bytes)))? {
+            let Some((node, State { is_within: false, .. })) = self.read_state(id, tracked)? else {
+                continue;
+            };
+            for parent in node.parents.iter().map(|&parent| parent.into()) {
+                if self.has_extent(&parent, tracked)? == Some(true) {
+                    commits.push(parent);
+                }
+            }
+        }
+        Ok(commits)
     }
 
     /// The bytes of a file's content; none if this clone lacks them.
@@ -118,25 +177,36 @@ impl Repository {
         since: &ObjectId,
         head: &ObjectId,
     ) -> Result<bool> {
-        let state = |id| Ok(self.read_state(id, tracked)?.map(|(_, state)| state));
-        if since == head || state(since.into())?.is_none() {
-            return Ok(false);
-        }
-        let now = state(head.into())?.and_then(|state| state.blob);
-        let walk =
-            self.walk(Some(since.into()), head.into()).args(["--full-history", "--no-merges"]);
-        for id in ids(walk.paths(tracked.extent.iter().map(RepoPath::to_bytes)))? {
-            let Some((node, State { is_within: false, .. })) = self.read_state(id, tracked)? else {
-                continue;
-            };
-            for &parent in &node.parents {
-                let before: Option<State> = state(parent)?;
-                if before.is_some_and(|it| it.is_within && (now.is_none() || it.blob != now)) {
-                    return Ok(true);
-                }
+        let blob = |id: &ObjectId| -> Result<Option<Id>> {
+            Ok(self.read_state(id.into(), tracked)?.and_then(|(_, state)| state.blob))
+        };
+        let now = blob(head)?;
+        for last in self.before_removals(tracked, since, head)? {
+            if now.is_none() || blob(&last)? != now {
+                return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    fn displaced(
+        &self,
+        tracked: &Tracked,
+        (id, before): (Id, &WalkedCommit),
+        after: Option<&WalkedCommit>,
+    ) -> Result<Vec<(ObjectId, String)>> {
+        let Some(folder) = tracked.folder() else { return Ok(Vec::new()) };
+        let objects = self.objects();
+        let listing = |commit: &WalkedCommit| {
+            let tree = commit
+                .entry(objects, &folder)
+                .and_then(|entry| entry.map(|it| objects.tree(it.id)).transpose());
+            Ok::<_, Error>(if_present(tree)?.flatten().unwrap_or_default())
+        };
+        let (before, after) =
+            (listing(before)?, after.map(listing).transpose()?.unwrap_or_default());
+        let gone = before.iter().filter(|(key, _)| after.get(key).is_none());
+        Ok(gone.map(|(key, _)| (id.into(), String::from_utf8_lossy(key).into_owned())).collect())
     }
 
     fn read_state(

@@ -89,3 +89,18 @@ fn no_task_is_discovered_from_history_alone() {
 
     project.clone_to("mate", "").recover().verdict("empty");
 }
+
+#[test]
+fn a_feature_that_is_reverted_and_brought_back_has_all_that_it_ever_had() {
+    let project = Sandbox::new();
+    let start = project.head();
+    project.add_lean("retry-policy").record("checkpoint --next Deploy");
+    let first = project.head();
+    project.record(BIND).git(format!("revert --no-edit {start}..HEAD"));
+    project.git(["cherry-pick", &first]);
+
+    let clone = project.clone_to("mate", "");
+
+    clone.recover().verdict("blocked").lists("limits", "text", &[LIMIT]);
+    clone.run("audit").exits(3).says("block-incomplete");
+}

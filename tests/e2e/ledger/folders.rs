@@ -127,3 +127,26 @@ fn unrelated_features_merge_cleanly_and_a_closed_one_stays_closed() {
     let clone = project.remove(".specs/features/export").commit("Close it").clone_to("mate", "");
     clone.json("status").lists("tasks", "name", &["import"]).lists("tasks", "verdict", &["done"]);
 }
+
+#[test]
+fn a_clone_follows_a_rename_that_also_removed_the_block() {
+    let project = Sandbox::lean();
+    let plain = project.read(CHECKS);
+    project.ok("checkpoint --next Go");
+    project.record(BIND).git("mv .specs/features/retry-policy .specs/features/retries");
+    project.write(".specs/features/retries/checks.md", plain).commit("Rename and tidy");
+
+    project.clone_to("mate", "").json("recover retries").lists("limits", "text", &[LIMIT]);
+}
+
+#[test]
+fn what_a_teammate_recorded_under_another_name_outlives_a_merge_that_keeps_ours() {
+    let project = Sandbox::tracked();
+    let mate = project.clone_to("mate", "");
+    mate.git("mv .specs/features/retry-policy .specs/features/retries");
+    mate.record(BIND);
+
+    project.git("pull --no-rebase --no-ff --no-edit --strategy ours ../mate main");
+
+    project.recover().lists("limits", "text", &[LIMIT]);
+}

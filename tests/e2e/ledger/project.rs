@@ -57,3 +57,11 @@ fn one_that_was_dropped_does_not_come_back_with_an_older_state_file() {
     let titles = recovery.each("binding", "title");
     assert!(!titles.iter().any(|title| title.contains(LIMIT)), "{recovery}");
 }
+
+#[test]
+fn they_outlive_a_deleted_state_file_in_a_clone() {
+    let project = rewritten();
+    project.remove(STATE).commit("Remove the state");
+
+    project.clone_to("mate", "").ok("recover retry-policy").says(LIMIT);
+}

@@ -23,7 +23,8 @@ pub(super) const ROW: LayoutRow = LayoutRow {
     },
     handoff: |folder, _| folder.state_file.to_owned(),
     extent: |folder, name| match name {
-        "project" => vec![folder.state_file.to_owned()],
+        // The project's limits outlive its state file, for as long as it has any planning file.
+        "project" => vec![folder.state_file.to_owned(), format!("{}/", paths::SPECS)],
         _ => vec![paths::feature_file(name, ""), paths::task_file(name)],
     },
     name_at: |folder, path| [folder.state_file, SIBLING_NOTES].contains(&path).then_some("project"),

@@ -47,6 +47,17 @@ impl Identity {
             && !self.namesakes.is_disjoint(&ledger.ids)
     }
 
+    /// Whether this task goes on from one whose files gave way to its own: it has the same id, or no
+    /// id yet and the same unfinished objective.
+    pub fn continues(&self, ledger: &Ledger, outline: &Outline) -> bool {
+        let has_same_objective = outline.objective.is_some_and(|it| self.objectives.contains(&it));
+        self.shares_id(ledger)
+            || (self.ids.is_empty()
+                && has_same_objective
+                && !outline.is_done
+                && !self.is_set_apart(ledger))
+    }
+
     /// Whether a copy is this task's. What it says of the task counts for the copies after it.
     pub fn admit(&mut self, ledger: &Ledger, outline: &Outline, link: Link) -> bool {
         let is_same = self.is_same(ledger, outline, link);

@@ -85,18 +85,21 @@ pub(super) fn gather(
         let copy = (reading.task.as_str(), reading.record.outline(), reading.ledger.clone());
         gatherer.offer(Origin::StateFile, copy, Link::Name);
     }
-    // A copy may tell of another name, under which there are more copies.
-    let mut done = 0;
-    while let Some(name) = gatherer.names.get(done).cloned() {
-        if done == opened {
-            journals.extend(open_journals(sources, &task.id, &name)?);
-            opened += 1;
+    // A copy may tell of another name. There are more copies under it, and history goes on
+    // through the commits that have it.
+    let mut read = 0;
+    while read < gatherer.names.len() {
+        let names = gatherer.names.clone();
+        for name in &names[opened..] {
+            journals.extend(open_journals(sources, &task.id, name)?);
         }
-        gatherer.read_history(&name, file.content.is_some())?;
-        for journal in journals.iter().filter(|journal| journal.task.name == name) {
-            gatherer.read_ledgers(journal)?;
+        for (at, name) in names.iter().enumerate() {
+            gatherer.read_history(name, file.content.is_some())?;
+            for journal in journals.iter().filter(|it| at >= read && it.task.name == *name) {
+                gatherer.read_ledgers(journal)?;
+            }
         }
-        done += 1;
+        (read, opened) = (names.len(), names.len());
     }
     gatherer.read_positions(&journals)?;
 

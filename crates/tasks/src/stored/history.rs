@@ -32,6 +32,8 @@ pub(super) struct FileHistory {
     pub(super) blocks: Vec<(PastBlock, Reading)>,
     /// The commits in which a block could not be read, each with the name of its task if known.
     pub(super) unreadable: Vec<(ObjectId, Option<String>)>,
+    /// See [`Versions::displaced`](wtk_git::Versions::displaced).
+    pub(super) displaced: Vec<(ObjectId, String)>,
     /// The commits that this clone lacks.
     missing_commits: Vec<ObjectId>,
     /// The versions that it lacks.
@@ -57,6 +59,7 @@ struct Cached {
     tip: ObjectId,
     blocks: Vec<PastBlock>,
     unreadable: Vec<(ObjectId, Option<String>)>,
+    displaced: Vec<(ObjectId, String)>,
     missing_commits: Vec<ObjectId>,
     missing_blobs: Vec<ObjectId>,
 }
@@ -89,40 +92,65 @@ impl FileHistory {
         is_worth_caching: bool,
     ) -> Result<Self> {
         let mut history = Self::default();
-        if repo.has_extent(tip, tracked)? != Some(true) {
-            return Ok(history);
-        }
         let paths = words::joined([&tracked.file].into_iter().chain(&tracked.extent), "\0");
         let question = ["history", &paths];
-        let cached = project.recall::<Cached>(question).filter(|it| it.still_holds(repo, tracked));
+        let is_within = repo.has_extent(tip, tracked)? == Some(true);
+        let cached = if is_within { project.recall::<Cached>(question) } else { None };
+        let cached = cached.filter(|it| it.still_holds(repo, tracked));
         let versions = repo.versions(tracked, tip, cached.as_ref().map(|cached| &cached.tip))?;
 
-        history.missing_commits = versions.missing;
+        (history.missing_commits, history.displaced) = (versions.missing, versions.displaced);
+        let mut cost = versions.commits + versions.changes.len() * COMMITS_PER_VERSION;
         for version in &versions.changes {
-            history.add_version(repo, version)?;
+            for (ids, began_at) in history.add_version(repo, version, |_| true)? {
+                for parent in version.comes_after.iter().filter(|parent| **parent != began_at) {
+                    history.add_earlier_life(repo, tracked, &ids, (&began_at, parent))?;
+                    cost += UNCACHED_COMMITS;
+                }
+            }
         }
         if let Some(cached) = cached.filter(|_| versions.met_known) {
             history.add_cached(cached);
         }
-        let cost = versions.commits + versions.changes.len() * COMMITS_PER_VERSION;
         if is_worth_caching && cost > UNCACHED_COMMITS {
             project.remember(question, &history.to_cached(tip));
         }
         Ok(history)
     }
 
+    /// A block that was written at `since` first shows after `tip`. Its files may have been removed
+    /// in between, as by a revert, and come back. This adds what its task had before that.
+    fn add_earlier_life(
+        &mut self,
+        repo: &Repository,
+        tracked: &Tracked,
+        ids: &BTreeSet<Digest>,
+        (since, tip): (&ObjectId, &ObjectId),
+    ) -> Result<()> {
+        for last in repo.before_removals(tracked, since, tip)? {
+            for version in &repo.versions(tracked, &last, None)?.changes {
+                self.add_version(repo, version, |it| !it.ledger.ids.is_disjoint(ids))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the blocks of one version that `wants` picks. Gives the task's ids, and the commit at
+    /// the checkpoint, for each that has them.
     fn add_version(
         &mut self,
         repo: &Repository,
-        Version { commit, blob, before }: &Version,
-    ) -> Result<()> {
+        Version { commit, blob, before, .. }: &Version,
+        wants: impl Fn(&Reading) -> bool,
+    ) -> Result<Vec<(BTreeSet<Digest>, ObjectId)>> {
+        let mut starts = Vec::new();
         let Some(bytes) = repo.blob(blob)? else {
             self.missing_blobs.push(blob.clone());
-            return Ok(());
+            return Ok(starts);
         };
         let Some(file) = decoded(&bytes) else {
             self.unreadable.push((commit.clone(), None));
-            return Ok(());
+            return Ok(starts);
         };
         let names: BTreeSet<_> =
             block::headers_in(file.as_str()).into_iter().map(|it| it.task).collect();
@@ -134,7 +162,9 @@ impl FileHistory {
                 self.unreadable.push((commit.clone(), Some(name.clone())));
             }
             let is_alone = blocks.len() == 1;
-            for (text, reading) in blocks {
+            for (text, reading) in blocks.into_iter().filter(|(_, reading)| wants(reading)) {
+                let head = reading.record.outline().head.filter(|_| !reading.is_format_1());
+                starts.extend(head.map(|head| (reading.ledger.ids.clone(), head)));
                 let mut inferred = Ledger::default();
                 if let (true, Some(before)) = (is_alone && reading.is_format_1(), before)
                     && let Some(old) = repo.blob(before)?.as_deref().and_then(decoded)
@@ -146,7 +176,7 @@ impl FileHistory {
                 self.add(PastBlock { commit: commit.clone(), text, inferred }, reading);
             }
         }
-        Ok(())
+        Ok(starts)
     }
 
     /// Keeps a block, unless those that are kept already say all that it does.
@@ -179,6 +209,7 @@ impl FileHistory {
             }
         }
         add_new(&mut self.unreadable, cached.unreadable);
+        add_new(&mut self.displaced, cached.displaced);
         add_new(&mut self.missing_commits, cached.missing_commits);
         add_new(&mut self.missing_blobs, cached.missing_blobs);
     }
@@ -188,6 +219,7 @@ impl FileHistory {
             tip: tip.clone(),
             blocks: self.blocks.iter().map(|(past, _)| past.clone()).collect(),
             unreadable: self.unreadable.clone(),
+            displaced: self.displaced.clone(),
             missing_commits: self.missing_commits.clone(),
             missing_blobs: self.missing_blobs.clone(),
         }
@@ -202,6 +234,14 @@ impl Cached {
             .all(|commit| matches!(repo.has_extent(commit, tracked), Ok(None)))
             && self.missing_blobs.iter().all(|blob| matches!(repo.blob(blob), Ok(None)))
     }
+}
+
+/// The blocks, of any task, in one version of a file.
+pub(super) fn readings_in(bytes: &[u8]) -> Vec<Reading> {
+    let Some(file) = decoded(bytes) else { return Vec::new() };
+    let of_task = |name: String| blocks_in(&file, &block::locate(file.as_str(), &name), &name);
+    let names = block::headers_in(file.as_str()).into_iter().map(|header| header.task);
+    names.flat_map(of_task).map(|(_, reading)| reading).collect()
 }
 
 fn decoded(bytes: &[u8]) -> Option<Text> {

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use wtk_artifacts::{Home, has_checklist, home, is_planned};
-use wtk_model::{ObjectId, Reading, TaskId};
+use wtk_model::{Layout, ObjectId, Reading, TaskId};
 use wtk_reconcile::{InFile, Lineage, Link, Origin, RevisionCopy};
 
 use super::{Gatherer, ids_under};
 use crate::Result;
 use crate::stored::Sources;
-use crate::stored::history::FileHistory;
+use crate::stored::history::{FileHistory, readings_in};
 
 /// The text of each block that history has of `task` under any of its `names`.
 pub(super) fn blocks(sources: Sources<'_>, task: &TaskId, names: &[String]) -> Vec<String> {
@@ -57,6 +57,27 @@ impl Gatherer<'_> {
             let has_file = has_file || id != self.task.id;
             for (history, is_merging) in self.sources.histories(&id, &self.names, has_file)? {
                 self.read_blocks(&id, &history, is_merging)?;
+                if has_checklist(&id) {
+                    self.follow_renames(id.layout, &history)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Learns the names that no block tells of, from the features that gave way to this one.
+    fn follow_renames(&mut self, layout: Layout, history: &FileHistory) -> Result<()> {
+        let Sources { git, catalog, .. } = self.sources;
+        let Some(repo) = &git.repo else { return Ok(()) };
+        for (commit, entry) in &history.displaced {
+            let name = entry.strip_suffix('/').or(entry.strip_suffix(".md")).unwrap_or(entry);
+            if self.names.iter().any(|it| it == name) || self.sources.has_feature(name) {
+                continue;
+            }
+            let file = git.project.in_repo(catalog.locate(&TaskId::new(layout, name)).handoff);
+            let readings = readings_in(&repo.read_at(commit, &file)?.unwrap_or_default());
+            if readings.iter().any(|it| self.identity.continues(&it.ledger, &it.record.outline())) {
+                self.add_names([name.to_owned()]);
             }
         }
         Ok(())
