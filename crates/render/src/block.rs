@@ -16,13 +16,15 @@ mod encode;
 mod header;
 mod line;
 mod locate;
+mod remains;
 mod seal;
 mod spelling;
 
 pub use decode::{decode, revision_of, salvage};
 pub use encode::{LISTED_CHANGES, Stamp, capped, encode};
-pub use header::Header;
-pub use locate::{Found, Remains, headers_in, locate};
+pub use header::{Header, headers_in};
+pub use locate::{Found, locate};
+pub use remains::Remains;
 pub use seal::Unreadable;
 
 #[cfg(test)]

@@ -86,7 +86,7 @@ fn read(
     for (at, digest, line) in lines {
         match (parse_item(&line), parse_ending(&line)) {
             (Some(item), _) if decoder.unseal(&item.id().to_string(), digest) => {
-                decoder.keep(item, at)
+                decoder.keep(item, at);
             }
             (Some(item), _) => edited.push((item, at, digest)),
             (None, Some(ending)) => decoder.ending_line(&line.label, ending, digest),

@@ -1,6 +1,7 @@
 //! The first line of a block: its format, and the task that it is for.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use wtk_markdown::{Marker, Marks, scan};
 
 /// What is escaped, so that a task's name is one ASCII word.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
@@ -45,4 +46,15 @@ impl Header {
 /// The format version that the words after `begin` give.
 pub(super) fn format_of(words: &str) -> Option<u64> {
     words.split_whitespace().next()?.strip_prefix('v')?.parse().ok()
+}
+
+/// The first line of each block in `text`, whole or not.
+pub fn headers_in(text: &str) -> Vec<Header> {
+    let Marks { blocks, strays, .. } = scan(text);
+    let begins = strays.into_iter().filter_map(|stray| match stray.marker {
+        Marker::Begin(header) => Some(header),
+        Marker::Facts | Marker::End => None,
+    });
+    let headers = blocks.into_iter().map(|block| block.header).chain(begins);
+    headers.filter_map(|header| Header::parse(&header)).collect()
 }

@@ -5,7 +5,7 @@ mod from_journals;
 
 use wtk_artifacts::{checklist_layouts, has_checklist, is_feature, is_planned};
 use wtk_git::Tracked;
-use wtk_model::{Digest, Layout, Ledger, Outline, RepoPath, Task, TaskId};
+use wtk_model::{Digest, Layout, Ledger, Outline, Reading, RepoPath, Task, TaskId};
 use wtk_reconcile::{Copies, Identity, InFile, LedgerCopy, Link, Origin};
 use wtk_render::block;
 
@@ -255,7 +255,7 @@ impl Gatherer<'_> {
         let mut is_same_file = outline.branch == git.branch;
         if let (Some(repo), Some(since), Some(head)) = (&git.repo, &outline.head, git.head()?) {
             // A block of format 1 has no id, and asking on every call would cost too much.
-            let is_in_format_1 = self.copies.file.readings().iter().any(|it| it.is_format_1());
+            let is_in_format_1 = self.copies.file.readings().iter().any(Reading::is_format_1);
             if !is_in_format_1
                 && name == own.name
                 && is_feature(own)

@@ -55,7 +55,10 @@ impl Gatherer<'_> {
             };
             let revisions = || journal.revisions(on_disk.map(|it| it.id)).filter(is_ours);
 
-            let last = revisions().next().filter(|last| Some(last.id) != on_disk.map(|it| it.id));
+            let last = revisions().next();
+            if last.as_ref().map(|it| it.id) == on_disk.map(|it| it.id) {
+                continue;
+            }
             let last = last.map(|last| {
                 (if is_own(&last) { Lineage::OtherBranch } else { Lineage::OtherWorktree }, last)
             });
