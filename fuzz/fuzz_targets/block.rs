@@ -43,8 +43,11 @@ fn as_a_hand_edit(lines: &str) {
     let mut sealed = Record { next: Some("x".into()), ..Record::default() };
     sealed.books.conditions.needs.push(CheckId("C1".into()));
     let until = "y".into();
-    for detail in [Detail::Plain(ItemKind::Constraint), Detail::Approval(Answer::Pending), Detail::Blocker { until }]
-    {
+    for detail in [
+        Detail::Plain(ItemKind::Constraint),
+        Detail::Approval(Answer::Pending),
+        Detail::Blocker { until },
+    ] {
         sealed.add(Item { number: 0, text: "x".into(), detail });
     }
     let block = block_of(&sealed);

@@ -4,7 +4,7 @@
 
 use wtk_fuzz::{TASK, block_of};
 use wtk_markdown::Document;
-use wtk_model::{ItemKind, Answer, CheckId, Detail, Item, Record, Selection};
+use wtk_model::{Answer, CheckId, Detail, Item, ItemKind, Record, Selection};
 use wtk_render::block::{Found, decode, locate};
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
