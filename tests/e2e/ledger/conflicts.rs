@@ -79,18 +79,25 @@ fn restore_keeps_both_features_that_came_into_the_state_file_at_one_place() {
 }
 
 #[test]
-fn restore_joins_two_sides_that_know_the_feature_by_different_names() {
-    let project = Sandbox::tracked();
-    // Git follows a rename only while most of the file is the same.
-    project.append(CHECKS, &"\n## Notes\n\nThe queue is shared with the importer.\n".repeat(60));
-    let mate = project.commit("Add notes").clone_to("mate", "");
-    mate.record("checkpoint --limit 'No merge'");
-    project.git("mv .specs/features/retry-policy .specs/features/retries");
-    project.commit("Rename").record("checkpoint retries --limit 'No deploy'");
+fn restore_joins_both_sides_in_a_renamed_folder_whichever_name_our_block_has() {
+    for writes_after_the_rename in [true, false] {
+        let project = Sandbox::tracked();
+        // Git follows a rename only while most of the file is the same.
+        project
+            .append(CHECKS, &"\n## Notes\n\nThe queue is shared with the importer.\n".repeat(60));
+        let mate = project.commit("Add notes").clone_to("mate", "");
+        mate.record("checkpoint --limit 'No merge'");
+        project.record("checkpoint --limit 'No deploy'");
+        project.git("mv .specs/features/retry-policy .specs/features/retries");
+        project.commit("Rename");
+        if writes_after_the_rename {
+            project.record("checkpoint retries --next Go");
+        }
 
-    project.pull_and_restore(&mate);
+        project.pull_and_restore(&mate);
 
-    let limits = ["No deploy", "No merge"];
-    project.clone_to("ci", "--depth 1").recover().lists("limits", "text", &limits);
-    assert_eq!(project.read(".specs/features/retries/checks.md").matches(":begin").count(), 1);
+        let limits = ["No deploy", "No merge"];
+        project.clone_to("ci", "--depth 1").recover().lists("limits", "text", &limits);
+        assert_eq!(project.read(".specs/features/retries/checks.md").matches(":begin").count(), 1);
+    }
 }

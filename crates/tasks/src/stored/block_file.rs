@@ -31,13 +31,14 @@ impl BlockFile {
 
     /// Takes the block of the task `name` for ours, if the file has one and we have none so far.
     pub(super) fn look_for(&mut self, name: &str) -> Result<()> {
-        if self.found != Found::Nothing {
+        if self.has_own_lines() {
             return Ok(());
         }
-        self.found = block::locate(self.text(), name);
-        if self.found != Found::Nothing {
+        let found = block::locate(self.text(), name);
+        if is_about(&found, self.text(), name) {
             name.clone_into(&mut self.task.name);
         }
+        self.found = found;
         let Found::Block { range, line } = self.found.clone() else { return Ok(()) };
         match block::revision_of(&self.text()[range.clone()]) {
             Ok(_) => {}
@@ -61,6 +62,11 @@ impl BlockFile {
     /// Whether it has nothing of the task.
     pub(crate) fn is_empty(&self) -> bool {
         self.found == Found::Nothing
+    }
+
+    /// Whether it has the task's block or remains of it. A conflict alone may be anybody's.
+    pub(super) fn has_own_lines(&self) -> bool {
+        is_about(&self.found, self.text(), &self.task.name)
     }
 
     pub(super) fn line(&self) -> usize {
@@ -123,6 +129,14 @@ impl BlockFile {
             place: (fault.start, first_line.len()).into(),
         };
         Err(Error::explained(ErrorCode::BlockDamaged, damaged))
+    }
+}
+
+fn is_about(found: &Found, text: &str, name: &str) -> bool {
+    match found {
+        Found::Nothing => false,
+        Found::Damaged { remains: None, .. } => !found.versions(text, name).is_empty(),
+        Found::Block { .. } | Found::Damaged { .. } => true,
     }
 }
 

@@ -142,7 +142,7 @@ fn look_at_other_blocks(
     file: &mut BlockFile,
     copies: &mut Copies,
 ) -> Result<()> {
-    if !file.is_empty() {
+    if file.has_own_lines() {
         return Ok(());
     }
     for header in block::headers_in(file.text()) {
