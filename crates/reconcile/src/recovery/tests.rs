@@ -73,9 +73,14 @@ fn the_worst_finding_comes_first_and_gives_the_verdict() {
             (Stale, &[HeadDiverged, FindingCode::BlockMissing, CheckOpen], &["C1"]),
         ),
         (
-            "done outranks all",
-            |it| _ = finish(it.edit_code().add_blocker(), None),
+            "done outranks what is stale",
+            |it| _ = finish(it.edit_code().need_check(), None),
             (Done, &[], &[]),
+        ),
+        (
+            "but not a blocker that a merge brought in",
+            |it| _ = finish(it.add_blocker(), None),
+            (Blocked, &[BlockerOpen], &["B1"]),
         ),
     ];
     for (case, change, (verdict, codes, held_by)) in rows {
