@@ -93,10 +93,16 @@ impl Model {
     }
 
     /// A write in `clone` stores what it has `seen`. Of that, only what tightens stays in force.
+    /// An answer that another has replaced is not stored.
     pub(super) fn store(&mut self, clone: usize, seen: &Facts) {
         let statuses = self.statuses(seen);
+        let replaced = self.replaced(seen);
+        let is_stored = |fact: &&usize| {
+            let Fact { status, replaces, .. } = &self.facts[**fact];
+            status.tightens() && (replaces.is_empty() || !replaced.contains(fact))
+        };
         let Memory { kept, faint } = &mut self.clones[clone];
-        for &fact in seen.iter().filter(|&&fact| self.facts[fact].status.tightens()) {
+        for &fact in seen.iter().filter(is_stored) {
             if statuses.contains_key(&self.facts[fact].subject) {
                 kept.insert(fact);
             } else {

@@ -19,15 +19,23 @@ impl World {
     pub(super) fn branch(&mut self) -> Option<()> {
         let name = self.fresh("branch");
         let start = self.rng.choice(["HEAD", "HEAD", "HEAD~1"]).unwrap();
+        if start != "HEAD" && self.has_a_staged_rename() {
+            self.commit();
+        }
         self.try_git(&format!("switch -qc {name} {start}"))
     }
 
     pub(super) fn switch(&mut self) -> Option<()> {
         let branch = self.other_branch()?;
-        if self.rng.bool() {
+        if self.rng.bool() || self.has_a_staged_rename() {
             self.commit();
         }
         self.try_git(&format!("switch -q {branch}"))
+    }
+
+    /// Git would carry its new folder to a commit with a third name, and so leave two features.
+    fn has_a_staged_rename(&self) -> bool {
+        !self.sandbox().git("diff --cached --no-renames --name-only --diff-filter=A").is_empty()
     }
 
     pub(super) fn rename(&mut self) -> Option<()> {
