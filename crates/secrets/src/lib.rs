@@ -1,8 +1,9 @@
 //! Finds and masks credentials in text: [`find`] and [`mask`] for a string, [`Masker`] for a stream.
 //!
-//! A credential is known by its shape (a provider's token, a private key) or by what stands before
-//! it (`password=`, `Bearer`, the user in a URL). Prose, digests, paths, `$VARIABLES` and
-//! placeholders are left alone. A password made of plain words looks like prose and can be missed.
+//! A credential is known by its shape (a provider's token, a private key) or by its value and its
+//! context together: the more surely a name, flag, header, URL or sentence announces a secret, the
+//! less random the value has to be. Identifiers, digests, paths, `$VARIABLES` and placeholders are
+//! left alone. A password of plain words in a sentence is missed, as is a random value on its own.
 //!
 //! ```
 //! let note = format!("log in with ghp_{}", "a1B2".repeat(9));
@@ -12,10 +13,18 @@
 //!
 //! Must not know: where the text comes from or where it goes.
 
-mod context;
+mod harmless;
+mod headers;
+mod logins;
+mod named;
+mod names;
+mod password;
+mod random;
 mod rules;
+mod scan;
 mod shapes;
 mod stream;
+mod text;
 mod value;
 
 use std::{borrow::Cow, ops::Range};
@@ -36,14 +45,14 @@ pub struct Credential {
 
 /// The first credential in `text`.
 pub fn find(text: &str) -> Option<Credential> {
-    rules::scan(text.as_bytes(), 0..text.len())
+    scan::scan(text.as_bytes(), 0..text.len())
 }
 
 /// `text` with `[masked]` in the place of each credential.
 pub fn mask(text: &str) -> Cow<'_, str> {
     let mut masked = String::new();
     let mut done = 0;
-    while let Some(Credential { range, .. }) = rules::scan(text.as_bytes(), done..text.len()) {
+    while let Some(Credential { range, .. }) = scan::scan(text.as_bytes(), done..text.len()) {
         masked.push_str(&text[done..range.start]);
         masked.push_str(MASK);
         done = range.end;

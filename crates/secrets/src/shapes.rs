@@ -4,7 +4,12 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use crate::value::{self, SAMPLE, run};
+use crate::{
+    harmless::is_blanked,
+    random::{is_hex, is_random, is_random_and_no_id, is_words},
+    text::run,
+    value::SAMPLE,
+};
 
 /// The most text between two lines of a key: PEM headers, or a logger's prefix.
 pub(crate) const KEY_GAP: usize = 256;
@@ -15,9 +20,13 @@ const KEY_LINE: usize = 40;
 pub(crate) enum Alphabet {
     /// Capitals and digits, in a token of one fixed length.
     Upper,
+    /// Hex digits, in a token of one fixed length.
+    Hex,
     Alphanumeric,
     UrlSafe,
     Dotted,
+    Base64,
+    /// The rest of a URL.
     Path,
 }
 
@@ -25,10 +34,11 @@ impl Alphabet {
     pub(crate) fn holds(self, byte: u8) -> bool {
         byte.is_ascii_alphanumeric()
             || match self {
-                Self::Upper | Self::Alphanumeric => false,
+                Self::Upper | Self::Hex | Self::Alphanumeric => false,
                 Self::UrlSafe => matches!(byte, b'-' | b'_'),
                 Self::Dotted => matches!(byte, b'-' | b'_' | b'.'),
-                Self::Path => matches!(byte, b'/' | b'+' | b'='),
+                Self::Base64 => matches!(byte, b'/' | b'+' | b'=' | b'_'),
+                Self::Path => matches!(byte, b'/' | b'-' | b'_' | b'@'),
             }
     }
 }
@@ -46,12 +56,30 @@ pub(crate) fn token(
     let body = run(rest, SAMPLE, |byte| alphabet.holds(byte));
     let fits = match alphabet {
         Alphabet::Upper => body.len() == least && !body.iter().any(u8::is_ascii_lowercase),
-        _ => body.len() >= least,
+        // In `cache-key-…`, the digits are a digest.
+        Alphabet::Hex => {
+            body.len() == least
+                && is_hex(body)
+                && !matches!(text[..prefix.start], [.., b'-' | b'_' | b':'])
+        }
+        _ => body.len() >= least && !is_slug(body),
     };
-    if !fits || value::is_blanked(body) || is_slug(body) {
+    if !fits || is_blanked(body) {
         return None;
     }
     Some(prefix.start..prefix.end + whole(rest, alphabet))
+}
+
+/// The random part of a token, after a mark such as `_live_`.
+pub(crate) fn marked(text: &[u8], mark: Range<usize>, least: usize) -> Option<Range<usize>> {
+    let holds = |byte| Alphabet::Dotted.holds(byte) || byte == b'~';
+    let body = run(&text[mark.end..], SAMPLE, holds);
+    let public = text[..mark.start].ends_with(b"pk") || text[..mark.start].ends_with(b"cache");
+    if body.len() < least || public || !is_random_and_no_id(body) || is_blanked(body) {
+        return None;
+    }
+    let body = run(&text[mark.end..], usize::MAX, holds);
+    Some(mark.end..mark.end + body.strip_suffix(b".").unwrap_or(body).len())
 }
 
 pub(crate) fn jwt(text: &[u8], at: usize) -> Option<Range<usize>> {
@@ -81,7 +109,7 @@ pub(crate) fn private_key(text: &[u8], begin: Range<usize>) -> Option<Range<usiz
             }
             break;
         }
-        let line = run(&text[at..], usize::MAX, |byte| Alphabet::Path.holds(byte));
+        let line = run(&text[at..], usize::MAX, |byte| Alphabet::Base64.holds(byte));
         at += line.len().max(1);
         if line.len() >= KEY_LINE && line.iter().any(u8::is_ascii_uppercase) {
             end = at;
@@ -91,7 +119,7 @@ pub(crate) fn private_key(text: &[u8], begin: Range<usize>) -> Option<Range<usiz
 }
 
 /// The length of the token that `text` starts with, less a sentence's full stop.
-pub(crate) fn whole(text: &[u8], alphabet: Alphabet) -> usize {
+fn whole(text: &[u8], alphabet: Alphabet) -> usize {
     let token = run(text, usize::MAX, |byte| alphabet.holds(byte));
     token.iter().rposition(|&byte| byte != b'.').map_or(0, |last| last + 1)
 }
@@ -107,7 +135,7 @@ fn starts_word(text: &[u8], at: usize) -> bool {
 /// `sk-learn-pipeline-notes` is a name.
 fn is_slug(body: &[u8]) -> bool {
     let mixed = body.iter().any(u8::is_ascii_uppercase) && body.iter().any(u8::is_ascii_lowercase);
-    body.split(|byte| !byte.is_ascii_alphanumeric())
-        .all(|part| part.len() < 12 || (part.len() < 16 && value::is_words(part)))
-        && (!mixed || value::is_words(body))
+    // One long stretch is enough, so that no real token is lost for spelling words by chance.
+    let unbroken = body.split(|byte| !byte.is_ascii_alphanumeric()).any(|part| part.len() >= 24);
+    !unbroken && !is_random(body) && (!mixed || is_words(body))
 }

@@ -2,7 +2,7 @@
 
 use memchr::{memmem, memrchr};
 
-use crate::{Credential, MASK, context::LOOK_BEHIND, rules, shapes::KEY_GAP};
+use crate::{Credential, MASK, scan::scan, shapes::KEY_GAP, text::LOOK_BEHIND};
 
 /// More than any rule reads before it has made up its mind.
 const LOOK_AHEAD: usize = 16 * 1024;
@@ -24,7 +24,7 @@ impl Masker {
     pub fn push(&mut self, chunk: &[u8], out: &mut Vec<u8>) {
         self.buffer.extend_from_slice(chunk);
         let mut settled = self.settled();
-        while let Some(Credential { range, .. }) = rules::scan(&self.buffer, self.done..settled) {
+        while let Some(Credential { range, .. }) = scan(&self.buffer, self.done..settled) {
             if range.len() > 2 * KEPT_END && range.end + 2 * KEY_GAP > self.buffer.len() {
                 // More of it may follow. Its two ends are enough to find it again.
                 self.buffer.drain(range.start + KEPT_END..range.end - KEPT_END);
@@ -44,7 +44,7 @@ impl Masker {
 
     /// Ends the stream and appends the rest to `out`.
     pub fn finish(mut self, out: &mut Vec<u8>) {
-        while let Some(found) = rules::scan(&self.buffer, self.done..self.buffer.len()) {
+        while let Some(found) = scan(&self.buffer, self.done..self.buffer.len()) {
             self.hide(found.range, out);
         }
         out.extend_from_slice(&self.buffer[self.done..]);

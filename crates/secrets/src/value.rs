@@ -1,127 +1,99 @@
-//! Tells a real secret from the words, names and placeholders that stand where one could.
+//! Reads a value, and judges it as strictly as its context asks.
+
+use std::ops::Range;
+
+use crate::{
+    harmless::is_harmless,
+    password::{is_literal, is_passphrase, is_password},
+    random::{is_random, is_random_and_no_id},
+    text::{is_quote, run},
+};
 
 /// A value is judged by this many leading bytes, which keeps a scan linear on any text.
 pub(crate) const SAMPLE: usize = 128;
 
-/// Parts of a value that tell the reader to fill it in.
-const FILL_IN: &[&str] = &[
-    "changeme",
-    "change-me",
-    "change_me",
-    "dummy",
-    "example",
-    "masked",
-    "placeholder",
-    "redacted",
-    "replace",
-    "your",
-];
-
-/// Whole values that documentation puts in a password's place.
-const STAND_INS: &[&str] = &[
-    "mypassword",
-    "pass",
-    "passwd",
-    "password",
-    "postgres",
-    "pwd",
-    "secret",
-    "senha",
-    "test",
-    "token",
-    "x-oauth-basic",
-];
-
-/// Names with digits that say how a password is kept.
-const ALGORITHMS: &[&str] = &[
-    "aes", "argon2", "base32", "base64", "bcrypt", "chacha", "ed25519", "hmac", "oauth", "pbkdf2",
-    "rsa", "sha1", "sha2", "sha3", "sha5", "uint", "utf", "uuid", "varchar",
-];
-
-/// The leading bytes of `text`, `most` at most, that `holds` accepts.
-pub(crate) fn run(text: &[u8], most: usize, holds: impl Fn(u8) -> bool) -> &[u8] {
-    &text[..text.iter().take(most).take_while(|&&byte| holds(byte)).count()]
+/// How surely the context announces a secret. Each level accepts what those before it do.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Strength {
+    /// It might be an id or a digest: the value must be random, and look like neither.
+    Hint,
+    /// Any random value.
+    Generated,
+    /// Also what looks like a password.
+    Chosen,
+    /// Also plain words, as no prose or code stands in this place.
+    Literal,
 }
 
-pub(crate) fn mentions(text: &[u8], word: &str) -> bool {
-    text.windows(word.len()).any(|window| window.eq_ignore_ascii_case(word.as_bytes()))
+impl Strength {
+    pub(crate) fn accepts(self, value: &[u8]) -> bool {
+        let fits = match self {
+            Self::Hint => is_random_and_no_id(value),
+            Self::Generated => is_random(value),
+            Self::Chosen => is_random(value) || is_password(value),
+
+            Self::Literal => is_random(value) || is_password(value) || is_literal(value),
+        };
+        fits && !is_harmless(value)
+    }
 }
 
-/// Someone has crossed the secret out.
-pub(crate) fn is_blanked(value: &[u8]) -> bool {
-    ["xxxxxxxx", "***", "...", "…"].iter().any(|blank| mentions(value, blank))
-        || value.iter().all(|byte| byte.eq_ignore_ascii_case(&b'x'))
+/// The value that starts at `start`, if it is a secret in a context of that strength.
+pub(crate) fn secret_at(text: &[u8], start: usize, strength: Strength) -> Option<Range<usize>> {
+    if strength >= Strength::Chosen
+        && let Some(phrase) = quoted_phrase(text, start)
+    {
+        if is_passphrase(phrase) {
+            return Some(start..start + phrase.len());
+        }
+        // `"Tr0ub4dor and more"` is all secret, and `"Incorrect entry"` is a message.
+        let first = sample(text, start);
+        let whole = Strength::Chosen.accepts(first);
+        return whole.then_some(start..start + phrase.len());
+    }
+    if !strength.accepts(sample(text, start)) {
+        return None;
+    }
+    Some(start..start + read(text, start, usize::MAX).len())
 }
 
-pub(crate) fn is_placeholder(value: &[u8]) -> bool {
-    let variable = value.contains(&b'_')
-        && value.split(|&byte| byte == b'_').all(|part| {
-            part.len() < 16 && part.iter().all(|b| b.is_ascii_uppercase() || b.is_ascii_digit())
-        });
-    variable
-        || matches!(value, [b'$' | b'<' | b'{' | b'[' | b'(', ..] | [b'#', b'{', ..])
-        || matches!(value, [b'%', .., b'%'] | [b'%', b'(', ..])
-        || is_blanked(value)
-        || FILL_IN.iter().any(|word| mentions(value, word))
-        || STAND_INS.iter().any(|word| value.eq_ignore_ascii_case(word.as_bytes()))
+/// The part of the value at `start` that it is judged by.
+pub(crate) fn sample(text: &[u8], start: usize) -> &[u8] {
+    let value = read(text, start, SAMPLE);
+    // In a query string, `&` starts the next parameter.
+    match memchr::memchr(b'&', value) {
+        Some(at) if value[at..].contains(&b'=') => &value[..at],
+        _ => value,
+    }
 }
 
-/// A path, an address or code: it says where the secret is.
-pub(crate) fn is_reference(value: &[u8]) -> bool {
-    let name = run(value, SAMPLE, |byte| byte.is_ascii_alphanumeric() || b"_-./~".contains(&byte));
-    let (name, rest) = value.split_at(name.len());
-    let mut parts = name.rsplit(|&byte| byte == b'.');
-    let last = parts.next().unwrap_or_default();
-    let extension = (1..=5).contains(&last.len()) && last.iter().all(u8::is_ascii_lowercase);
-    let dotted = parts.next().is_some() && (extension || is_words(name));
-    let rooted =
-        name.starts_with(b"/") && name.iter().filter(|&&byte| byte == b'/').nth(1).is_some();
-    matches!(name, [b'.' | b'~', b'/', ..] | [b'.', b'.', b'/', ..])
-        || (rooted && !name.iter().any(u8::is_ascii_uppercase))
-        || ((dotted || (name.contains(&b'/') && is_words(name)))
-            && matches!(rest, [] | [b':' | b'#', ..]))
-        || matches!(rest, [b':', b':' | b'/', ..])
-        || (matches!(rest, [b'(' | b'[' | b'<', ..]) && !is_random(name))
-}
-
-/// Most of it is words: `refreshTokenV2`, `run/secrets/db1`.
-pub(crate) fn is_words(value: &[u8]) -> bool {
-    let is_word = |word: &&[u8]| {
-        let vowels = word.iter().filter(|byte| b"aeiouyAEIOU".contains(byte)).count();
-        word.len() >= 3 && word[1].is_ascii_lowercase() && vowels * 6 >= word.len()
+/// The value at `start`, less the punctuation that follows it.
+fn read(text: &[u8], start: usize, most: usize) -> &[u8] {
+    let rest = &text[start..];
+    let before = text[start - 1];
+    let ends_value = |at: usize| match rest[at] {
+        ..=b' ' => true,
+        b'<' => rest.get(at + 1) == Some(&b'/'),
+        // Curly quotes, dashes and guillemets.
+        0xE2 => rest.get(at + 1) == Some(&0x80) && rest.get(at + 2) != Some(&0xA6),
+        0xC2 => rest.get(at + 1) == Some(&0xBB),
+        b'\\' => matches!(rest.get(at + 1), Some(b'n' | b'r' | b'"')),
+        byte if is_quote(before) => byte == before,
+        byte => is_quote(byte) || byte == b',' || byte == b';',
     };
-    let in_words: usize = value
-        .chunk_by(|before, byte| before.is_ascii_alphabetic() && byte.is_ascii_lowercase())
-        .filter(is_word)
-        .map(<[u8]>::len)
-        .sum();
-    in_words * 10 >= value.iter().filter(|byte| byte.is_ascii_alphanumeric()).count() * 7
+    let most = most.min(rest.len());
+    let value = &rest[..(0..most).position(ends_value).unwrap_or(most)];
+    let last = value.iter().rposition(|byte| !b".:?)]}*|\\".contains(byte));
+    &value[..last.map_or(0, |last| last + 1)]
 }
 
-/// It holds a long stretch that no person would write as a name.
-pub(crate) fn is_random(value: &[u8]) -> bool {
-    value.split(|&byte| !byte.is_ascii_alphanumeric() && !b"+/".contains(&byte)).any(|part| {
-        let has = |class: fn(&u8) -> bool| part.iter().any(class);
-        let mixed = (part.len() >= 12 && has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic))
-            || (part.len() >= 16 && has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase));
-        mixed && !is_words(part)
-    })
-}
-
-/// Letters with digits or signs, as password rules ask for.
-pub(crate) fn is_password(value: &[u8]) -> bool {
-    let has_sign =
-        value.split_last().is_some_and(|(_, rest)| rest.iter().any(|b| b"!@#$%^&".contains(b)));
-    let has_mixed_part = value.split(|byte| !byte.is_ascii_alphanumeric()).any(|part| {
-        part.len() >= 5
-            && part.iter().any(u8::is_ascii_digit)
-            && part.iter().any(u8::is_ascii_alphabetic)
-    });
-    let short_commit =
-        value.len() < 12 && value.iter().all(|b| matches!(b, b'0'..=b'9' | b'a'..=b'f'));
-    value.len() >= 7
-        && value.iter().any(u8::is_ascii_alphabetic)
-        && (has_sign || has_mixed_part)
-        && !short_commit
-        && !ALGORITHMS.iter().any(|name| mentions(&value[..name.len().min(value.len())], name))
+/// Several words between two quotes.
+fn quoted_phrase(text: &[u8], start: usize) -> Option<&[u8]> {
+    let quote = text[start - 1];
+    if !is_quote(quote) {
+        return None;
+    }
+    let phrase = run(&text[start..], SAMPLE, |byte| byte != quote && byte >= b' ');
+    let closed = text.get(start + phrase.len()) == Some(&quote);
+    Some(phrase).filter(|phrase| closed && phrase.contains(&b' '))
 }

@@ -34,14 +34,15 @@ fn credentials() -> Vec<(&'static str, &'static str, String, &'static str)> {
         token("a Hugging Face token", "hf_", 34),
         ("a GitHub token", "é\\n", format!("gho_{}", random(36)), "é"),
         ("a GitHub token", "\x1b[32m", format!("ghs_{}", random(36)), "\x1b[0m"),
+        ("a GitHub token", "", format!("ghp_{:036}", 7), "!"),
         ("an AWS access key", "id=", format!("AKIA{}", random(16).to_uppercase()), ""),
         ("a JSON web token", "(", format!("eyJ{0}.eyJ{0}.{0}", random(30)), ")"),
         ("a private key", "key:\n", private_key("\n", 25), "\nnext"),
         ("a private key", "{\"pem\": \"", private_key("\\n", 3), "\"}"),
         ("a private key", "", private_key("\r\n[web] 12:00:01 ", 3), ""),
-        ("a bearer token", "-H 'Authorization: Bearer ", random(32), "'"),
+        ("a credential in a header", "-H 'Authorization: Bearer ", random(32), "'"),
         (
-            "a password in a Basic header",
+            "a credential in a header",
             "authorization: Basic ",
             ["dXNlcjpo", "dW50ZXIy"].concat(),
             "",
@@ -53,7 +54,7 @@ fn credentials() -> Vec<(&'static str, &'static str, String, &'static str)> {
         ("a password", "DB_PASSWORD=", "correcthorsebattery".into(), ""),
         ("a secret", "{\"client_secret\": \"", random(24), "\"}"),
         ("a secret key", "api_key: ", "0f3a".repeat(8), ","),
-        ("a secret key", "aws_secret_access_key = ", format!("{0}/{0}+", random(19)), ""),
+        ("a secret", "aws_secret_access_key = ", format!("{0}/{0}+", random(19)), ""),
         ("a token", "_authToken=", random(20), ""),
     ]
 }
