@@ -15,15 +15,15 @@ const FILL_IN: Words = Words(
 
 /// Words that speak of a secret, of its place or of its absence. Nobody hides behind them.
 const TELLTALES: Words = Words(
-    "admin an and api aqui aquí are ask be cambiar changed chave ci clave config contrasena \
-     contraseña cred credential credentials creds db default demo dev development disabled empty \
-     enabled encrypted env environment fake false field file fill fixme foobar for form from \
-     generated hash hashed here hidden in input insert invalid is key keychain keyring local me \
-     missing must mypassword mysecret mysecretpassword mysql none not null oauth of omitted \
-     optional or pass passphrase passwd password postgres prod production prompt provided pwd \
-     random removed required root rotated sample secret secrets see senha set some something \
-     staging stdin string sua tbd test testing the todo token true tu undefined unknown unset \
-     user value vault whatever wrong",
+    "admin again an and api aqui aquí are ask be cambiar cannot changed characters chave ci clave \
+     config contrasena contraseña cred credential credentials creds db default demo dev \
+     development disabled does empty enabled encrypted env environment fake false field file fill \
+     fixme foobar for form from generated hash hashed here hidden in input insert invalid is key \
+     keychain keyring least local match me missing must mypassword mysecret mysecretpassword \
+     mysql new none not null oauth of old omitted optional or pass passphrase passwd password \
+     postgres prod production prompt provided pw pwd random removed required root rotated sample \
+     secret secrets see senha set short should some something staging stdin string sua tbd test \
+     testing the todo token too true tu undefined unknown unset user value vault whatever wrong",
 );
 
 /// Names with digits that say how a secret is kept.

@@ -1,9 +1,10 @@
-//! Passwords that go with a user: in a URL, and in the arguments of known programs.
+//! Passwords that go with a user: in a URL, in a pair, and in the arguments of known programs.
 
 use std::ops::Range;
 
 use crate::{
     harmless::{has_telltale, is_placeholder},
+    headers,
     random::is_random,
     text::{Words, is_quote, line_before, mentions, run},
     value::{self, Strength},
@@ -17,6 +18,7 @@ enum Argument {
     Password,
     /// `user:password`.
     Pair,
+    Cookies,
 }
 
 /// Flags that mean something else to other programs. `login` is a subcommand of many.
@@ -28,6 +30,7 @@ const FLAGS: &[(&str, Words, Argument)] = &[
     ("-w", Words("ldapadd ldapmodify ldapsearch"), Argument::Password),
     ("-u", Words("curl"), Argument::Pair),
     ("-U", Words("curl"), Argument::Pair),
+    ("-b", Words("curl"), Argument::Cookies),
     ("--user", Words("curl"), Argument::Pair),
     ("-a", Words("http https xh"), Argument::Pair),
 ];
@@ -63,6 +66,34 @@ fn in_pair(pair: &[u8], local: bool) -> Option<Range<usize>> {
     (real && !is_placeholder(password)).then_some(colon + 1..pair.len())
 }
 
+/// The password in `login: ana / SECRET` or `login("ana", "SECRET")`, with `at` after `login`.
+pub(crate) fn after_user(text: &[u8], at: usize) -> Option<Range<usize>> {
+    let gap = run(&text[at..], 8, |byte| {
+        is_quote(byte) || matches!(byte, b' ' | b':' | b'=' | b'(' | b'*')
+    });
+    if gap.is_empty() {
+        return None;
+    }
+    let at = at + gap.len();
+    let filler = Words("as com como con is with")
+        .iter()
+        .find(|word| text[at..].starts_with(word) && text.get(at + word.len()) == Some(&b' '));
+    let at = at + filler.map_or(0, |word| word.len() + 1);
+    let end = at
+        + run(&text[at..], 64, |byte| byte > b' ' && !matches!(byte, b',' | b'/' | b'"' | b'\''))
+            .len();
+    let between = run(&text[end..], 6, |byte| is_quote(byte) || matches!(byte, b' ' | b',' | b'/'));
+    let arguments =
+        gap.contains(&b'(') && matches!(between, [b'"' | b'\'', b',', .., b'"' | b'\'']);
+    if !arguments && !between.starts_with(b" / ") {
+        return None;
+    }
+    let secret = value::secret_at(text, end + between.len(), Strength::Chosen)?;
+    // Ids and commits are listed in the same way.
+    let id = text[secret.clone()].iter().all(|&byte| byte.is_ascii_hexdigit() || byte == b'-');
+    if id { None } else { Some(secret) }
+}
+
 /// The secret after the flag that starts at `at`.
 pub(crate) fn after_flag(text: &[u8], at: usize) -> Option<Range<usize>> {
     let flags = FLAGS.iter().filter(|(flag, ..)| text[at..].starts_with(flag.as_bytes()));
@@ -79,11 +110,16 @@ pub(crate) fn after_flag(text: &[u8], at: usize) -> Option<Range<usize>> {
         {
             continue;
         }
-        if argument != Argument::Pair {
-            return value::secret_at(text, start, Strength::Literal);
-        }
-        let pair = run(&text[start..], 2048, |byte| byte > b' ' && !is_quote(byte));
-        return in_pair(pair, false).map(|secret| start + secret.start..start + secret.end);
+        return match argument {
+            Argument::Joined | Argument::Password => {
+                value::secret_at(text, start, Strength::Literal)
+            }
+            Argument::Cookies => headers::cookies(text, end),
+            Argument::Pair => {
+                let pair = run(&text[start..], 2048, |byte| byte > b' ' && !is_quote(byte));
+                in_pair(pair, false).map(|secret| start + secret.start..start + secret.end)
+            }
+        };
     }
     None
 }

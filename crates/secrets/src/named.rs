@@ -17,7 +17,8 @@ const IS: Words =
 const TO: Words = Words("a para por to");
 const OF: Words = Words("at da das de del do dos em en for in na no of on para to");
 /// Stems of the verbs after which "to" gives the new value.
-const CHANGES: Words = Words("actualiz alter atualiz cambi chang defini mud rotat set troc updat");
+const CHANGES: Words =
+    Words("actualiz alter atualiz cambi chang defini mud rotat set troc troqu updat");
 
 /// The secret that follows the name whose main word is at `word`.
 pub(crate) fn secret(text: &[u8], word: Range<usize>, noun: Noun) -> Option<Range<usize>> {
@@ -25,9 +26,12 @@ pub(crate) fn secret(text: &[u8], word: Range<usize>, noun: Noun) -> Option<Rang
     let mut at = name.end;
     for step in 0..=MOST_WORDS {
         let gap = gap(&text[at..]);
+        if gap.is_empty() || gap == b"::" {
+            return None;
+        }
         let start = at + gap.len();
         let value = value::sample(text, start);
-        if gap.is_empty() || value.is_empty() {
+        if value.is_empty() {
             return None;
         }
         // `<add key="ApiKey" value="…"/>`, `gh secret set API_KEY --body …`.
@@ -38,9 +42,10 @@ pub(crate) fn secret(text: &[u8], word: Range<usize>, noun: Noun) -> Option<Rang
             let strength = name.strength(b"")?.min(Strength::Chosen);
             return value::secret_at(text, start + self::gap(&text[start..]).len(), strength);
         }
-        let direct = step == 0 && gap != b" ";
-        if is_candidate(value) || (noun.may_be_words() && (direct || (step == 0 && name.is_flag())))
-        {
+        let set_off = gap.ends_with(b"\"")
+            || gap.ends_with(b"'")
+            || (step == 0 && (gap != b" " || name.is_flag()));
+        if is_candidate(value) || (noun.may_be_words() && set_off) {
             let found = judge(text, &name, at..start, value);
             if found.is_some() {
                 return found;
@@ -70,12 +75,19 @@ fn gap(text: &[u8]) -> &[u8] {
             [b'\\', b'"', ..] | [0xC2, 0xAB | 0xBB, ..] | [b'-', b'>', ..] => 2,
             [0xE2, 0x80, 0x93..=0x9D, ..] | [0xE2, 0x86, 0x92, ..] => 3,
             [b'-', b' ', ..] | [b'?', b'=', ..] => 1,
-            [byte, ..] if matches!(byte, b' ' | b'\t' | b':' | b'=' | b'>' | b'|' | b'*') => 1,
-            &[byte, ..] if is_quote(byte) || matches!(byte, b',' | b'(' | b')' | b']') => 1,
+            &[byte, ..] if is_separator(byte) => 1,
             _ => break,
         };
     }
     &text[..length]
+}
+
+fn is_separator(byte: u8) -> bool {
+    is_quote(byte)
+        || matches!(
+            byte,
+            b' ' | b'\t' | b':' | b'=' | b'>' | b'|' | b'*' | b',' | b'(' | b')' | b']'
+        )
 }
 
 /// A cheap test that spares most words the closer look.
@@ -85,15 +97,18 @@ fn is_candidate(value: &[u8]) -> bool {
 }
 
 fn judge(text: &[u8], name: &Name<'_>, gap: Range<usize>, value: &[u8]) -> Option<Range<usize>> {
-    if !name.noun.may_be_words() && name.noun != Noun::Key && !is_random(value) {
+    if matches!(name.noun, Noun::Token | Noun::Parameter) && !is_random(value) {
         return None;
     }
     if name.noun == Noun::Token && is_offer_token(value) && !name.is_qualified() {
         return None;
     }
     let (start, between, gap) = (gap.end, &text[name.end..gap.start], &text[gap]);
-    let link =
-        if between.is_empty() { direct_link(name, gap) } else { worded_link(name, between, gap) };
+    let link = if between.is_empty() {
+        direct_link(name, gap, value)
+    } else {
+        worded_link(name, between, gap)
+    };
     // The word lists cost the most, so a value that could not pass anyway is dropped first.
     value::secret_at(text, start, link)?;
     let named = name.strength(between)?;
@@ -109,20 +124,29 @@ fn is_offer_token(value: &[u8]) -> bool {
 }
 
 /// How surely `gap`, and nothing else, ties a value to the name.
-fn direct_link(name: &Name<'_>, gap: &[u8]) -> Strength {
+fn direct_link(name: &Name<'_>, gap: &[u8], value: &[u8]) -> Strength {
     let quoted = gap.last().is_some_and(|&byte| byte == b'"' || byte == b'\'');
     let signs = gap.iter().filter(|&&byte| byte != b' ' && byte != b'\\' && !is_quote(byte));
     let signs: Vec<u8> = signs.copied().collect();
-    // A secret's name is often written where its value could be: `--secret registry-login`.
-    let literal = if name.noun == Noun::Secret { Strength::Chosen } else { Strength::Literal };
+    let (tight, is_password) = (gap[0] == b'=' && !gap.ends_with(b" "), name.noun != Noun::Secret);
+    // A short word is as likely a setting or prose: `USE_SECRET=kubernetes`, "the --password option".
+    let unusual = value.iter().any(u8::is_ascii_digit)
+        || (value.len() >= 12 && (name.is_in_capitals() || words(value).count() != 2));
     match signs.as_slice() {
-        b"=" if name.is_in_capitals() && gap[0] == b'=' => Strength::Literal,
-        b"=" if name.is_flag() || (quoted && gap[0] == b'=') => literal,
-        b"" if name.is_flag() => literal,
+        b"=" if tight && name.is_in_capitals() && (is_password || unusual) => Strength::Literal,
+        // A secret's name is often written where its value could be: `--secret registry-login`.
+        b"=" | b":" | b"=>"
+            if is_password && unusual && (tight || quoted || name.is_in_capitals()) =>
+        {
+            Strength::Literal
+        }
+        b"" if is_password && unusual && name.is_flag() => Strength::Literal,
+        b"" if name.is_flag() => Strength::Chosen,
+        b"," if quoted && name.is_in_capitals() => Strength::Chosen,
         b"" if name.noun == Noun::Secret => Strength::Generated,
         b"(" | b"==" | b"===" if quoted => Strength::Chosen,
         b"," if quoted => Strength::Generated,
-        b"::" | b"==" | b"===" | b"->" => Strength::Hint,
+        b"==" | b"===" | b"->" => Strength::Hint,
         signs if signs.iter().any(|sign| b",(".contains(sign)) => Strength::Hint,
         _ => Strength::Chosen,
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::{
-    text::{Words, is_letter, line_before, run, words},
+    text::{Words, is_letter, line_before, mentions, run, words},
     value::Strength,
 };
 
@@ -28,21 +28,27 @@ const SECRET_USES: Words = Words(
      privada private secret secreta service shared signing subscription webhook",
 );
 
-/// Uses that make a key or a token public, or a mere id.
+/// Uses that make a token a mere marker.
+const MARKER_USES: Words = Words(
+    "cancel cancellation continuation correlation cursor dedup dedupe design fencing idempotence \
+     idempotency lease lock next offer page pagination paging public resume sync",
+);
+
+/// Uses that make a key public, or a mere id.
 const PUBLIC_USES: Words = Words(
-    "aggregate blob bucket build cache cancel cancellation caché column commit composite content \
-     continuation correlation cursor dedup dedupe deduplication design dict entity estrangeira \
-     event external fencing file flag foreign foránea gpg group hash host i18n id idempotence \
+    "aggregate blob bucket build cache caché column commit composite content \
+     correlation dedup dedupe deduplication dict entity estrangeira \
+     event external file flag foreign foránea gpg group hash host i18n id idempotence \
      idempotencia idempotency idempotência index issue item job lease lock lookup map message \
-     natural next node object offer order page pagination partition pgp primaria primary primária \
-     project pub public publica publishable pública query range record redis request resume \
+     natural node object order page partition pgp primaria primary primária \
+     project pub public publica publishable pública query range record redis request \
      routing row shard site sort surrogate sync task trace translation unique verification verify",
 );
 
 /// Those whose `pass` is a password.
 const ACCOUNTS: Words = Words(
     "account admin amqp app auth basic database db email ftp gmail imap key keystore ldap login \
-     mail mariadb mongo mongodb mqtt mysql pg postgres proxy rabbit rabbitmq redis registry root \
+     mail mariadb mongo mongodb mqtt mysql passin passout pg postgres proxy rabbit rabbitmq redis registry root \
      sftp smtp sql ssh store sudo user vpn wifi",
 );
 
@@ -87,6 +93,10 @@ impl<'a> Name<'a> {
         Some(Self { noun, text, end: word.end + length, word })
     }
 
+    fn is(&self, word: &[u8]) -> bool {
+        self.text[self.word.clone()].eq_ignore_ascii_case(word)
+    }
+
     /// The part of the name before its main word.
     fn prefix(&self) -> &'a [u8] {
         let before = &self.text[self.word.start.saturating_sub(64)..self.word.start];
@@ -122,10 +132,12 @@ impl<'a> Name<'a> {
         !self.text[self.word.start..self.end].iter().any(u8::is_ascii_lowercase)
     }
 
-    /// `?sig=`, `&X-Amz-Signature=`.
+    /// `?sig=`, `&X-Amz-Signature=`, or a part of an `Authorization` header.
     fn is_parameter(&self) -> bool {
         let start = self.word.start - self.prefix().len();
-        matches!(self.text[..start], [.., b'?' | b'&']) && self.text.get(self.end) == Some(&b'=')
+        self.text.get(self.end) == Some(&b'=')
+            && (matches!(self.text[..start], [.., b'?' | b'&'])
+                || mentions(self.line_before(), b"authorization"))
     }
 
     /// The most that the name says of a value, with `between` the text from one to the other.
@@ -143,10 +155,12 @@ impl<'a> Name<'a> {
         let strength = match self.noun {
             Noun::Password | Noun::Secret => Strength::Literal,
             Noun::ShortPassword => self.short_password_strength(qualifier)?,
-            Noun::Token | Noun::Key if is_for(PUBLIC_USES) && !SECRET_USES.has(qualifier) => {
-                return None;
-            }
+            Noun::Token if is_for(MARKER_USES) && !SECRET_USES.has(qualifier) => return None,
             Noun::Token => Strength::Generated,
+            Noun::Key if self.is(b"auth") && self.is_qualified() => Strength::Generated,
+            Noun::Key if is_for(PUBLIC_USES) && !SECRET_USES.has(qualifier) => return None,
+            // Spanish has one word for a key and a password.
+            Noun::Key if self.is(b"clave") && is_for(ACCOUNTS) => Strength::Chosen,
             Noun::Key if Words("secret master encryption").has(qualifier) => Strength::Chosen,
             Noun::Key if is_for(SECRET_USES) => Strength::Generated,
             Noun::Key if self.is_inside_word() => return None,
@@ -155,8 +169,8 @@ impl<'a> Name<'a> {
             Noun::Parameter if self.is_parameter() => Strength::Generated,
             Noun::Parameter => return None,
         };
-        // `password_reset` and `secrets` are about more than one value.
-        if words(suffix).all(|word| VARIANTS.has(word)) {
+        // `password_reset` is about something else, but a variable may end in any word.
+        if words(suffix).all(|word| word.len() == 1 || VARIANTS.has(word)) {
             Some(strength)
         } else if self.is_in_capitals() {
             Some(strength.min(Strength::Generated))
@@ -172,12 +186,17 @@ impl<'a> Name<'a> {
         if self.is_inside_word() {
             return None;
         }
-        let is_pass = self.text[self.word.clone()].eq_ignore_ascii_case(b"pass");
-        let beside_user = Words("user login usuario usuário").occur_in(self.line_before());
-        if !is_pass || beside_user || (self.is_in_capitals() && self.is_qualified()) {
+
+        if !self.is(b"pass") || (self.is_in_capitals() && self.is_qualified()) {
             return Some(Strength::Chosen);
         }
-        Some(Strength::Hint)
+        // Far more often it is a verdict: `--- PASS: TestLogin`, `| C3 | pass |`, "the tests pass:".
+        let assigned =
+            !self.is_in_capitals() && matches!(self.text.get(self.end), Some(b':' | b'='));
+        let before = self.line_before();
+        let of_login = before.iter().all(u8::is_ascii_whitespace)
+            || Words("user: user= login: usuario usuário").occur_in(before);
+        Some(if assigned && of_login { Strength::Chosen } else { Strength::Hint })
     }
 
     /// `monkey`, `bypass`.

@@ -3,7 +3,7 @@
 use crate::{
     harmless::{has_telltale, names_algorithm},
     random::{is_hex, is_words},
-    text::{is_letter, run, words},
+    text::{is_letter, mentions, run, words},
 };
 
 /// Letters with digits or signs, as password rules ask for, and not in the way of a name.
@@ -23,7 +23,7 @@ pub(crate) fn is_literal(value: &[u8]) -> bool {
     let has_digit = value.iter().any(u8::is_ascii_digit);
     let least = if has_digit { 6 } else { 8 };
     value.len() >= least
-        && value[0] != b'-'
+        && value[0].is_ascii_alphanumeric()
         && value.iter().all(|&b| is_letter(b) || b.is_ascii_digit() || b"-_!".contains(&b))
         && !is_date(value)
         && !names_algorithm(value)
@@ -33,6 +33,7 @@ pub(crate) fn is_literal(value: &[u8]) -> bool {
 /// Four small words or more, in quotes. A label or a message has a capital or a telltale.
 pub(crate) fn is_passphrase(value: &[u8]) -> bool {
     value.iter().all(|&byte| byte.is_ascii_lowercase() || b" -".contains(&byte))
+        && !mentions(value, b" -")
         && words(value).count() >= 4
         && words(value).all(|word| word.len() >= 3)
         && !has_telltale(value)
@@ -42,7 +43,7 @@ pub(crate) fn is_passphrase(value: &[u8]) -> bool {
 fn has_sign(value: &[u8]) -> bool {
     let is_sign = |byte: &u8| b"!@#$%^&*".contains(byte);
     match value {
-        [b'@' | b'#' | b'&' | b'*', rest @ ..] => rest.iter().any(is_sign),
+        [b'@' | b'#' | b'&' | b'*' | b'!', rest @ ..] => rest.iter().any(is_sign),
         [rest @ .., last] => {
             let is_shout =
                 rest.iter().all(|b| is_letter(*b) || *b == b'-') && words(rest).count() < 3;
@@ -66,7 +67,7 @@ fn is_name(value: &[u8]) -> bool {
     if ticket || quantity || version || is_date(value) || is_hex(value) || value.contains(&b'=') {
         return true;
     }
-    if has_digit_for_letter(value) {
+    if has_digit_in_word(value) {
         return false;
     }
     if value.iter().any(|byte| b"-_./:".contains(byte)) {
@@ -82,12 +83,13 @@ fn is_name(value: &[u8]) -> bool {
     }
 }
 
-/// `passw0rd`, `s3cret`. A `2` is left out, since it means "to" in a name.
-fn has_digit_for_letter(value: &[u8]) -> bool {
+/// `passw0rd`, `tulip8garden`. A `2` is left out, since it means "to" in a name.
+fn has_digit_in_word(value: &[u8]) -> bool {
     value.array_windows().any(|&[before, digit, after, next]| {
         before.is_ascii_alphabetic()
-            && b"013457".contains(&digit)
-            && after.is_ascii_lowercase()
+            && digit.is_ascii_digit()
+            && digit != b'2'
+            && (after.is_ascii_lowercase() || (digit == b'0' && after.is_ascii_uppercase()))
             && next.is_ascii_alphanumeric()
     })
 }

@@ -53,11 +53,18 @@ pub(crate) fn is_random(value: &[u8]) -> bool {
 }
 
 fn is_random_part(part: &[u8]) -> bool {
-    let least = if part.iter().any(u8::is_ascii_digit) || turns(part) >= 2 { 12 } else { 16 };
-    part.len() >= least
-        && part.iter().any(u8::is_ascii_alphabetic)
-        && part.windows(2).filter(|pair| pair[0] == pair[1]).count() * 2 < part.len()
-        && (!is_words(part) || is_hex(part))
+    let digits = part.iter().filter(|byte| byte.is_ascii_digit()).count();
+    let repeats = part.array_windows().filter(|[a, b]| a == b).count();
+    if digits == part.len() || repeats * 2 >= part.len() {
+        return false;
+    }
+    if is_hex(part) {
+        // A shorter one is a commit.
+        return part.len() >= 16;
+    }
+    let least = if digits > 0 || turns(part) >= 2 { 12 } else { 16 };
+    // A timestamp is nearly all digits.
+    part.len() >= least && digits * 5 < part.len() * 4 && !is_words(part)
 }
 
 /// A UUID, a licence key, or URL-safe Base64 that happens to have many dashes.

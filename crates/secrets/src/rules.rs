@@ -24,6 +24,8 @@ enum Shape {
     Url,
     Flag,
     Piped,
+    /// A user and a password follow.
+    Login,
     /// The value follows at once.
     Before(Strength),
     /// The anchor is the main word of a name.
@@ -110,6 +112,8 @@ pub(crate) const RULES: &[Rule] = {
         rule("sb_secret_", "a Supabase key", Token(UrlSafe, 20)),
         rule("pscale_", "a PlanetScale token", Token(Dotted, 30)),
         rule("dapi", "a Databricks token", Token(Hex, 32)),
+        rule("re_", "a Resend key", Token(UrlSafe, 32)),
+        rule("rnd_", "a Render key", Token(Alphanumeric, 24)),
         rule("nfp_", "a Netlify token", Token(Alphanumeric, 30)),
         rule("fm2_", "a Fly.io token", Token(Base64, 40)),
         rule("fo1_", "a Fly.io token", Token(UrlSafe, 40)),
@@ -157,10 +161,15 @@ pub(crate) const RULES: &[Rule] = {
         rule("bearer ", "a bearer token", Shape::Before(Strength::Generated)),
         rule("identified by ", "a password", Shape::Before(Strength::Chosen)),
         rule("://", "a password in a URL", Shape::Url),
+        rule("login", "a password", Shape::Login),
+        rule("log in", "a password", Shape::Login),
+        rule("account", "a password", Shape::Login),
+        rule("auth", "a password", Shape::Login),
         rule("echo ", "a password", Shape::Piped),
         rule(" -p", "a password in a command", Shape::Flag),
         rule(" -u", "a password in a command", Shape::Flag),
         rule(" -a", "a password in a command", Shape::Flag),
+        rule(" -b", "a cookie", Shape::Flag),
         rule(" -w", "a password in a command", Shape::Flag),
         rule(" --user", "a password in a command", Shape::Flag),
         rule("password", "a password", Named(Noun::Password)),
@@ -192,7 +201,7 @@ pub(crate) const RULES: &[Rule] = {
         rule("chave", "a secret key", Named(Noun::Key)),
         rule("clave", "a secret key", Named(Noun::Key)),
         rule("llave", "a secret key", Named(Noun::Key)),
-        rule("auth", "a secret key", Named(Noun::Key)),
+        rule("auth", "a token", Named(Noun::Key)),
         rule("_salt", "a secret key", Named(Noun::Key)),
         rule("pepper", "a secret key", Named(Noun::Key)),
         rule("sig", "a signature in a URL", Named(Noun::Parameter)),
@@ -221,6 +230,7 @@ impl Rule {
             Shape::Cookies => headers::cookies(text, anchor.end),
             Shape::Url => logins::in_url(text, anchor.end),
             Shape::Flag => logins::after_flag(text, at + 1),
+            Shape::Login => logins::after_user(text, anchor.end),
             Shape::Piped => logins::piped(text, anchor.end),
             Shape::Before(strength) => {
                 let quote = run(&text[anchor.end..], 1, is_quote);

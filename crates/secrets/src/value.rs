@@ -90,7 +90,8 @@ fn read(text: &[u8], start: usize, most: usize) -> &[u8] {
 /// Several words between two quotes.
 fn quoted_phrase(text: &[u8], start: usize) -> Option<&[u8]> {
     let quote = text[start - 1];
-    if !is_quote(quote) {
+    // Backticks hold commands.
+    if quote != b'"' && quote != b'\'' {
         return None;
     }
     let phrase = run(&text[start..], SAMPLE, |byte| byte != quote && byte >= b' ');
