@@ -84,8 +84,11 @@ fn is_reference(value: &[u8]) -> bool {
     let dotted = parts.next().is_some()
         && (extension || (!is_random(name) && !last.iter().all(u8::is_ascii_digit)));
     let is_slash = |byte: &u8| b"/\\".contains(byte);
-    let in_folder =
-        name.iter().any(is_slash) && (is_words(name) || !name.iter().any(u8::is_ascii_uppercase));
+    let rooted = name.starts_with(b"/")
+        && Words("etc home opt run tmp users usr var")
+            .has(name.split(is_slash).nth(1).unwrap_or_default());
+    let in_folder = name.iter().any(is_slash)
+        && (rooted || is_words(name) || !name.iter().any(u8::is_ascii_uppercase));
 
     match rest {
         _ if matches!(
@@ -101,6 +104,7 @@ fn is_reference(value: &[u8]) -> bool {
         [b'(' | b'[' | b'<' | b'{', ..] | [b'!', b'(' | b'[', ..] => {
             dotted || !is_generated_with_signs(value)
         }
+        [b'*', ..] if name.ends_with(b"/") && is_words(name) => true,
         [b'>', ..] if name.ends_with(b"-") => true,
         _ => rest.iter().any(|byte| b"()[]{}".contains(byte)) && turns(value) < 2,
     }

@@ -5,12 +5,15 @@ use std::ops::Range;
 use crate::{
     names::{Name, Noun, VARIANTS},
     random::{is_hex, is_random},
-    text::{Words, is_letter, is_quote, run, words},
+    text::{Words, is_letter, is_quote, mentions, run, words},
     value::{self, Strength},
 };
 
 /// The most words from a name to its value: "the password for the new staging database is …".
 const MOST_WORDS: usize = 8;
+
+/// These bring in the value: `<add key="ApiKey" value="…"/>`, `gh secret set API_KEY --body …`.
+const LABELS: [&[u8]; 3] = [b"value=", b"--value", b"--body"];
 
 const IS: Words =
     Words("agora ahora are be continua era es fica foi fue is now remains still será was é");
@@ -34,10 +37,7 @@ pub(crate) fn secret(text: &[u8], word: Range<usize>, noun: Noun) -> Option<Rang
         if value.is_empty() {
             return None;
         }
-        // `<add key="ApiKey" value="…"/>`, `gh secret set API_KEY --body …`.
-        if let Some(label) =
-            [&b"value="[..], b"--value", b"--body"].iter().find(|it| value.starts_with(it))
-        {
+        if let Some(label) = LABELS.iter().find(|label| value.starts_with(label)) {
             let start = start + label.len();
             let strength = name.strength(b"")?.min(Strength::Chosen);
             return value::secret_at(text, start + self::gap(&text[start..]).len(), strength);
@@ -100,10 +100,12 @@ fn judge(text: &[u8], name: &Name<'_>, gap: Range<usize>, value: &[u8]) -> Optio
     if matches!(name.noun, Noun::Token | Noun::Parameter) && !is_random(value) {
         return None;
     }
-    if name.noun == Noun::Token && is_offer_token(value) && !name.is_qualified() {
+    let (start, between, gap) = (gap.end, &text[name.end..gap.start], &text[gap]);
+    if is_offer_token(value)
+        && ((name.noun == Noun::Token && !name.is_qualified()) || mentions(between, b"token"))
+    {
         return None;
     }
-    let (start, between, gap) = (gap.end, &text[name.end..gap.start], &text[gap]);
     let link = if between.is_empty() {
         direct_link(name, gap, value)
     } else {
@@ -128,8 +130,11 @@ fn direct_link(name: &Name<'_>, gap: &[u8], value: &[u8]) -> Strength {
     let quoted = gap.last().is_some_and(|&byte| byte == b'"' || byte == b'\'');
     let signs = gap.iter().filter(|&&byte| byte != b' ' && byte != b'\\' && !is_quote(byte));
     let signs: Vec<u8> = signs.copied().collect();
-    let (tight, is_password) = (gap[0] == b'=' && !gap.ends_with(b" "), name.noun != Noun::Secret);
-    // A short word is as likely a setting or prose: `USE_SECRET=kubernetes`, "the --password option".
+    // Prose and code put spaces around the sign; a shell or an `.env` file does not.
+    let tight = gap[0] == b'=' && !gap.ends_with(b" ");
+    let is_password = name.noun != Noun::Secret;
+    // A short word may be a setting or prose (`USE_SECRET=kubernetes`, "the --password option"),
+    // and two words a variable.
     let unusual = value.iter().any(u8::is_ascii_digit)
         || (value.len() >= 12 && (name.is_in_capitals() || words(value).count() != 2));
     match signs.as_slice() {

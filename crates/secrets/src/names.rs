@@ -30,41 +30,46 @@ const SECRET_USES: Words = Words(
 
 /// Uses that make a token a mere marker.
 const MARKER_USES: Words = Words(
-    "cancel cancellation continuation correlation cursor dedup dedupe design fencing idempotence \
-     idempotency lease lock next offer page pagination paging public resume sync",
+    "cancel cancellation continuation correlation cursor dedup dedupe design fencing handoff \
+     idempotence idempotency lease lock next offer ownership page pagination paging public resume \
+     sync transfer",
 );
 
 /// Uses that make a key public, or a mere id.
 const PUBLIC_USES: Words = Words(
-    "aggregate blob bucket build cache caché column commit composite content \
-     correlation dedup dedupe deduplication dict entity estrangeira \
-     event external file flag foreign foránea gpg group hash host i18n id idempotence \
-     idempotencia idempotency idempotência index issue item job lease lock lookup map message \
-     natural node object order page partition pgp primaria primary primária \
-     project pub public publica publishable pública query range record redis request \
-     routing row shard site sort surrogate sync task trace translation unique verification verify",
+    "aggregate blob bucket build cache caché column commit composite content correlation dedup \
+     dedupe deduplication dict digest entity estrangeira etag event external file flag foreign \
+     foránea gpg group hash host i18n id idempotence idempotencia idempotency idempotência index \
+     issue item job lease lock lookup map message natural node object order page partition pgp \
+     primaria primary primária project pub public publica publishable pública query range record \
+     redis request routing row shard site sort surrogate sync tag task trace translation unique \
+     verification verify",
 );
 
 /// Those whose `pass` is a password.
 const ACCOUNTS: Words = Words(
-    "account admin amqp app auth basic database db email ftp gmail imap key keystore ldap login \
-     mail mariadb mongo mongodb mqtt mysql passin passout pg postgres proxy rabbit rabbitmq redis registry root \
-     sftp smtp sql ssh store sudo user vpn wifi",
+    "acceso account admin amqp app auth basic database db email ftp gmail imap key keystore ldap \
+     login mail mariadb mongo mongodb mqtt mysql passin passout pg postgres proxy rabbit rabbitmq \
+     redis registry require root sftp smtp sql ssh store sudo user usuario vpn wifi",
 );
+
+/// Those whose `pass` is a stage of some work, or a verdict.
+const STAGES: Words =
+    Words("check checks compiler final first last lint opt render second shader test tests");
 
 /// After the main word, these name a fact about the secret: `key_id`, `token count`.
 const FACTS: Words = Words(
     "address algorithm alias arn checksum commit count digest dir endpoint etag expiry field file \
      fingerprint format hash hashed hint huella id identificador identifier ids index kid label \
-     len length limit name nombre nome path policy prefix ref revision serial sha size thumbprint \
-     ticket ttl type uri url usage uuid version",
+     len length limit name nombre nome path policy prefix ref revision serial sha size sock \
+     thumbprint ticket ttl type uri url usage uuid version",
 );
 
 /// After the main word, these say which of several secrets it is.
 pub(crate) const VARIANTS: Words = Words(
     "actual admin api atual backup base ci confirm confirmation current db dev live local new \
-     nova nueva old plain prd privada prod production qa root secreta stage staging stg \
-     temporal temporária test uat valor value",
+     nova nueva old plain prd privada prod production qa root secreta stage staging stg temporal \
+     temporária test uat valor value",
 );
 
 /// A name in the text.
@@ -153,11 +158,15 @@ impl<'a> Name<'a> {
                 || words(suffix).chain(words(between).take(2)).any(|it| uses.has(it))
         };
         let strength = match self.noun {
+            Noun::Password if Words("forgot forgotten").has(qualifier) => Strength::Generated,
             Noun::Password | Noun::Secret => Strength::Literal,
             Noun::ShortPassword => self.short_password_strength(qualifier)?,
             Noun::Token if is_for(MARKER_USES) && !SECRET_USES.has(qualifier) => return None,
             Noun::Token => Strength::Generated,
-            Noun::Key if self.is(b"auth") && self.is_qualified() => Strength::Generated,
+            Noun::Key if self.is(b"auth") && self.prefix().ends_with(b"_") => Strength::Generated,
+            Noun::Key if self.is(b"auth") && !self.is_inside_word() && !self.is_parameter() => {
+                Strength::Hint
+            }
             Noun::Key if is_for(PUBLIC_USES) && !SECRET_USES.has(qualifier) => return None,
             // Spanish has one word for a key and a password.
             Noun::Key if self.is(b"clave") && is_for(ACCOUNTS) => Strength::Chosen,
@@ -169,6 +178,9 @@ impl<'a> Name<'a> {
             Noun::Parameter if self.is_parameter() => Strength::Generated,
             Noun::Parameter => return None,
         };
+        if self.is_in_path() {
+            return Some(Strength::Hint);
+        }
         // `password_reset` is about something else, but a variable may end in any word.
         if words(suffix).all(|word| word.len() == 1 || VARIANTS.has(word)) {
             Some(strength)
@@ -187,7 +199,10 @@ impl<'a> Name<'a> {
             return None;
         }
 
-        if !self.is(b"pass") || (self.is_in_capitals() && self.is_qualified()) {
+        if !self.is(b"pass") {
+            return Some(Strength::Literal);
+        }
+        if self.is_qualified() && !STAGES.has(qualifier) {
             return Some(Strength::Chosen);
         }
         // Far more often it is a verdict: `--- PASS: TestLogin`, `| C3 | pass |`, "the tests pass:".
@@ -199,13 +214,21 @@ impl<'a> Name<'a> {
         Some(if assigned && of_login { Strength::Chosen } else { Strength::Hint })
     }
 
+    /// A file or a branch, which Git often prints beside a commit: `feat/api-token`.
+    fn is_in_path(&self) -> bool {
+        let start = self.word.start - self.prefix().len();
+        matches!(self.text[..start], [.., folder, b'/'] if folder.is_ascii_alphanumeric())
+            && self.text.get(self.end) != Some(&b'=')
+    }
+
     /// `monkey`, `bypass`.
     fn is_inside_word(&self) -> bool {
         let first = self.text[self.word.start];
-        self.prefix().last().is_some_and(|before| {
-            before.is_ascii_alphabetic()
-                && before.is_ascii_uppercase() >= first.is_ascii_uppercase()
-        })
+        first.is_ascii_alphabetic()
+            && self.prefix().last().is_some_and(|before| {
+                before.is_ascii_alphabetic()
+                    && before.is_ascii_uppercase() >= first.is_ascii_uppercase()
+            })
     }
 
     /// `MAILGUN_KEY`, `mailgunKey`, "the Mailgun key".

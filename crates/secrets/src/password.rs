@@ -32,9 +32,10 @@ pub(crate) fn is_literal(value: &[u8]) -> bool {
 
 /// Four small words or more, in quotes. A label or a message has a capital or a telltale.
 pub(crate) fn is_passphrase(value: &[u8]) -> bool {
-    value.iter().all(|&byte| byte.is_ascii_lowercase() || b" -".contains(&byte))
+    value.iter().all(|&byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b' ' | b'-'))
         && !mentions(value, b" -")
-        && words(value).count() >= 4
+        && value.split(|byte| b" -".contains(byte)).count() >= 4
+        && words(value).count() >= 3
         && words(value).all(|word| word.len() >= 3)
         && !has_telltale(value)
 }
@@ -75,8 +76,8 @@ fn is_name(value: &[u8]) -> bool {
         let capitalised = words(value).any(|word| matches!(word, [b'A'..=b'Z', b'a'..=b'z', ..]));
         return !capitalised || number < 2 || value.len() < 10;
     }
-    match words(value).count() {
-        1 => number < 3 && has_telltale(value),
+    match words(value).filter(|word| word.len() > 1).count() {
+        0 | 1 => number < 3 && has_telltale(value),
         _ if !is_words(value) || !value.is_ascii() => false,
         _ if value.iter().any(u8::is_ascii_uppercase) => number < 2,
         _ => number == 0,
@@ -90,7 +91,7 @@ fn has_digit_in_word(value: &[u8]) -> bool {
             && digit.is_ascii_digit()
             && digit != b'2'
             && (after.is_ascii_lowercase() || (digit == b'0' && after.is_ascii_uppercase()))
-            && next.is_ascii_alphanumeric()
+            && (next.is_ascii_lowercase() || next.is_ascii_digit())
     })
 }
 

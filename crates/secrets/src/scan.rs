@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Credential, rules::RULES};
+use crate::{Credential, rules::RULES, text::run};
 
 const FILTER_BITS: u32 = 15;
 const SLOT_BITS: u32 = 10;
@@ -68,7 +68,9 @@ pub(crate) fn scan(text: &[u8], within: Range<usize>) -> Option<Credential> {
         let mut row = usize::from(INDEX.first[row_slot(*text[at..].first_chunk()?)]);
         while row > 0 {
             let rule = &RULES[row - 1];
-            if let Some(range) = rule.secret(text, at) {
+            if let Some(mut range) = rule.secret(text, at) {
+                // A bounded read may have stopped inside a character.
+                range.end += run(&text[range.end..], 3, |byte| byte & 0xC0 == 0x80).len();
                 return Some(Credential { kind: rule.kind, range });
             }
             row = usize::from(INDEX.next[row]);

@@ -143,6 +143,15 @@ fn piece() -> impl Strategy<Value = String> {
     ]
 }
 
+/// Bits of every rule's syntax, to be thrown together in any order.
+fn fragment() -> impl Strategy<Value = String> {
+    let fragments = "password~PASS~key~token~senha~Authorization~Basic~Cookie~login~curl~mysql~echo~ -u~ -p~\
+        ://~_live_~value=~ is ~ é ~ / ~ ~ ~=~=~:~;~@~&~(~,~'~\"~`~\\~«~”~ñ~\n~Kite9fly!~q7Zk2Xw9Rb4Tn8Vc3Jm5";
+    let mut fragments: Vec<_> = fragments.split('~').map(String::from).collect();
+    fragments.push("ç".repeat(1100));
+    prop::sample::select(fragments)
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 128,
@@ -154,6 +163,12 @@ proptest! {
     #[test]
     fn where_a_stream_is_cut_changes_nothing(pieces in prop::collection::vec(piece(), 0..16), chunk in 200..5000_usize) {
         let text = pieces.concat();
+        prop_assert_eq!(streamed(&text, chunk), mask(&text));
+    }
+
+    #[test]
+    fn broken_syntax_is_masked_alike_in_a_stream(fragments in prop::collection::vec(fragment(), 0..2000), chunk in 200..500_usize) {
+        let text = fragments.concat();
         prop_assert_eq!(streamed(&text, chunk), mask(&text));
     }
 }

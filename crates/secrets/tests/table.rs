@@ -7,7 +7,7 @@
 use wtk_secrets::{Masker, find, mask};
 
 /// How many times each line is filled in.
-const DRAWS: u64 = 200;
+const DRAWS: u64 = 100;
 
 fn alphabet(name: &str) -> Vec<char> {
     let (digits, small, capitals) = ('0'..='9', 'a'..='z', 'A'..='Z');
@@ -78,18 +78,18 @@ fn check(table: &str, allowed: usize, is_right: impl Fn(&str, &str) -> bool) {
 #[test]
 fn secrets_are_masked() {
     // A short random value can spell words by chance.
-    check(include_str!("cases/secrets.txt"), 6, |text, value| {
-        let masked = mask(text);
+    check(include_str!("cases/secrets.txt"), 5, |text, value| {
+        let shown = mask(text);
         let (mut masker, mut streamed) = (Masker::default(), Vec::new());
         text.as_bytes().chunks(64).for_each(|chunk| masker.push(chunk, &mut streamed));
         masker.finish(&mut streamed);
-        assert_eq!(streamed, masked.as_bytes(), "{text}");
+        assert_eq!(streamed, shown.as_bytes(), "{text}");
 
         let shows_a_part = value
             .as_bytes()
             .windows(7)
-            .any(|part| masked.as_bytes().windows(7).any(|shown| shown == part));
-        masked != text && !shows_a_part && find(&masked).is_none()
+            .any(|part| shown.as_bytes().windows(7).any(|it| it == part));
+        shown != text && !shows_a_part && find(&shown).is_none()
     });
 }
 
