@@ -99,7 +99,9 @@ fn is_reference(value: &[u8]) -> bool {
             true
         }
         [b':', b':' | b'/' | b'\\', ..] | [b'?' | b'!', b'.', ..] => true,
-        [b':', ..] if Words("arn env file keychain ref secret ssm urn vault").has(name) => true,
+        [b':', ..] if Words("arn env file keychain ref secret sops ssm urn vault").has(name) => {
+            true
+        }
         [] | [b':' | b'#' | b'@', ..] | [b'!'] => dotted || in_folder,
         [b'(' | b'[' | b'<' | b'{', ..] | [b'!', b'(' | b'[', ..] => {
             dotted || !is_generated_with_signs(value)

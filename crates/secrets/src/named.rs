@@ -16,7 +16,7 @@ const MOST_WORDS: usize = 8;
 const LABELS: [&[u8]; 3] = [b"value=", b"--value", b"--body"];
 
 const IS: Words =
-    Words("agora ahora are be continua era es fica foi fue is now remains still será was é");
+    Words("agora ahora are be continua era es fica ficou foi fue is now remains still será was é");
 const TO: Words = Words("a para por to");
 const OF: Words = Words("at da das de del do dos em en for in na no of on para to");
 /// Stems of the verbs after which "to" gives the new value.
@@ -168,8 +168,10 @@ fn worded_link(name: &Name<'_>, between: &[u8], gap: &[u8]) -> Strength {
         return Strength::Chosen;
     }
     let changed = || CHANGES.occur_in(between) || CHANGES.occur_in(name.line_before());
-    let states =
-        gap.iter().any(|sign| b":=".contains(sign)) || IS.has(last) || (TO.has(last) && changed());
+    // After "key rotation:" or "token update:" comes a commit.
+    let states = (gap.iter().any(|sign| b":=".contains(sign)) && !CHANGES.occur_in(last))
+        || IS.has(last)
+        || (TO.has(last) && changed());
     let is_link = |word| {
         IS.has(word)
             || TO.has(word)

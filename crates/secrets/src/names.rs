@@ -205,12 +205,12 @@ impl<'a> Name<'a> {
         if self.is_qualified() && !STAGES.has(qualifier) {
             return Some(Strength::Chosen);
         }
-        // Far more often it is a verdict: `--- PASS: TestLogin`, `| C3 | pass |`, "the tests pass:".
-        let assigned =
-            !self.is_in_capitals() && matches!(self.text.get(self.end), Some(b':' | b'='));
+        // Far more often it is a verdict: `--- PASS: TestLogin`, "the tests pass:".
+        let assigned = !self.is_in_capitals()
+            && matches!(self.text[self.end..], [b':' | b'=', ..] | [b'"', b':', ..]);
         let before = self.line_before();
         let of_login = before.iter().all(u8::is_ascii_whitespace)
-            || Words("user: user= login: usuario usuário").occur_in(before);
+            || Words("user: user= user\" login: usuario usuário").occur_in(before);
         Some(if assigned && of_login { Strength::Chosen } else { Strength::Hint })
     }
 

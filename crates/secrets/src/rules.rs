@@ -80,7 +80,7 @@ pub(crate) const RULES: &[Rule] = {
         rule("hooks.slack.com/", "a Slack webhook", Token(Path, 40)),
         rule("discord.com/api/webhooks/", "a Discord webhook", Token(Path, 40)),
         rule("discordapp.com/api/webhooks/", "a Discord webhook", Token(Path, 40)),
-        rule("webhook.office.com/", "a Teams webhook", Token(Path, 40)),
+        rule("IncomingWebhook/", "a Teams webhook", Token(Path, 32)),
         rule("sk_live_", "a Stripe key", Token(Alphanumeric, 16)),
         rule("sk_test_", "a Stripe key", Token(Alphanumeric, 16)),
         rule("rk_live_", "a Stripe key", Token(Alphanumeric, 16)),

@@ -9,7 +9,7 @@ pub(crate) struct Words(pub(crate) &'static str);
 
 impl Words {
     pub(crate) fn iter(self) -> impl Iterator<Item = &'static [u8]> {
-        self.0.as_bytes().split(|&byte| byte == b' ')
+        self.0.as_bytes().split(|&byte| byte == b' ').filter(|word| !word.is_empty())
     }
 
     pub(crate) fn has(self, word: &[u8]) -> bool {

@@ -97,3 +97,10 @@ fn secrets_are_masked() {
 fn harmless_texts_pass() {
     check(include_str!("cases/harmless.txt"), 0, |text, _| find(text).is_none());
 }
+
+/// They count against the rates in the docs. Move a line to its table once it is judged rightly.
+#[test]
+fn known_faults_are_still_faults() {
+    check(include_str!("cases/missed.txt"), 5, |text, _| find(text).is_none());
+    check(include_str!("cases/refused.txt"), 5, |text, _| find(text).is_some());
+}
