@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 use std::io;
 
-use wtk_artifacts::{Artifacts, Files, decisions, is_verified, place_block, read};
+use wtk_artifacts::{Artifacts, Files, decisions, place_block, read};
 use wtk_fuzz::{BLOCK, has_markers};
 use wtk_model::{Decision, Layout, Task, TaskId};
 
@@ -57,7 +57,6 @@ fn read_all(handoff: &str, other: &str) -> Option<Read> {
     let all = TASKS.into_iter().map(|(route, name)| {
         let task = Task { id: TaskId::new(route, name), handoff: HANDOFF.into() };
         let artifacts = read(&task, &files).ok()?;
-        assert_eq!(is_verified(&task, &files).ok(), Some(artifacts.contract.is_verified()));
         assert_well_formed(&artifacts, &files);
         Some(artifacts)
     });
@@ -77,7 +76,8 @@ fn assert_well_formed(Artifacts { contract, notes }: &Artifacts, files: &Project
         .chain(
             [&contract.constraints, &contract.questions, &contract.problems].into_iter().flatten(),
         )
-        .chain([&contract.objective, &notes.next, &notes.blockers].into_iter().flatten());
+        .chain(&notes.blockers)
+        .chain([&contract.objective, &notes.next].into_iter().flatten());
     for statement in statements {
         assert!(!statement.text.contains(['\n', '\r', '\0']), "{statement:?}");
         let text = if statement.source.path == HANDOFF { files.handoff } else { files.other };

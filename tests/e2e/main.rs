@@ -25,3 +25,4 @@ mod search;
 mod status;
 mod terminal;
 mod transfer;
+mod verdict;

@@ -39,8 +39,8 @@ fn with_no_task_recover_shows_that_command_and_creates_nothing() {
         before.assert_unchanged();
         assert!(!project.exists(".wtk-handoff"));
         let command = brief.stdout.find("wtk-handoff checkpoint").unwrap();
-        project.sh(&brief.stdout[command..]).exits(0);
-        project.recover().verdict("ready").has("/task/name", "NAME");
+        project.sh(&brief.stdout[command..].to_lowercase()).exits(0);
+        project.recover().verdict("ready").has("/task/name", "name");
     }
 }
 

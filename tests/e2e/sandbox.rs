@@ -150,10 +150,18 @@ impl Sandbox {
         Running::start(&mut self.command("sh", ["-c", script])).wait()
     }
 
-    /// Runs the repair that `recovery` gives for the finding `code`, as printed. It must exit 0.
+    /// Runs the repair that `output` gives for the finding `code`, with each placeholder in lower
+    /// case. It must exit 0.
     #[track_caller]
-    pub(crate) fn repair(&self, recovery: &Output, code: &str) -> Output {
-        self.sh(recovery.finding(code)["repair"].as_str().unwrap()).exits(0)
+    pub(crate) fn repair(&self, output: &Output, code: &str) -> Output {
+        let finding = output.finding(code);
+        let mut repair = finding["repair"].as_str().unwrap().to_owned();
+        for placeholder in texts(&finding["placeholders"]).into_iter().filter(|it| *it != "$EDITOR")
+        {
+            assert!(repair.contains(placeholder), "{finding}");
+            repair = repair.replace(placeholder, &placeholder.to_lowercase());
+        }
+        self.sh(&repair).exits(0)
     }
 }
 

@@ -8,7 +8,7 @@ use crate::folder::{Folder, FoundTasks};
 use crate::layouts::{LAYOUTS, row};
 use crate::paths::{self, CHECKS, FEATURES, SETTINGS, TASKS};
 use crate::prose::words;
-use crate::{Error, Settings, spelling};
+use crate::{Error, Misnamed, Settings, spelling};
 
 /// Whether `dir` has artifacts or settings of its own.
 pub fn is_project(dir: &Path) -> bool {
@@ -21,19 +21,20 @@ pub struct Catalog {
     folder: Folder,
     found: FoundTasks,
     tasks: Vec<Task>,
+    misnamed: Vec<Misnamed>,
 }
 
 impl Catalog {
     /// Lists the tasks in `dir`, by the names of their files.
     pub fn discover(dir: &Path, settings: &Settings) -> Result<Self, Error> {
-        spelling::of_project(dir)?;
         let (folder, mut found) = (Folder::new(dir, settings), FoundTasks::default());
         for row in LAYOUTS {
             (row.discover)(&folder, &mut found)?;
         }
         found.tasks.sort();
 
-        let mut catalog = Self { folder, found, tasks: Vec::new() };
+        let mut catalog =
+            Self { folder, found, tasks: Vec::new(), misnamed: spelling::of_project(dir) };
         catalog.tasks = catalog.found.tasks.iter().map(|id| catalog.locate(id)).collect();
         Ok(catalog)
     }
@@ -50,7 +51,20 @@ impl Catalog {
 
     /// The task `id`, whether or not its files exist.
     pub fn locate(&self, id: &TaskId) -> Task {
-        Task { id: id.clone(), handoff: (row(id.layout).handoff)(&self.folder, &id.name) }
+        let usual = || (row(id.layout).handoff)(&self.folder, &id.name);
+        Task { id: id.clone(), handoff: self.found.handoffs.get(id).cloned().unwrap_or_else(usual) }
+    }
+
+    /// Takes `path` for the file that held the block of `id`, whose files are gone, if it is one of them.
+    pub fn recall(&mut self, id: &TaskId, path: &str) {
+        if (row(id.layout).name_at)(&self.folder, path) == Some(&id.name) {
+            self.found.handoffs.insert(id.clone(), path.to_owned());
+        }
+    }
+
+    /// The files and folders of the whole project that are passed over because of their names.
+    pub fn misnamed(&self) -> &[Misnamed] {
+        &self.misnamed
     }
 
     /// The files, and the folders with a final `/`, that the task `id` is made of.

@@ -65,6 +65,17 @@ impl HasCode for Error {
             Self::Settings(..) => ErrorCode::BadSetting,
         }
     }
+
+    fn planning_file(&self) -> Option<&str> {
+        match self {
+            Self::Io { path, .. }
+            | Self::TooLarge { path }
+            | Self::NotAFile { path }
+            | Self::Encoding { path, .. } => Some(path),
+            Self::Misnamed(misnamed) => Some(misnamed.path()),
+            Self::Settings(_) => None,
+        }
+    }
 }
 
 impl Error {

@@ -25,6 +25,8 @@ pub(crate) struct FoundTasks {
     pub(crate) tasks: Vec<TaskId>,
     /// The tasks whose handoff file is, or lies behind, a symbolic link.
     pub(crate) linked: Vec<TaskId>,
+    /// The file that holds a task's block, where that is not the usual one of its layout.
+    pub(crate) handoffs: BTreeMap<TaskId, String>,
     /// The names of the features that have a plan and may have no checklist.
     pub(crate) planned: BTreeSet<String>,
     /// The task that a file belongs to, where its own name does not say.

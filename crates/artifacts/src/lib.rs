@@ -27,8 +27,7 @@ pub use catalog::{Catalog, is_project};
 pub use error::{BadSetting, Error};
 pub use files::{Disk, Files};
 pub use layouts::{
-    Artifacts, Home, checklist_layouts, has_checklist, home, is_feature, is_planned, is_verified,
-    read, renamed,
+    Artifacts, Home, checklist_layouts, has_checklist, home, is_feature, is_planned, read, renamed,
 };
 pub use own_text::own_text;
 pub use parts::decisions::decisions;

@@ -1,8 +1,11 @@
 //! One parsed file, and the ways in which every reader looks into it.
 
+use std::ops::Range;
+
 use wtk_markdown::{Document, Node, NodeKind, Section, Text};
 use wtk_model::{Source, Statement};
 
+use crate::prose::archive;
 use crate::prose::status::{self, StatusMark};
 use crate::prose::words::{self, Names};
 use crate::{Error, Files};
@@ -18,10 +21,14 @@ impl File {
         Ok(files.text(&path)?.map(|text| Self { path, text }))
     }
 
+    pub(crate) fn text(&self) -> &str {
+        self.text.as_str()
+    }
+
     pub(crate) fn page(&self) -> Page<'_> {
         let document = Document::parse(self.text.as_str());
         let has_title = document.sections().filter(|section| section.level() == 1).count() == 1;
-        Page { path: &self.path, document, has_title }
+        Page { path: &self.path, document, has_title, archived: Vec::new() }
     }
 }
 
@@ -31,9 +38,37 @@ pub(crate) struct Page<'a> {
     pub(crate) document: Document<'a>,
     /// Whether level 1 is the file's title, and not the level of its sections.
     has_title: bool,
+    /// The bytes that give no section, entry or field, in order.
+    archived: Vec<Range<usize>>,
 }
 
 impl Page<'_> {
+    /// The same page, less what it keeps only as history.
+    pub(crate) fn without_archive(self) -> Self {
+        Self { archived: archive::ranges(&self.document, self.has_title), ..self }
+    }
+
+    /// Whether the byte at `offset` is not archived.
+    pub(crate) fn is_current(&self, offset: usize) -> bool {
+        let before = &self.archived[..self.archived.partition_point(|range| range.start <= offset)];
+        before.last().is_none_or(|range| range.end <= offset)
+    }
+
+    /// Whether nothing before the byte at `offset` is archived.
+    pub(crate) fn is_above_archive(&self, offset: usize) -> bool {
+        self.archived.first().is_none_or(|first| offset < first.start)
+    }
+
+    /// The source of `range`, less what is archived.
+    pub(crate) fn current_source(&self, Range { mut start, end }: Range<usize>) -> String {
+        let (source, mut kept) = (self.document.source(), String::new());
+        for archived in self.archived.iter().filter(|it| it.start < end) {
+            kept += source.get(start..archived.start).unwrap_or_default();
+            start = start.max(archived.end);
+        }
+        kept + source.get(start..end).unwrap_or_default()
+    }
+
     /// The section with the earliest of `names` that any has.
     pub(crate) fn section(&self, names: Names) -> Option<Section<'_>> {
         let ranked = self.document.sections().filter_map(|s| Some((self.rank(&s, names)?, s)));
@@ -57,7 +92,7 @@ impl Page<'_> {
         if self.has_title && section.level() == 1 {
             return None;
         }
-        words::rank(section.title(), names)
+        words::rank(section.title(), names).filter(|_| self.is_current(section.range().start))
     }
 
     /// The nodes above the first heading that is not the title.
@@ -94,7 +129,7 @@ impl Page<'_> {
     pub(crate) fn entries<'p>(&self, nodes: impl Iterator<Item = Node<'p>>) -> Vec<PageEntry<'p>> {
         const BOOKKEEPING: Names = &["status", "estado", "done", "result", "n", "no"];
         let mut kept = Vec::new();
-        let entries = nodes.filter_map(|node| {
+        let entries = nodes.filter(|node| self.is_current(node.offset)).filter_map(|node| {
             let mut done = matches!(node.kind, NodeKind::Item { ticked: true, .. });
             match node.kind {
                 NodeKind::Heading(_) => return None,

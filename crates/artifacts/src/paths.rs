@@ -9,12 +9,20 @@ pub(crate) const STATE: &str = ".specs/STATE.md";
 pub(crate) const OLDER_STATE: &str = ".specs/project/STATE.md";
 pub(crate) const SIBLING_NOTES: &str = ".specs/HANDOFF.md";
 
+/// A feature's list of tasks, which is its checklist too if it has the checks.
+pub(crate) const TASK_LIST: &str = "tasks.md";
+
 /// The files that make a folder with no checklist a feature, the most telling first.
 pub(crate) const FEATURE_FILES: [&str; 5] =
-    ["plan.md", "spec.md", "request.md", "design.md", "tasks.md"];
+    ["plan.md", "spec.md", "request.md", "design.md", TASK_LIST];
 
 pub(crate) fn feature_file(name: &str, file: &str) -> String {
     format!("{FEATURES}/{name}/{file}")
+}
+
+/// The files in which a verifier reports on the feature `name`.
+pub(crate) fn verifications(name: &str) -> Vec<String> {
+    ["verification.md", "validation.md"].map(|file| feature_file(name, file)).into()
 }
 
 pub(crate) fn task_file(name: &str) -> String {

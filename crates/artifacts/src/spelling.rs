@@ -16,8 +16,10 @@ const OF_THE_PROJECT: [(&str, &[&str]); 4] = [
 ];
 
 /// The files that are read for a feature with a checklist.
-const OF_A_CHECKLIST: [&str; 5] =
-    ["checks.md", "plan.md", "spec.md", "proofs.md", "verification.md"];
+const OF_A_CHECKLIST: [&str; 3] = ["plan.md", "spec.md", "proofs.md"];
+
+/// The files that are read for any feature.
+const OF_ANY_FEATURE: [&str; 3] = ["checks.md", "verification.md", "validation.md"];
 
 /// A file or folder that is not read under the name that it has.
 #[derive(Clone, Debug, thiserror::Error, Diagnostic)]
@@ -37,15 +39,24 @@ pub enum Misnamed {
     NotUnicode(String),
 }
 
-/// Refuses a misnamed file or folder that belongs to the whole project in `dir`.
-pub(crate) fn of_project(dir: &Path) -> Result<(), Misnamed> {
-    OF_THE_PROJECT.into_iter().try_for_each(|(folder, names)| of_folder(dir, folder, names))
+impl Misnamed {
+    /// The file or folder.
+    pub fn path(&self) -> &str {
+        let (Self::OtherCase { path, .. } | Self::NotUnicode(path)) = self;
+        path
+    }
+}
+
+/// The misnamed files and folders that belong to the whole project in `dir`.
+pub(crate) fn of_project(dir: &Path) -> Vec<Misnamed> {
+    let each = OF_THE_PROJECT.into_iter().map(|(folder, names)| of_folder(dir, folder, names));
+    each.filter_map(Result::err).collect()
 }
 
 /// Refuses a misnamed file of the feature `name`.
 pub(crate) fn of_feature(dir: &Path, name: &str, has_checklist: bool) -> Result<(), Misnamed> {
-    let names = if has_checklist { OF_A_CHECKLIST } else { FEATURE_FILES };
-    of_folder(dir, &format!("{FEATURES}/{name}"), &[&names[..], &["checks.md"]].concat())
+    let names: &[&str] = if has_checklist { &OF_A_CHECKLIST } else { &FEATURE_FILES };
+    of_folder(dir, &format!("{FEATURES}/{name}"), &[names, &OF_ANY_FEATURE].concat())
 }
 
 /// A folder that cannot be listed shows no fault. Reading a file in it says why.

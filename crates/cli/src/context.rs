@@ -35,6 +35,10 @@ impl Context {
     }
 
     pub(crate) fn project(&self) -> Result<Project> {
-        Project::open(self.dir(), self.caller())
+        let project = Project::open(self.dir(), self.caller())?;
+        Ok(match self.named_dir() {
+            Some(typed) => project.reached_by(typed),
+            None => project,
+        })
     }
 }

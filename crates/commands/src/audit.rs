@@ -6,11 +6,11 @@ use std::collections::HashSet;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use wtk_model::Finding;
 use wtk_model::report::TaskRef;
+use wtk_model::{Finding, Task};
+use wtk_reconcile::{file_unreadable, presented};
 use wtk_tasks::{LoadedTask, ProjectView};
 
-use crate::prove::without_credentials;
 use crate::{Project, Result};
 
 /// How much an audit asks for.
@@ -43,7 +43,7 @@ pub struct Fault {
     pub finding: Finding,
 }
 
-/// Audits the named task, or else every task that has files.
+/// Audits the named task, or else every task that has files. One that cannot be read hides no other.
 pub fn audit(project: &Project, task: Option<&str>, rigour: Rigour) -> Result<Audit> {
     let view = ProjectView::start(project)?;
     let examined = match task {
@@ -54,7 +54,7 @@ pub fn audit(project: &Project, task: Option<&str>, rigour: Rigour) -> Result<Au
     let (mut tasks, mut findings, mut leaks) = (Vec::new(), Vec::new(), Vec::new());
     for Examined { task, is_task, faults, credentials } in examined {
         let owned = |finding| Fault { task: Some(task.name.clone()), finding };
-        findings.extend(faults.into_iter().map(without_credentials).map(owned));
+        findings.extend(faults.into_iter().map(owned));
         leaks.extend(credentials);
         tasks.extend(is_task.then_some(task));
     }
@@ -62,7 +62,9 @@ pub fn audit(project: &Project, task: Option<&str>, rigour: Rigour) -> Result<Au
     let mut seen = HashSet::new();
     leaks.retain(|leak| seen.insert(leak.message.clone()));
     leaks.extend(leaks::tracked(&view)?);
-    findings.extend(leaks.into_iter().map(|finding| Fault { task: None, finding }));
+    leaks.extend(view.faults.iter().map(file_unreadable));
+    let shared = leaks.into_iter().map(|finding| presented(finding, &project.standpoint));
+    findings.extend(shared.map(|finding| Fault { task: None, finding }));
     Ok(Audit { passed: findings.is_empty(), tasks, findings })
 }
 
@@ -75,13 +77,28 @@ struct Examined {
 }
 
 fn examine_all(view: &ProjectView<'_>, rigour: Rigour) -> Result<Vec<Examined>> {
-    let each = view.each_task(|task| {
+    // A failure of Git is the command's, not any one task's.
+    view.git.checkout()?;
+    let examine_one = |task: &Task| {
         let loaded = LoadedTask::read(view, task, None)?;
         let is_over = task.id.is_private() && loaded.candidate(view).is_none();
         let is_covered = !is_over && !loaded.has_lost_its_file();
         is_covered.then(|| examine(view, loaded, rigour)).transpose()
+    };
+    let each = view.each_task(|task| {
+        examine_one(task).unwrap_or_else(|error| {
+            let fault = error.as_fault(&task.handoff);
+            let is_own = !view.faults.contains(&fault);
+            let finding = presented(file_unreadable(&fault), &view.project.standpoint);
+            Some(Examined {
+                task: TaskRef::new(task, view.argument(&task.id), None),
+                is_task: true,
+                faults: Vec::from_iter(is_own.then_some(finding)),
+                credentials: Vec::new(),
+            })
+        })
     });
-    each.into_iter().filter_map(Result::transpose).collect()
+    Ok(each.into_iter().flatten().collect())
 }
 
 fn examine(view: &ProjectView<'_>, mut loaded: LoadedTask, rigour: Rigour) -> Result<Examined> {

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_model::report::ChosenBy;
 use wtk_model::{ErrorCode, Verdict};
-use wtk_reconcile::CheckpointRequest;
 use wtk_reconcile::ownership::require_open;
+use wtk_reconcile::{CheckpointRequest, Setting};
 use wtk_tasks::{LoadedTask, Mode, ProjectView, amend, now};
 
 use crate::{Error, Project, Result, Written};
@@ -20,7 +20,7 @@ pub struct Checkpointed {
     pub added: Vec<String>,
 }
 
-/// Applies `request` to the record of `task`, and renews its baseline.
+/// Applies `request` to the record of `task`.
 pub fn checkpoint(
     project: &Project,
     task: Option<&str>,
@@ -37,14 +37,15 @@ pub fn checkpoint(
     let id = loaded.task.id.clone();
     let is_new = id.is_private() && !loaded.has_handoff();
     let active = request.active.as_deref().map(|name| view.select(Some(name))).transpose()?;
-    let active = active.map(|loaded| loaded.task.id);
+    let setting =
+        Setting { active: active.map(|loaded| loaded.task.id), fork: view.git.fork()?, now: now() };
 
     let mode = if request.dry_run { Mode::DryRun } else { Mode::Normal };
     let (mut written, (added, notices)) =
         amend(&view, loaded, ("checkpoint", mode), |loaded, task_state| {
             require_revision(loaded, request.if_revision)?;
             require_open(&loaded.stored.record.books.ownership, &project.caller)?;
-            let outcome = wtk_reconcile::checkpoint(task_state, request, active.clone(), now())?;
+            let outcome = wtk_reconcile::checkpoint(task_state, request, &setting)?;
             Ok((outcome.amended, (outcome.added, outcome.notices)))
         })?;
     if !request.dry_run {

@@ -26,7 +26,7 @@ mod step_flags;
 
 pub use approve::{Approved, approve};
 pub use checkpoint::{Checkpointed, checkpoint};
-pub use input::read_input;
+pub use input::{Input, read_input};
 pub use log::{Log, Logged, log};
 pub use recover::recover;
 pub use restore::restore;

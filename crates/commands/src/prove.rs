@@ -36,12 +36,14 @@ pub struct ProveRequest {
 pub struct Proved {
     /// The task.
     pub task: TaskRef,
-    /// Whether some check was selected, and all of those are passed.
+    /// Whether some check was selected, and all of those are passed; with none named, the build too.
     pub passed: bool,
     /// The checks that were asked about.
     pub selected: Vec<CheckId>,
     /// Every check of the task.
     pub checks: Vec<report::Check>,
+    /// The commands of its `Build:` line.
+    pub build: Vec<report::Build>,
     /// The commands that ran.
     pub ran: Vec<String>,
     /// How each of them went.
@@ -63,6 +65,19 @@ pub struct Proved {
     pub notices: Vec<String>,
 }
 
+/// What was asked about, before any proof could change the checklist.
+struct Selected {
+    checks: Vec<CheckId>,
+    has_build: bool,
+}
+
+impl Selected {
+    fn new(task_state: &TaskState<'_>, selection: &CheckSelection) -> Result<Self> {
+        let checks = task_state.select(selection)?.iter().map(|check| check.id.clone()).collect();
+        Ok(Self { checks, has_build: selection.is_everything() })
+    }
+}
+
 /// Runs what the selected checks lack, with no lock held, and records the results.
 ///
 /// Once a command is to run, Ctrl-C and its kin no longer end the process: they end the run.
@@ -76,14 +91,13 @@ pub fn prove(
     let mut loaded = view.select(task)?;
     loaded.examine(&view)?;
     let task_state = loaded.state(&view)?;
-    let checks = task_state.select(&request.selection)?;
-    let selected: Vec<CheckId> = checks.iter().map(|check| check.id.clone()).collect();
+    let selected = Selected::new(&task_state, &request.selection)?;
     // Refuse now what could not be recorded after minutes of work.
     require_open(&loaded.stored.record.books.ownership, &project.caller)?;
     loaded.stored.refuse_damage(false, &task_state.repair(TaskCommand::Restore(None)))?;
 
     let recovery = task_state.recovery();
-    let plan = task_state.plan(&checks, &recovery.checks, request.force);
+    let plan = task_state.plan(&request.selection, request.force)?;
     if request.dry_run || plan.is_empty() && !task_state.has_unnoted_pass(&recovery.checks) {
         let commands = || plan.steps.iter().map(|step| masked(&step.command)).collect();
         let would_run = request.dry_run.then(commands);
@@ -117,7 +131,7 @@ pub fn observe(
     let view = ProjectView::start(project)?;
     let loaded = view.select(task)?;
     let task_state = loaded.state(&view)?;
-    let selected = task_state.select(selection)?.iter().map(|check| check.id.clone()).collect();
+    let selected = Selected::new(&task_state, selection)?;
     record(&view, loaded, selected, |task_state| {
         let observe = |check| Ok(task_state.observe(check, (outcome, note), now())?);
         task_state.select(selection)?.into_iter().map(observe).collect()
@@ -127,7 +141,7 @@ pub fn observe(
 fn record(
     view: &ProjectView<'_>,
     loaded: LoadedTask,
-    selected: Vec<CheckId>,
+    selected: Selected,
     earn: impl Fn(&TaskState<'_>) -> Result<Vec<Earned>>,
 ) -> Result<Proved> {
     let (task, rule) = (loaded.task.clone(), loaded.chosen_by);
@@ -147,19 +161,22 @@ impl Proved {
         loaded: &LoadedTask,
         task_state: &TaskState<'_>,
         recovery: Recovery,
-        selected: Vec<CheckId>,
+        Selected { checks: selected, has_build }: Selected,
     ) -> Self {
         let wanted: HashSet<&CheckId> = selected.iter().collect();
         let standing = recovery.checks.iter().filter(|check| wanted.contains(&check.id));
         let (present, passed): (Vec<_>, Vec<_>) =
             standing.map(|check| (&check.id, check.status == CheckStatus::Passed)).unzip();
-        let findings = task_state.proof_faults(&recovery, &present);
+        let findings = task_state.proof_faults(&recovery, &present, has_build);
+        let is_built =
+            !has_build || recovery.build.iter().all(|it| it.status == CheckStatus::Passed);
         Self {
             task: loaded.reference(),
             passed: !passed.is_empty()
                 && passed.len() == selected.len()
-                && !passed.contains(&false),
-            findings: findings.into_iter().map(without_credentials).collect(),
+                && !passed.contains(&false)
+                && is_built,
+            findings,
             selected,
             ran: Vec::new(),
             runs: Vec::new(),
@@ -170,16 +187,11 @@ impl Proved {
             verdict: recovery.verdict,
             notices: Vec::new(),
             checks: recovery.checks,
+            build: recovery.build,
         }
     }
 }
 
 fn masked(text: &str) -> String {
     wtk_secrets::mask(text).into_owned()
-}
-
-/// A finding may quote a user's file.
-pub(crate) fn without_credentials(finding: Finding) -> Finding {
-    let detail = finding.detail.iter().map(|line| masked(line)).collect();
-    Finding { message: masked(&finding.message), detail, ..finding }
 }

@@ -10,7 +10,10 @@ use crate::{Project, Result};
 pub fn recover(project: &Project, task: Option<&str>) -> Result<Recovery> {
     let view = ProjectView::start(project)?;
     Ok(match view.choose(task)? {
-        Chosen::One(mut loaded) => loaded.examine(&view)?.recovery(),
+        Chosen::One(mut loaded) => match loaded.examine(&view)?.recovery() {
+            Recovery { verdict: Verdict::Empty, .. } => Recovery::default(),
+            recovery => recovery,
+        },
         Chosen::Among(candidates) => Recovery {
             verdict: if candidates.is_empty() { Verdict::Empty } else { Verdict::Ambiguous },
             candidates,

@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_model::report::{Recovery, TaskRef};
-use wtk_model::{CheckStatus, Verdict};
+use wtk_model::{CheckStatus, Finding, Verdict};
+use wtk_reconcile::{file_unreadable, presented};
 use wtk_tasks::{LoadedTask, ProjectView, parallel};
 
 use crate::{Project, Result};
@@ -13,6 +14,9 @@ use crate::{Project, Result};
 pub struct Status {
     /// The tasks, by name.
     pub tasks: Vec<TaskStatus>,
+    /// The files that all tasks share, and that cannot be read.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<Finding>,
 }
 
 /// How one task stands.
@@ -31,6 +35,9 @@ pub struct TaskStatus {
     pub next: Option<String>,
     /// How many of its checks have each status.
     pub checks: Tally,
+    /// The default branch, if its work has landed there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub landed_on: Option<String>,
     /// Why it cannot be read.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
@@ -63,14 +70,15 @@ pub fn status(project: &Project) -> Result<Status> {
         let recovered = loaded.and_then(|mut it| Ok(it.examine(&view)?.recovery()));
         TaskStatus::new(TaskRef::new(task, view.argument(&task.id), None), recovered)
     });
-    Ok(Status { tasks })
+    let findings = view.faults.iter().map(|it| presented(file_unreadable(it), &project.standpoint));
+    Ok(Status { tasks, findings: findings.collect() })
 }
 
 impl TaskStatus {
     fn new(task: TaskRef, recovered: Result<Recovery>) -> Self {
         let error = recovered.as_ref().err().map(|error| error.report().error.message);
         let blocked = |_| Recovery { verdict: Verdict::Blocked, ..Recovery::default() };
-        let Recovery { verdict, revision, phase, next, checks, .. } =
+        let Recovery { verdict, revision, phase, next, checks, landed, .. } =
             recovered.unwrap_or_else(blocked);
         let count = |status| checks.iter().filter(|check| check.status == status).count();
         let checks = Tally {
@@ -81,6 +89,7 @@ impl TaskStatus {
             unsupported: count(CheckStatus::Unsupported),
             open: count(CheckStatus::Open),
         };
-        Self { task, verdict, revision, phase, next: next.map(|next| next.text), checks, error }
+        let (next, landed_on) = (next.map(|next| next.text), landed.map(|landed| landed.on));
+        Self { task, verdict, revision, phase, next, checks, landed_on, error }
     }
 }

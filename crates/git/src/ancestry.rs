@@ -2,6 +2,7 @@
 
 use wtk_model::HeadMove;
 
+use crate::cache::Cache;
 use crate::history::ids;
 use crate::id::Id;
 use crate::process::Git;
@@ -27,10 +28,33 @@ impl Repository {
         let wanted = count.min(NAMED);
         let mut newest: Vec<Id> = self.straight_line(tip).take(wanted).collect();
         if newest.len() < wanted {
-            newest = ids(self.walk(ancestor, tip).arg(format!("--max-count={NAMED}")).arg("--"))?;
+            newest = match ancestor.and_then(|ancestor| self.short_walk(ancestor, tip)) {
+                Some(added) => added,
+                None => {
+                    ids(self.walk(ancestor, tip).arg(format!("--max-count={NAMED}")).arg("--"))?
+                }
+            };
         }
-        let newest = newest.into_iter().map(|id| self.objects().commit(id).map(Into::into));
+        let newest =
+            newest.into_iter().take(NAMED).map(|id| self.objects().commit(id).map(Into::into));
         Ok(Some(HeadMove::Advanced { count, newest: newest.collect::<Result<_>>()? }))
+    }
+
+    /// The last commit that both have, if any.
+    pub(crate) fn merge_base(&self, one: Id, other: Id) -> Result<Option<Id>> {
+        let question = format!("the merge base of {one} and {other}");
+        let cached = self.cache.as_ref().and_then(|cache| cache.recall(question.as_bytes()));
+        if let Some(base) = cached.and_then(|hex| Id::from_hex(&hex)) {
+            return Ok(Some(base));
+        }
+        if self.straight_line(one).take(SHORT_WALK).any(|id| id == other) {
+            return Ok(Some(other));
+        }
+        let hex = self.git("merge-base").args([one, other].map(|id| id.to_string())).ask()?;
+        if let (Some(cache), Some(hex)) = (self.lasting_cache(), &hex) {
+            cache.keep(question.as_bytes(), hex);
+        }
+        Ok(hex.and_then(|hex| Id::from_hex(&hex)))
     }
 
     /// Lists the commits of `tip` that `other` lacks.
@@ -46,22 +70,42 @@ impl Repository {
             let (descendant, count) = answer.split_once(' ')?;
             Some((Id::from_hex(descendant.as_bytes())?, count.parse().ok()?))
         });
-        let known = [Some((ancestor, 0)), cached];
-        for (steps, id) in self.straight_line(tip).take(SHORT_WALK).enumerate() {
-            if let Some((_, count)) = known.iter().flatten().find(|(known, _)| *known == id) {
-                return Ok(Some(count + steps));
+        for (known, count) in cached.into_iter().chain([(ancestor, 0)]) {
+            if let Some(added) = self.short_walk(known, tip) {
+                return Ok(Some(count + added.len()));
             }
         }
 
         let (0, count) = self.count_sides(&format!("{ancestor}...{tip}"))? else { return Ok(None) };
-        // A shallow clone's count grows when it is deepened.
-        if let Some(cache) = &self.cache
-            && count >= LONG_WALK
-            && !self.common_dir.join("shallow").exists()
-        {
+        if let Some(cache) = self.lasting_cache().filter(|_| count >= LONG_WALK) {
             cache.keep(question.as_bytes(), format!("{tip} {count}").as_bytes());
         }
         Ok(Some(count))
+    }
+
+    /// The cache, unless the clone is shallow: its answers about ancestry change when it is deepened.
+    fn lasting_cache(&self) -> Option<&Cache> {
+        self.cache.as_ref().filter(|_| !self.common_dir.join("shallow").exists())
+    }
+
+    /// The commits that `tip` adds to `ancestor`, nearest first, if they are few and every line of
+    /// parents leads there.
+    fn short_walk(&self, ancestor: Id, tip: Id) -> Option<Vec<Id>> {
+        let mut added = Vec::from_iter(Some(tip).filter(|tip| *tip != ancestor));
+        let mut read = 0;
+        while let Some(&id) = added.get(read) {
+            let parents = self.objects().commit(id).ok()?.parents;
+            if parents.is_empty() || read == SHORT_WALK {
+                return None;
+            }
+            for parent in parents {
+                if parent != ancestor && !added.contains(&parent) {
+                    added.push(parent);
+                }
+            }
+            read += 1;
+        }
+        Some(added)
     }
 
     /// `tip` and its ancestors, as far as the first merge or the first that cannot be read.

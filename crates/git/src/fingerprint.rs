@@ -7,6 +7,7 @@
 //!   skip-worktree, if it is there.
 //! - A submodule or nested repository with uncommitted code has the id given by [`nested_id`] in
 //!   place of its commit's.
+//! - A file that may not be read, which Git refuses to add, counts by its size and time.
 
 use wtk_model::{Content, Fingerprint, ObjectId};
 

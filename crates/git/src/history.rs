@@ -1,5 +1,7 @@
 //! Answers questions about commits and tracked files.
 
+use std::collections::HashSet;
+
 use wtk_model::{Commit, ObjectId, RepoPath};
 
 use crate::error::if_present;
@@ -107,19 +109,38 @@ impl Repository {
     }
 
     /// Whether `git add` would pass over the path. A tracked file is never ignored.
+    pub fn is_ignored(&self, path: &RepoPath) -> Result<bool> {
+        Ok(!self.ignored([&*path.to_bytes()])?.is_empty())
+    }
+
+    /// Those of `paths` that `git add` would pass over.
     ///
     /// Beyond a symbolic link or inside another repository, the answer is that for the link or the
     /// repository.
-    pub fn is_ignored(&self, path: &RepoPath) -> Result<bool> {
-        let path = path.to_bytes();
-        let mut folders = memchr::memchr_iter(b'/', &path).map(|end| &path[..end]);
-        let border = folders.find(|folder| {
-            let folder = self.file(folder);
-            folder.is_symlink() || folder.join(".git").exists()
-        });
-        // The `./` keeps a leading colon from being read as pathspec magic.
-        let input = [b"./", border.unwrap_or(&path), b"\0"].concat();
-        Ok(self.git("check-ignore").args(["-z", "--stdin"]).spawn()?.answer(&input)?.is_some())
+    pub(crate) fn ignored<'a>(
+        &self,
+        paths: impl IntoIterator<Item = &'a [u8]>,
+    ) -> Result<HashSet<Vec<u8>>> {
+        let question = |path: &'a [u8]| {
+            let mut folders = memchr::memchr_iter(b'/', path).map(|end| &path[..end]);
+            let border = folders.find(|folder| {
+                let folder = self.file(folder);
+                folder.is_symlink() || folder.join(".git").exists()
+            });
+            // The `./` keeps a leading colon from being read as pathspec magic.
+            (path, [b"./", border.unwrap_or(path)].concat())
+        };
+        let asked: Vec<_> = paths.into_iter().map(question).collect();
+        if asked.is_empty() {
+            return Ok(HashSet::new());
+        }
+        let input: Vec<u8> =
+            asked.iter().flat_map(|(_, it)| it.iter().copied().chain([0])).collect();
+        let output = self.git("check-ignore").args(["-z", "--stdin"]).spawn()?.answer(&input)?;
+        let output = output.unwrap_or_default();
+        let ignored: HashSet<&[u8]> = records(&output, 0).collect();
+        let fitting = asked.iter().filter(|(_, question)| ignored.contains(question.as_slice()));
+        Ok(fitting.map(|(path, _)| path.to_vec()).collect())
     }
 
     /// How many commits of HEAD no remote-tracking ref has.

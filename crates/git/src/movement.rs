@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use wtk_model::{Checkout, Content, HeadMove, Movement, RepoPath, Reverted};
+use wtk_model::{Checkout, Content, HeadMove, Movement, ObjectId, RepoPath, Reverted};
 
 use crate::error::if_present;
 use crate::fingerprint::is_path;
@@ -45,6 +45,20 @@ impl Repository {
         Ok(self.work_since(recorded, &now.content, planning)?.map(paths))
     }
 
+    /// Whether `commit` has changed each of the `paths` that were uncommitted in `recorded`.
+    pub fn has_changed(
+        &self,
+        commit: &ObjectId,
+        recorded: &Content,
+        paths: &[Reverted],
+    ) -> Result<bool> {
+        let paths: HashSet<&RepoPath> = paths.iter().map(|reverted| &reverted.path).collect();
+        let changes = recorded.changes.iter().filter(|change| paths.contains(&change.path));
+        let work: Vec<Work> = changes.map(Work::from).collect();
+        let touches_all = || self.touches_all(self.objects().commit(commit.into())?.tree, &work);
+        Ok(if_present(touches_all())? == Some(true))
+    }
+
     fn head_move(&self, recorded: &Content, now: &Content, plans: &Planning) -> Result<HeadMove> {
         let (old, new) = (head(recorded), head(now));
         if old == new {
@@ -69,7 +83,7 @@ impl Repository {
     }
 
     /// The recorded commit, if this clone has it.
-    fn known_head(&self, recorded: &Content) -> Result<Option<Id>> {
+    pub(crate) fn known_head(&self, recorded: &Content) -> Result<Option<Id>> {
         let Some(id) = head(recorded) else { return Ok(None) };
         Ok(self.objects().read("commit", id)?.map(|_| id))
     }
@@ -107,6 +121,9 @@ impl Repository {
         if head(recorded) != head(now) {
             gone = self.never_committed(gone, self.known_head(recorded)?, head(now))?;
         }
+        // A file that Git has since been told to ignore is no code any more, and so no loss.
+        let ignored = self.ignored(gone.iter().map(|work| work.path.as_slice()))?;
+        gone.retain(|work| !ignored.contains(&work.path));
         if gone.is_empty() {
             return Ok(Vec::new());
         }

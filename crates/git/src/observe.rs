@@ -1,7 +1,5 @@
 //! Puts together what the checkout holds now.
 
-use std::fs;
-
 use wtk_model::{Change, Checkout, Content, RepoPath};
 
 use crate::attributes::Attributes;
@@ -22,6 +20,13 @@ pub struct Observation {
     index_copy: Option<IndexCopy>,
 }
 
+/// The parts of a [`Checkout`] that come from its files.
+pub(crate) struct Seen {
+    pub(crate) content: Content,
+    planning: Vec<RepoPath>,
+    unreadable: Vec<RepoPath>,
+}
+
 impl Repository {
     /// Starts `git status` and returns at once, so that the caller's work overlaps it.
     pub fn observe(&self) -> Result<Observation> {
@@ -38,16 +43,11 @@ impl Observation {
     /// Waits for Git, and gives the state of `repo`, which began this observation.
     pub fn finish(self, repo: &Repository, planning: &Planning) -> Result<Checkout> {
         let (place, branch, operation) = (repo.place(), repo.branch()?, repo.operation()?);
-        let (content, planning) = self.content(repo, planning)?;
-        Ok(Checkout { place, branch, content, planning, operation })
+        let Seen { content, planning, unreadable } = self.see(repo, planning)?;
+        Ok(Checkout { place, branch, content, planning, unreadable, operation })
     }
 
-    /// The code, and the planning files that are uncommitted.
-    pub(crate) fn content(
-        self,
-        repo: &Repository,
-        planning: &Planning,
-    ) -> Result<(Content, Vec<RepoPath>)> {
+    pub(crate) fn see(self, repo: &Repository, planning: &Planning) -> Result<Seen> {
         let (Status { head, paths: mut suspects }, scan, attributes) = self.wait(repo)?;
         let objects = repo.objects();
         let tree = objects.tree_of(head)?;
@@ -75,7 +75,7 @@ impl Observation {
             }
         }
 
-        let mut found = worktree::read(repo, &suspects, attributes, planning)?;
+        let (mut found, unreadable) = worktree::read(repo, &suspects, attributes, planning)?;
         let displaced = displaced(repo, tree, &found, planning)?;
         found.extend(displaced.iter().map(|path| (path.as_slice(), None)));
 
@@ -91,7 +91,8 @@ impl Observation {
         changes.sort_by(|a, b| a.path.cmp(&b.path));
         plans.sort();
         let fingerprint = repo.fingerprint(TreeWithFolders { tree, folders }, edits, planning)?;
-        Ok((Content { head: head.map(Into::into), fingerprint, changes, unlisted: 0 }, plans))
+        let content = Content { head: head.map(Into::into), fingerprint, changes, unlisted: 0 };
+        Ok(Seen { content, planning: plans, unreadable })
     }
 
     /// Does all that needs no status, and then waits for it.
@@ -163,12 +164,7 @@ fn mode_of_namesake(
 
 /// Loads the trees that the fingerprint will need. Only a guess at HEAD is needed for that.
 fn read_ahead(repo: &Repository, scan: &IndexScan) -> Option<Id> {
-    let head = fs::read_to_string(repo.git_dir().join("HEAD")).ok()?;
-    let id = match head.strip_prefix("ref: ") {
-        Some(name) => fs::read_to_string(repo.common_dir.join(name.trim_end())).ok()?,
-        None => head,
-    };
     let objects = repo.objects();
-    let tree = objects.commit(Id::from_hex(id.as_bytes())?).ok()?.tree;
+    let tree = objects.commit(repo.head_in_files()?).ok()?.tree;
     objects.edit(tree, scan.planning.iter().map(|folder| (folder, None)).collect()).ok()
 }

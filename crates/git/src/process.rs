@@ -166,7 +166,7 @@ impl Running {
 
         match (output.status.code(), String::from_utf8_lossy(&output.stderr).trim()) {
             (Some(0), _) => Ok(Some(output.stdout)),
-            (Some(1), said) if said.lines().all(|line| line.starts_with("warning:")) => Ok(None),
+            (Some(1), said) if said.lines().all(is_advice) => Ok(None),
             (_, "") => Err(failed(output.status.to_string())),
             (_, said) => Err(failed(said.to_owned())),
         }
@@ -186,6 +186,10 @@ impl Drop for Running {
             let _ = child.wait();
         }
     }
+}
+
+fn is_advice(line: &str) -> bool {
+    line.starts_with("warning:") || line.starts_with("hint:")
 }
 
 /// The records of an output in which each ends with `terminator`.

@@ -23,6 +23,7 @@ pub struct Repository {
     /// The first tree that was fingerprinted.
     pub(crate) first_tree: OnceLock<TreeWithFolders>,
     pub(crate) walked: Walked,
+    pub(crate) packed_refs: OnceLock<Vec<u8>>,
     objects: OnceLock<Objects>,
 }
 
@@ -65,6 +66,7 @@ impl Repository {
             cache: None,
             first_tree: OnceLock::new(),
             walked: Walked::default(),
+            packed_refs: OnceLock::new(),
             objects: OnceLock::new(),
         }))
     }

@@ -19,6 +19,7 @@ const ARGUMENTS: usize = 100;
 const COMPARED_BYTES: u64 = 16 << 20;
 
 /// One path's change from one content to another.
+#[derive(Clone)]
 pub(crate) struct Work {
     pub(crate) path: Vec<u8>,
     pub(crate) old: Option<TreeEntry>,
@@ -47,6 +48,16 @@ impl Repository {
         Ok(work)
     }
 
+    /// Whether `tree` has something else than `work` started from, at each of its paths.
+    pub(crate) fn touches_all(&self, tree: Id, work: &[Work]) -> Result<bool> {
+        for work in work {
+            if self.objects().lookup(tree, &work.path)? == work.old {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// Whether all that the commits of `tip` changed since they parted from HEAD is here.
     pub(crate) fn is_rewritten(
         &self,
@@ -56,13 +67,8 @@ impl Repository {
         planning: &Planning,
     ) -> Result<bool> {
         let objects = self.objects();
-        let base = match head(now) {
-            Some(head) => {
-                self.git("merge-base").args([tip, head].map(|id| id.to_string())).ask()?
-            }
-            None => None,
-        };
-        let base = objects.tree_of(base.and_then(|id| Id::from_hex(&id)))?;
+        let base = head(now).map(|head| self.merge_base(tip, head)).transpose()?.flatten();
+        let base = objects.tree_of(base)?;
         let (then, here) = (self.tree_with_changes(recorded)?, self.tree_with_changes(now)?);
 
         let mut missing = Vec::new();

@@ -6,6 +6,7 @@ use std::io::{self, ErrorKind, Read as _};
 use std::path::Path;
 
 use memchr::memchr_iter;
+use wtk_model::RepoPath;
 use wtk_platform::path;
 use wtk_platform::permissions::is_executable_by_owner;
 
@@ -17,18 +18,19 @@ use crate::status::{ContentSource, Suspect};
 use crate::tree_walk::Edits;
 use crate::{Error, Planning, Repository, Result};
 
-/// What each of the `suspects` holds now.
+/// What each of the `suspects` holds now, and which of them may not be read.
 pub(crate) fn read<'a>(
     repo: &'a Repository,
     suspects: &'a BTreeMap<Vec<u8>, Suspect>,
     attributes: Attributes,
     planning: &'a Planning,
-) -> Result<Edits<'a>> {
+) -> Result<(Edits<'a>, Vec<RepoPath>)> {
     let mut reader = Reader {
         repo,
         planning,
         folders: HashMap::new(),
         settings: HashMap::new(),
+        unreadable: Vec::new(),
         buffer: vec![0; 64 << 10],
     };
     let (mut found, mut files) = (Edits::new(), Vec::new());
@@ -44,7 +46,7 @@ pub(crate) fn read<'a>(
             .into_iter()
             .map(|(path, entry)| (path, Some(entry))),
     );
-    Ok(found)
+    Ok((found, reader.unreadable))
 }
 
 enum Found<'a> {
@@ -58,6 +60,7 @@ struct Reader<'a> {
     /// Whether each path seen so far is a real folder, and not a link to one.
     folders: HashMap<&'a [u8], bool>,
     settings: HashMap<&'static str, bool>,
+    unreadable: Vec<RepoPath>,
     buffer: Vec<u8>,
 }
 
@@ -78,6 +81,12 @@ impl<'a> Reader<'a> {
         let entry = if metadata.is_file() {
             let mode = self.mode(&metadata, indexed)?;
             let hashed = hash_file(&file, format, &mut self.buffer);
+            if hashed.as_ref().is_err_and(|error| error.kind() == ErrorKind::PermissionDenied) {
+                self.unreadable.push(RepoPath::new(path));
+                let outside = format!("{} {:?}", metadata.len(), metadata.modified().ok());
+                let id = format.hash("unreadable", outside.as_bytes());
+                return Ok(Found::Entry(Some(TreeEntry { mode, id })));
+            }
             let Some((id, traits)) = unless_gone(hashed, &file)? else { return Ok(absent) };
             return Ok(Found::File(RawFile { path, raw: TreeEntry { mode, id }, indexed, traits }));
         } else if metadata.is_symlink() {
@@ -86,8 +95,8 @@ impl<'a> Reader<'a> {
                 id: format.hash("blob", path::to_bytes(&target)),
             })
         } else if let Some(nested) = Repository::rooted_at(&file)? {
-            let (content, _) = nested.observe()?.content(&nested, &self.planning.inside(path))?;
-            Some(TreeEntry { mode: Mode::SUBMODULE, id: nested_id(&content, format) })
+            let seen = nested.observe()?.see(&nested, &self.planning.inside(path))?;
+            Some(TreeEntry { mode: Mode::SUBMODULE, id: nested_id(&seen.content, format) })
         } else {
             // A submodule that is not checked out is a plain folder.
             indexed.filter(|entry| entry.mode == Mode::SUBMODULE)

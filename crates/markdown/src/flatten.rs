@@ -86,10 +86,10 @@ impl Builder<'_> {
             Event::InlineHtml(html) => self.push(&html, range.start),
             Event::SoftBreak | Event::HardBreak => self.push("\n", range.start),
             Event::TaskListMarker(done) => {
-                if let Some(FlatNode { kind: NodeKind::Item { ticked, .. }, .. }) =
+                if let Some(FlatNode { kind: NodeKind::Item { has_box, ticked, .. }, .. }) =
                     self.flat.entries.last_mut()
                 {
-                    *ticked = done;
+                    (*has_box, *ticked) = (true, done);
                 }
             }
             _ => self.state = State::Between,
@@ -113,7 +113,7 @@ impl Builder<'_> {
             Tag::Item => {
                 let list = self.lists.last_mut();
                 let number = list.and_then(|next| next.replace((*next)? + 1));
-                self.open(NodeKind::Item { number, ticked: false }, range);
+                self.open(NodeKind::Item { number, has_box: false, ticked: false }, range);
                 self.state = State::NewItem;
             }
             Tag::TableHead => self.open(NodeKind::Header, range),

@@ -11,6 +11,8 @@ pub enum NodeKind {
     Item {
         /// Its number as rendered, in a numbered list.
         number: Option<u64>,
+        /// Whether it has a box, ticked or not.
+        has_box: bool,
         /// Whether it has a ticked box.
         ticked: bool,
     },

@@ -86,7 +86,7 @@ fn plain_text_is_what_a_reader_sees() {
     );
     let document = Document::parse("3. [x] a\n\n   b\n3. c\n   - d\n");
     let found: Vec<_> = document.nodes().map(|node| (node.kind, node.depth, node.text)).collect();
-    let item = |number, ticked| NodeKind::Item { number, ticked };
+    let item = |number, ticked| NodeKind::Item { number, has_box: ticked, ticked };
     assert_eq!(
         found,
         [

@@ -13,6 +13,8 @@ const SHORT_TEXT: usize = 1_000;
 
 /// Never cut: what binds the agent.
 const BINDING: [&str; 5] = ["next", "constraints", "limits", "approvals", "blockers"];
+/// Cut from their start, since their newest entries matter most.
+const GROWING: [&str; 3] = ["/decisions", "/tried", "/ended"];
 /// Never cut here: a search has fitted them already, and has said how to read on.
 const RECORDS: [&str; 4] = ["anchors", "items", "contents", "workset"];
 
@@ -40,7 +42,8 @@ pub(crate) fn fit(mut result: Value, budget: usize) -> Value {
     let mut cuts = BTreeMap::new();
     while size(&result) > budget
         && let Some((_, at)) = largest(&result, "")
-        && let Some((kept, total)) = result.pointer_mut(&at).and_then(halve)
+        && let Some((kept, total)) =
+            result.pointer_mut(&at).and_then(|it| halve(it, GROWING.contains(&&*at)))
     {
         cuts.entry(at.clone()).or_insert(Cut { at, kept, total }).kept = kept;
     }
@@ -64,7 +67,7 @@ fn largest(value: &Value, at: &str) -> Option<(usize, String)> {
 }
 
 /// The length after and before.
-fn halve(value: &mut Value) -> Option<(usize, usize)> {
+fn halve(value: &mut Value, keeps_end: bool) -> Option<(usize, usize)> {
     match value {
         Value::String(text) => {
             let total = text.len();
@@ -73,7 +76,7 @@ fn halve(value: &mut Value) -> Option<(usize, usize)> {
         }
         Value::Array(entries) => {
             let total = entries.len();
-            entries.truncate(total / 2);
+            entries.drain(if keeps_end { 0..total - total / 2 } else { total / 2..total });
             Some((entries.len(), total))
         }
         _ => None,

@@ -149,8 +149,40 @@ pub struct Checkout {
     pub content: Content,
     /// Uncommitted planning files, which are no part of the code.
     pub planning: Vec<RepoPath>,
+    /// The files that may not be read. Their size and time stand in for their content.
+    pub unreadable: Vec<RepoPath>,
     /// The operation that is open, if any.
     pub operation: Option<Operation>,
+}
+
+/// Where a branch left the default one, and what it has of its own.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fork {
+    /// The last commit that both have.
+    pub commit: ObjectId,
+    /// A few of the paths with work that the default branch lacks; none if it lacks nothing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub paths: Vec<RepoPath>,
+}
+
+/// The arrival of a branch's work on the default branch, by a merge or a squash.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Landing {
+    /// The default branch.
+    pub on: String,
+    /// Whether this checkout has that work too.
+    pub is_here: bool,
+}
+
+/// A branch other than the one that is checked out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Branch {
+    /// Its name.
+    pub name: String,
+    /// Its latest commit.
+    pub tip: ObjectId,
+    /// Whether another worktree has it checked out, so that Git will not switch to it.
+    pub is_in_use: bool,
 }
 
 /// A commit, as a brief names it.

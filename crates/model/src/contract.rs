@@ -48,6 +48,8 @@ pub struct Contract {
     pub binding: Vec<Binding>,
     /// The checks, in file order, each id once.
     pub checks: Vec<Check>,
+    /// The commands of the `Build:` line, each as a check of its own that no contract names.
+    pub build: Vec<Check>,
     /// The slices that group the checks.
     pub slices: Vec<Slice>,
     /// The checklist, when it has text but no check that can be read.
@@ -56,6 +58,12 @@ pub struct Contract {
     pub receipt: Option<Receipt>,
     /// Open questions that stop the build.
     pub questions: Vec<Statement>,
+    /// Open questions that stop a release, and not the build.
+    pub release_questions: Vec<Statement>,
+    /// The first entry of a task list that has an open box.
+    pub open_step: Option<Statement>,
+    /// The line with which the workflow closes a feature.
+    pub closed: Option<Source>,
     /// Results that the workflow's own tools or verifier wrote down.
     pub reports: Vec<Report>,
     /// Faults that hid a part of a file, such as a check id used twice.
@@ -63,9 +71,9 @@ pub struct Contract {
 }
 
 impl Contract {
-    /// Whether a verification report gives the whole task a pass.
-    pub fn is_verified(&self) -> bool {
-        self.reports.iter().any(|report| report.verified)
+    /// All that must pass: the build, and then the checks.
+    pub fn gate(&self) -> impl Iterator<Item = &Check> + Clone {
+        self.build.iter().chain(&self.checks)
     }
 }
 
@@ -130,6 +138,11 @@ pub struct Check {
 impl Check {
     /// Tells one wording of the check from another: its id, its claim and all that its proofs run.
     pub fn wording(&self) -> Digest {
+        self.wording_as(&self.id)
+    }
+
+    /// The wording that it would have under another id.
+    pub fn wording_as(&self, id: &CheckId) -> Digest {
         let proofs = self.proofs.iter().map(|proof| match proof {
             Proof::Command(command) => Digest::of(["command", command]),
             Proof::Shared { command, words, .. } => Digest::of(
@@ -139,7 +152,7 @@ impl Check {
             ),
             Proof::Prose(text) => Digest::of_words(text),
         });
-        self.id.with_wording(Digest::combine(
+        id.with_wording(Digest::combine(
             [Digest::of_words(&self.claim.text)].into_iter().chain(proofs),
         ))
     }
@@ -185,15 +198,26 @@ pub struct Receipt {
     pub wording: Digest,
 }
 
-/// A `proofs.md`, `verification.md` or `*.verified.md`.
+/// A `proofs.md`, `verification.md`, `validation.md` or `*.verified.md`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
+    /// Its file.
+    pub path: String,
     /// The commit that it was made at, in hexadecimal as written.
     pub commit: Option<String>,
-    /// Whether it is a verification whose verdict is a pass that its tables do not contradict.
-    pub verified: bool,
+    /// A verifier's verdict on the whole task. A pass that its own tables contradict is none.
+    pub verdict: Option<Ruling>,
     /// What it says of each check.
     pub results: Vec<ReportedResult>,
+}
+
+/// What a verifier says of a whole task.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ruling {
+    /// PASS.
+    Pass,
+    /// FAIL, at this place.
+    Fail(Source),
 }
 
 /// What a report says of one check.

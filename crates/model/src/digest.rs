@@ -1,6 +1,7 @@
 //! Short digests that tell whether a text is still the same.
 
 use std::fmt;
+use std::io::{self, BufRead};
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -19,6 +20,21 @@ impl Digest {
             hasher.update((part.len() as u64).to_le_bytes());
             hasher.update(part);
         }
+        Self::finish(hasher)
+    }
+
+    /// Digests all that `reader` gives, which may be more than memory holds.
+    pub fn of_stream(mut reader: impl BufRead) -> io::Result<Self> {
+        let mut hasher = Sha256::new();
+        while let piece @ [_, ..] = reader.fill_buf()? {
+            let length = piece.len();
+            hasher.update(piece);
+            reader.consume(length);
+        }
+        Ok(Self::finish(hasher))
+    }
+
+    fn finish(hasher: Sha256) -> Self {
         Self(hasher.finalize()[..8].iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte)))
     }
 

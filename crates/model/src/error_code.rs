@@ -28,6 +28,11 @@ pub trait HasCode {
     fn path(&self) -> Option<&Path> {
         None
     }
+
+    /// The planning file that cannot be read, from the project's folder.
+    fn planning_file(&self) -> Option<&str> {
+        None
+    }
 }
 
 /// Declares each code once, under its class and with its meaning.
@@ -102,7 +107,7 @@ error_codes! {
         InvalidText: "A text holds a NUL character, or a proof has several lines",
         InvalidTime: "That is not a time, a duration or a period",
         Misnamed: "A planning file's name is in another letter case, or is not UTF-8",
-        MissingBecause: "`--drop` needs `--because`",
+        MissingBecause: "`--drop` and `--accept` need `--because`",
         MissingName: "The step needs `--as NAME`",
         MissingNext: "The checkpoint needs `--next`",
         NeedsRemote: "The task is shared, so the step needs `--remote`",
@@ -117,6 +122,7 @@ error_codes! {
         OtherProvider: "The frozen route gives that role to another provider",
         OtherRemote: "The task is shared, but not on that remote",
         OutsideProject: "A link leads out of the project or its private folder",
+        Placeholder: "An argument is one of the words in capitals that stand for a text to fill in",
         RecordAltered: "A search record changed after it was saved in a set",
         RecordGone: "A search record in a set is gone from the logs",
         RouteConfigInvalid: "`.wtk.toml` has a wrong key or value",

@@ -62,17 +62,22 @@ pub enum FindingCode {
     BranchChanged,
     WorkLost,
     WorkElsewhere,
+    WorkLanded,
     OperationInProgress,
     CheckStale,
     CheckFailed,
     CheckUnsupported,
     CheckOpen,
+    CheckWeakened,
+    VerificationFailed,
+    BuildNotPassed,
     ChecksUnreadable,
     ApprovalOpen,
     BlockerOpen,
     ContractMissing,
     ContractChanged,
     ContractProblem,
+    FileUnreadable,
     DecisionSuperseded,
     ReviewStale,
     NoCheckpoint,
@@ -96,6 +101,16 @@ pub enum FindingCode {
     CleanupOwed,
 }
 
+/// Who can settle a finding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Actor {
+    /// The agent, alone.
+    Agent,
+    /// Only a person's word. The agent asks the `question`, and the `repair` records a yes.
+    Person,
+}
+
 /// One difference between the record and the world.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Finding {
@@ -105,9 +120,16 @@ pub struct Finding {
     pub effect: Effect,
     /// What was found, in whole sentences.
     pub message: String,
-    /// The command that deals with it. Words in capitals stand for text that only you can give.
+    /// Who can settle it.
+    pub actor: Actor,
+    /// What to ask, where only a person can settle it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub question: Option<String>,
+    /// The command that deals with it.
     #[schemars(with = "String")]
     pub repair: Repair,
+    /// The texts in `repair` that you must fill in; none if it runs as printed.
+    pub placeholders: Vec<String>,
     /// The check, approval, blocker or decision that it is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub subject: Option<String>,
@@ -117,15 +139,35 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// A finding with no subject or detail.
+    /// A finding that the agent can settle, with no subject or detail.
     pub fn new(
         code: FindingCode,
         effect: Effect,
         message: impl Into<String>,
         repair: impl Into<Repair>,
     ) -> Self {
-        let (message, repair) = (message.into(), repair.into());
-        Self { code, effect, message, repair, subject: None, detail: Vec::new() }
+        let repair = repair.into();
+        Self {
+            code,
+            effect,
+            message: message.into(),
+            actor: Actor::Agent,
+            question: None,
+            placeholders: repair.placeholders(),
+            repair,
+            subject: None,
+            detail: Vec::new(),
+        }
+    }
+
+    /// Leaves it to a person, who is to be asked `question`.
+    pub fn asking(self, question: impl Into<String>) -> Self {
+        Self { actor: Actor::Person, question: Some(question.into()), ..self }
+    }
+
+    /// Gives it another repair.
+    pub fn set_repair(&mut self, repair: Repair) {
+        (self.placeholders, self.repair) = (repair.placeholders(), repair);
     }
 
     /// Names what it is about.

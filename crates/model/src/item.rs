@@ -37,6 +37,8 @@ pub enum ItemKind {
     Cleanup,
     /// Something settled.
     Decision,
+    /// An approach that failed, and why.
+    Tried,
     /// A live server, job or process.
     Runtime,
     /// A pull request, an artifact or a boundary of ownership.
@@ -89,6 +91,7 @@ impl ItemKind {
             Self::Blocker => row('B', "Blocker", "blocker", Shape::Blocker, Binds),
             Self::Cleanup => row('M', "Cleanup", "enabled-mcp", Shape::Plain, Binds),
             Self::Decision => row('D', "Decision", "decision", Shape::Plain, Lasts),
+            Self::Tried => row('T', "Tried", "tried", Shape::Plain, Lasts),
             Self::Runtime => row('R', "Runtime", "runtime", Shape::Runtime, Loose),
             Self::Ref => row('F', "Ref", "ref", Shape::Ref, Loose),
             Self::Check => row('C', "Check", "check", Shape::Check, Loose),

@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use serde::{Deserialize, Serialize};
 
 pub use self::fact::{Ending, Fact, Says};
-use crate::{Digest, Dispatch, ObjectId, TaskId, is_default};
+use crate::{CheckId, Digest, Dispatch, ObjectId, TaskId, is_default};
 
 /// The facts of one task that one copy of its record has, or that several have together.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,6 +41,9 @@ pub struct Ledger {
     /// The agents whose `accept` came too late, each with the epoch at which another had won.
     #[serde(skip_serializing_if = "is_default")]
     pub too_late: BTreeMap<String, u64>,
+    /// The checks that have failed at some time. Marks follow the branch's history, as its checks do.
+    #[serde(skip_serializing_if = "is_default")]
+    pub marks: BTreeMap<CheckId, Mark>,
     #[serde(with = "as_list", skip_serializing_if = "is_default")]
     facts: BTreeMap<Digest, Fact>,
 }
@@ -72,11 +75,25 @@ impl Ledger {
         keep_highest(&mut self.counters, &other.counters);
         keep_highest(&mut self.numbers, &other.numbers);
         keep_highest(&mut self.too_late, &other.too_late);
+        self.join_marks(other);
         self.epoch = self.epoch.max(other.epoch);
         for fact in other.facts() {
             if self.fact(fact.id) != Some(fact) {
                 self.add(fact.clone());
             }
+        }
+    }
+
+    /// Adds the marks of `other` that are later than our own.
+    pub fn join_marks(&mut self, other: &Self) {
+        keep_highest(&mut self.marks, &other.marks);
+    }
+
+    /// Puts a mark that says `failed` in the place of the one that `check` has.
+    pub fn mark(&mut self, check: &CheckId, failed: Option<Digest>) {
+        let old = self.marks.get(check).copied().unwrap_or_default();
+        if old.failed != failed {
+            self.marks.insert(check.clone(), Mark { turn: old.turn.saturating_add(1), failed });
         }
     }
 
@@ -132,6 +149,7 @@ impl Ledger {
             numbers: self.numbers.clone(),
             epoch: self.epoch,
             too_late: self.too_late.clone(),
+            marks: self.marks.clone(),
             facts: facts.map(|fact| (fact.id, fact.clone())).collect(),
         }
     }
@@ -156,6 +174,17 @@ fn keep_highest<K: Ord + Clone, N: Ord + Copy>(own: &mut BTreeMap<K, N>, other: 
         let own = own.entry(key.clone()).or_insert(*number);
         *own = (*number).max(*own);
     }
+}
+
+/// Whether a check is failing. Of two marks the later counts, and of two as late, a failure.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Mark {
+    /// How often the check's mark has changed.
+    pub turn: u32,
+    /// The wording in which it failed, until it passes in that wording or a change is accepted.
+    #[serde(skip_serializing_if = "is_default")]
+    pub failed: Option<Digest>,
 }
 
 /// What tells one piece of work from another of the same name, where their ids do not.

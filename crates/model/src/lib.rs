@@ -20,6 +20,7 @@ pub mod limits;
 mod notes;
 mod ownership;
 mod path;
+mod placeholder;
 mod record;
 mod repair;
 pub mod report;
@@ -27,28 +28,29 @@ mod task;
 pub mod words;
 
 pub use checkout::{
-    Blob, Change, Checkout, Commit, Content, Fingerprint, HeadMove, Movement, ObjectId, Operation,
-    Place, Reverted,
+    Blob, Branch, Change, Checkout, Commit, Content, Fingerprint, Fork, HeadMove, Landing,
+    Movement, ObjectId, Operation, Place, Reverted,
 };
 pub use contract::{
-    Binding, Check, CheckId, Contract, Criterion, Proof, Receipt, Report, ReportedResult, Slice,
-    Source, Statement,
+    Binding, Check, CheckId, Contract, Criterion, Proof, Receipt, Report, ReportedResult, Ruling,
+    Slice, Source, Statement,
 };
 pub use digest::Digest;
 pub use error_code::{ErrorClass, ErrorCode, HasCode};
 pub use evidence::{CheckStatus, Evidence, Outcome, Run};
-pub use finding::{Effect, Finding, FindingCode, Verdict};
+pub use finding::{Actor, Effect, Finding, FindingCode, Verdict};
 pub use item::{Answer, Cover, Detail, Item, ItemId, ItemKind, Shape};
 pub use jiff::Timestamp;
-pub use ledger::{Ending, Fact, KeptLedger, Ledger, Outline, Says};
+pub use ledger::{Ending, Fact, KeptLedger, Ledger, Mark, Outline, Says};
 pub use notes::{Decision, DecisionStatus, Notes, cited_decisions};
 pub use ownership::{Caller, Dispatch, DispatchState, Grounds, Handover, Offer, Ownership};
 pub use path::RepoPath;
+pub use placeholder::Placeholder;
 pub use record::{
     Approach, Baseline, Bookkeeping, Completion, Conditions, GitBaseline, HandEdits, Reading,
     ReceiptCover, Record, Revision, Selection,
 };
-pub use repair::{GitCommand, Repair, TaskCommand};
+pub use repair::{GitCommand, Repair, Standpoint, Taker, TaskCommand};
 pub use task::{Layout, Task, TaskId};
 
 /// Whether a stored field may be left out.

@@ -20,11 +20,13 @@ pub struct Notes {
     pub next: Option<Statement>,
     /// Whether `next` stands as the next action until a checkpoint gives one, or is only a note.
     pub next_is_the_action: bool,
-    /// The native `Blockers` field, when it says more than "none".
-    pub blockers: Option<Statement>,
+    /// Whether the `Feature` field says that there is none.
+    pub is_idle: bool,
+    /// Each entry of the native `Blockers` field or section.
+    pub blockers: Vec<Statement>,
     /// The branch that the notes name.
     pub branch: Option<Statement>,
-    /// Decisions that an Agentit state records.
+    /// Decisions that an Agentit state or the top of a plan records.
     pub decisions: Vec<Statement>,
     /// What an Agentit state says was verified.
     pub claims: Vec<Statement>,

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    CheckId, Content, Detail, Digest, Ending, Fact, Item, ItemId, ItemKind, Ledger, Outline,
+    CheckId, Content, Detail, Digest, Ending, Fact, Fork, Item, ItemId, ItemKind, Ledger, Outline,
     Ownership, Place, Run, TaskId, Timestamp, is_default,
 };
 
@@ -110,6 +110,22 @@ pub struct Bookkeeping {
     /// What the last checkpoint saw; none before the first.
     #[serde(skip_serializing_if = "is_default")]
     pub baseline: Option<Baseline>,
+    /// The checkout when stock was last taken, if later checkpoints only added or dropped items.
+    /// The work that went on since then may be the next action.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stock_taken_on: Option<GitBaseline>,
+    /// What other checkpoints saw, whose uncommitted work is still missed if it is not here.
+    #[serde(skip_serializing_if = "is_default")]
+    pub watched: Vec<GitBaseline>,
+    /// For each request that was answered, the content and the next action at that time.
+    #[serde(skip_serializing_if = "is_default")]
+    pub answered: BTreeMap<ItemId, Digest>,
+    /// The id that each request has now which was asked again.
+    #[serde(skip_serializing_if = "is_default")]
+    pub asked_again: BTreeMap<ItemId, ItemId>,
+    /// Whether a next action was given after the task's own files had called it finished.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_reopened: bool,
     /// The results of proofs, newest first.
     #[serde(skip_serializing_if = "is_default")]
     pub runs: Vec<Run>,
@@ -189,6 +205,12 @@ pub struct GitBaseline {
     pub branch: Option<String>,
     /// Its code.
     pub content: Content,
+    /// The contract's files that were uncommitted, but for the one that holds the block.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub plans: Vec<String>,
+    /// Where its branch had left the default one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fork: Option<Fork>,
 }
 
 /// The contract as it stood when its approval receipt was first seen.

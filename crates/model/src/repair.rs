@@ -1,11 +1,8 @@
 //! The commands that we tell somebody to run. They are values until [`Repair`] prints them.
 
-use std::fmt::{self, Display, Formatter};
+mod spelling;
 
-use serde::{Serialize, Serializer};
-
-use crate::words::{joined, shell_word};
-use crate::{CheckId, ItemId, ObjectId, Operation};
+use crate::{CheckId, FindingCode, ItemId, ObjectId, Operation};
 
 /// A command line that deals with a finding or a refusal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,8 +20,34 @@ pub enum Repair {
     AfterInit(Box<Repair>),
     /// Open this file in an editor.
     Edit(String),
+    /// Make this file readable.
+    AllowReading(String),
+    /// Print this file, which says what to mend.
+    Read(String),
+    /// Print the end of these logs, which say what to mend.
+    ReadLogs(Vec<String>),
     /// Read the message of an agent session that has this ref.
     Show(String),
+    /// Run the other repair in the project's folder, which has this path from the caller's.
+    In(String, Box<Repair>),
+}
+
+/// Where a caller stands, as far as the commands that it is told to run depend on that.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Standpoint {
+    /// The project's folder, from the caller's; empty if they are the same.
+    pub to_project: String,
+    /// Whether a command must name that folder to find the project at all.
+    pub is_outside: bool,
+}
+
+/// Who takes a step of ownership, and where else it must be recorded.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Taker {
+    /// The agent's name, where the caller's own will do.
+    pub name: Option<String>,
+    /// The remote that the task is shared on.
+    pub remote: Option<String>,
 }
 
 /// What one of our commands is to do with a task.
@@ -40,6 +63,10 @@ pub enum TaskCommand {
     Start,
     /// Record a new review.
     Review,
+    /// End the task.
+    Finish,
+    /// Go on in spite of the finding with this code.
+    GoOnDespite(FindingCode),
     /// End the task unfinished.
     GiveUp,
     /// Say that the next action does not wait for these approvals and blockers.
@@ -68,6 +95,8 @@ pub enum TaskCommand {
     },
     /// Run the proofs of these checks.
     Prove(Vec<CheckId>),
+    /// Run every proof that is due, and the build.
+    ProveAll,
     /// Run the proofs of these slices.
     ProveSlices(Vec<String>),
     /// Say what was seen of a proof in prose.
@@ -81,21 +110,13 @@ pub enum TaskCommand {
     /// Show the frozen route.
     ShowRoute,
     /// Record that this dispatch has come back.
-    EndDispatch(String),
-    /// Accept the offer that is out.
-    Accept {
-        /// The offer's token.
-        token: String,
-        /// The remote that the task is shared on.
-        remote: Option<String>,
-        /// The successor's name, where the caller's own will do.
-        name: Option<String>,
-    },
+    EndDispatch(String, Taker),
+    /// Accept the offer that has this token.
+    Accept(String, Taker),
+    /// Take back the offer that is out.
+    Abort(Taker),
     /// Become the owner on a person's word.
-    Take {
-        /// The remote that the task is shared on.
-        remote: Option<String>,
-    },
+    Take(Taker),
 }
 
 /// What Git is to do.
@@ -113,14 +134,12 @@ pub enum GitCommand {
     ApplyStash(String),
     /// Bring an open operation to its end.
     Finish(Operation),
-    /// Mark this file as resolved.
-    Add(String),
-    /// Bring a file back from a commit.
+    /// Bring files back from a commit.
     Restore {
-        /// The commit that has it.
+        /// The commit that has them.
         commit: ObjectId,
-        /// The file.
-        path: String,
+        /// The files.
+        paths: Vec<String>,
     },
     /// Add this folder to a sparse checkout.
     WidenCheckout(String),
@@ -134,17 +153,43 @@ impl Repair {
         Self::Task { argument: argument.to_owned(), command }
     }
 
+    /// The same repair for a caller at `standpoint`. Its paths are from the project's folder.
+    pub fn seen_from(self, standpoint: &Standpoint) -> Self {
+        let needs_folder = standpoint.is_outside || self.has_paths();
+        if !needs_folder || standpoint.to_project.is_empty() || matches!(self, Self::In(..)) {
+            return self;
+        }
+        Self::In(standpoint.to_project.clone(), self.into())
+    }
+
+    fn has_paths(&self) -> bool {
+        use GitCommand::{Init, Restore, Untrack, WidenCheckout};
+        match self {
+            Self::Task { command: TaskCommand::Approve { covers, .. }, .. } => !covers.is_empty(),
+            Self::Git(git) => matches!(git, Init | Restore { .. } | Untrack(_) | WidenCheckout(_)),
+            Self::Task { .. } | Self::Show(_) | Self::In(..) => false,
+            Self::AfterInit(_)
+            | Self::Edit(_)
+            | Self::AllowReading(_)
+            | Self::Read(_)
+            | Self::ReadLogs(_) => true,
+        }
+    }
+
     /// Whether Git is the first program that it runs.
     pub fn starts_with_git(&self) -> bool {
-        matches!(self, Self::Git(_) | Self::AfterInit(_))
+        match self {
+            Self::In(_, repair) => repair.starts_with_git(),
+            repair => matches!(repair, Self::Git(_) | Self::AfterInit(_)),
+        }
     }
 
     /// The command of ours that it runs, if any.
     pub fn task_command(&self) -> Option<&TaskCommand> {
         match self {
             Self::Task { command, .. } => Some(command),
-            Self::AfterInit(repair) => repair.task_command(),
-            Self::Git(_) | Self::Edit(_) | Self::Show(_) => None,
+            Self::AfterInit(repair) | Self::In(_, repair) => repair.task_command(),
+            _ => None,
         }
     }
 
@@ -152,7 +197,7 @@ impl Repair {
     pub fn proven_checks(&mut self) -> Option<&mut Vec<CheckId>> {
         match self {
             Self::Task { command: TaskCommand::Prove(checks), .. } => Some(checks),
-            Self::AfterInit(repair) => repair.proven_checks(),
+            Self::AfterInit(repair) | Self::In(_, repair) => repair.proven_checks(),
             _ => None,
         }
     }
@@ -161,144 +206,5 @@ impl Repair {
 impl From<GitCommand> for Repair {
     fn from(command: GitCommand) -> Self {
         Self::Git(command)
-    }
-}
-
-impl Serialize for Repair {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
-
-impl Display for Repair {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Task { argument, command } => {
-                let (verb, flags) = command.words();
-                write!(f, "wtk-handoff {verb} {argument}")?;
-                flags.iter().try_for_each(|flag| write!(f, " {flag}"))
-            }
-            Self::Git(command) => write!(f, "git {}", command.words()),
-            Self::AfterInit(repair) => write!(f, "git init && {repair}"),
-            Self::Edit(path) => write!(f, "\"$EDITOR\" {}", shell_word(path)),
-            Self::Show(reference) => write!(f, "wtk-handoff show {}", shell_word(reference)),
-        }
-    }
-}
-
-/// A flag of one of our commands.
-enum Flag {
-    /// One that takes no value.
-    Switch(&'static str),
-    /// One whose value is known.
-    Given(&'static str, String),
-    /// One whose value, in capitals, stands for a text that only the reader can give.
-    ToFill(&'static str, &'static str),
-}
-
-impl Display for Flag {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Switch(name) => write!(f, "--{name}"),
-            Self::Given(name, value) => write!(f, "--{name} {value}"),
-            Self::ToFill(name, placeholder) => write!(f, "--{name} {placeholder}"),
-        }
-    }
-}
-
-impl TaskCommand {
-    /// The subcommand, and the flags that follow the task.
-    fn words(&self) -> (&'static str, Vec<Flag>) {
-        use Flag::{Given, Switch, ToFill};
-
-        let next = ToFill("next", "\"NEXT ACTION\"");
-        let other_work = ToFill("next", "\"OTHER WORK\"");
-        let objective = ToFill("objective", "\"OBJECTIVE\"");
-        let your_name = ToFill("as", "YOUR-NAME");
-        let drop = |id: &dyn ToString| Given("drop", id.to_string());
-        let independent_of = |ids| Given("independent-of", joined(ids, ","));
-        let on =
-            |remote: &Option<String>| remote.as_ref().map(|it| Given("remote", shell_word(it)));
-        let checkpoint = |flags| ("checkpoint", flags);
-
-        match self {
-            Self::Checkpoint => checkpoint(vec![]),
-            Self::SetNext => checkpoint(vec![next]),
-            Self::SetObjective => checkpoint(vec![objective]),
-            Self::Start => checkpoint(vec![objective, next]),
-            Self::Review => {
-                checkpoint(vec![ToFill("review", "\"WHO REVIEWED IT, AND THEIR VERDICT\"")])
-            }
-            Self::GiveUp => checkpoint(vec![Switch("done"), ToFill("because", "\"WHY\"")]),
-            Self::SetIndependent(ids) => checkpoint(vec![independent_of(ids)]),
-            Self::DoOtherWork(ids) => checkpoint(vec![other_work, independent_of(ids)]),
-            Self::HeedDenial(id) => {
-                checkpoint(vec![drop(id), Given("because", "\"Denied\"".into()), other_work])
-            }
-            Self::Release(id) => {
-                checkpoint(vec![drop(id), ToFill("because", "\"HOW IT WAS RELEASED\"")])
-            }
-            Self::CleanUp(id) => checkpoint(vec![drop(id), ToFill("because", "\"HOW\"")]),
-            Self::Replace { id, because } => checkpoint(vec![
-                drop(id),
-                Given("because", format!("\"{because}\"")),
-                ToFill(id.kind.flag(), "\"WHAT HOLDS NOW\""),
-            ]),
-            Self::Approve { id, covers } => {
-                let source = ToFill("source", "\"WHERE THE USER SAID YES\"");
-                let mut flags = vec![Given("id", id.clone()), source];
-                flags.extend(covers.iter().map(|path| Given("covers", shell_word(path))));
-                ("approve", flags)
-            }
-            Self::Prove(checks) => ("prove", vec![Given("check", joined(checks, ","))]),
-            Self::ProveSlices(slices) => ("prove", vec![Given("slice", joined(slices, ","))]),
-            Self::Observe(check) => {
-                let (seen, note) = (Given("observed", "pass".into()), "\"WHAT YOU SAW\"");
-                ("prove", vec![Given("check", check.to_string()), seen, ToFill("note", note)])
-            }
-            Self::Recover => ("recover", vec![]),
-            Self::RecoverAsSuccessor => ("recover", vec![ToFill("as", "NEW-NAME")]),
-            Self::Restore(revision) => {
-                ("restore", Vec::from_iter(revision.map(|it| Given("revision", it.to_string()))))
-            }
-            Self::ShowRoute => ("route show", vec![]),
-            Self::EndDispatch(id) => (
-                "dispatch update",
-                vec![Given("id", id.clone()), Given("state", "returned".into())],
-            ),
-            Self::Accept { token, remote, name } => {
-                let mut flags = vec![Given("token", token.clone())];
-                flags.extend(on(remote));
-                flags.push(name.as_ref().map_or(your_name, |name| Given("as", shell_word(name))));
-                ("transfer accept", flags)
-            }
-            Self::Take { remote } => {
-                let mut flags = vec![ToFill("source", "\"WHERE THE USER SAID SO\"")];
-                flags.extend(on(remote));
-                flags.push(your_name);
-                ("transfer take", flags)
-            }
-        }
-    }
-}
-
-impl GitCommand {
-    /// What follows `git`.
-    fn words(&self) -> String {
-        match self {
-            Self::Init => "init".into(),
-            Self::Pull => "pull".into(),
-            Self::Switch(branch) => format!("switch {}", shell_word(branch)),
-            Self::Merge(commit) => format!("merge {}", commit.short()),
-            Self::ApplyStash(stash) => format!("stash apply {}", shell_word(stash)),
-            Self::Finish(Operation::Bisect) => "bisect reset".into(),
-            Self::Finish(operation) => format!("{operation} --continue"),
-            Self::Add(path) => format!("add {}", shell_word(path)),
-            Self::Restore { commit, path } => {
-                format!("restore --source={} -- {}", commit.short(), shell_word(path))
-            }
-            Self::WidenCheckout(folder) => format!("sparse-checkout add {}", shell_word(folder)),
-            Self::Untrack(folder) => format!("rm -r --cached {}", shell_word(folder)),
-        }
     }
 }

@@ -38,12 +38,16 @@ pub struct Recovery {
     pub next: Option<Next>,
     /// Why the task counts as finished.
     pub finished: Option<String>,
+    /// Set once the work of the recorded branch is on the default branch.
+    pub landed: Option<Landed>,
     /// Binding rules.
     pub constraints: Vec<ItemReport>,
     /// What the agent is not authorized to do.
     pub limits: Vec<ItemReport>,
     /// What is settled, and not to be asked again.
     pub decisions: Vec<ItemReport>,
+    /// Approaches that failed, and why.
+    pub tried: Vec<ItemReport>,
     /// What was dropped and why, oldest first.
     pub ended: Vec<Ended>,
     /// Servers, jobs and processes as last seen.
@@ -54,8 +58,14 @@ pub struct Recovery {
     pub approvals: Vec<Approval>,
     /// Blocked work.
     pub blockers: Vec<Blocker>,
+    /// The contract's open questions that stop a release, and not the build.
+    pub release_questions: Vec<Cited>,
     /// The contract's checks.
     pub checks: Vec<Check>,
+    /// The commands of its `Build:` line.
+    pub build: Vec<Build>,
+    /// The first entry of its task list that has an open box.
+    pub open_step: Option<Cited>,
     /// What hand-written notes say was verified. None of it is evidence.
     pub claims: Vec<Claim>,
     /// What the contract itself makes binding, by reference.
@@ -135,6 +145,15 @@ pub struct Cited {
     pub text: String,
     /// Where.
     pub source: String,
+}
+
+/// Work that was merged or squashed into the default branch.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Landed {
+    /// The default branch.
+    pub on: String,
+    /// Whether no approval, blocker or open check is left.
+    pub is_settled: bool,
 }
 
 /// The one next action.
@@ -279,6 +298,17 @@ pub struct Check {
     pub reason: Option<String>,
 }
 
+/// One command of the build, as it stands for the content as it is now.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Build {
+    /// The command.
+    pub command: String,
+    /// What is known of it.
+    pub status: CheckStatus,
+    /// Why it is not passed.
+    pub reason: Option<String>,
+}
+
 /// What a check's status rests on.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Evidence {
@@ -326,6 +356,20 @@ pub struct Binding {
     pub title: String,
     /// Where it stands.
     pub source: String,
+    /// What it is.
+    pub kind: BindingKind,
+}
+
+/// What binds the work by reference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum BindingKind {
+    /// A section of the contract.
+    Section,
+    /// An item of the project's own record.
+    ProjectItem,
+    /// An entry of the project's decision log.
+    Decision,
 }
 
 /// The checkout then and now.
@@ -346,7 +390,9 @@ pub struct GitState {
     pub head: Option<String>,
     /// The code files with uncommitted work. Planning files are not listed.
     pub uncommitted: Vec<String>,
-    /// How many more there were than the block could list.
+    /// The contract's files that are uncommitted, but for the one that holds the block.
+    pub uncommitted_plans: Vec<String>,
+    /// How many more code files there were than the block could list.
     pub unlisted: usize,
     /// The fingerprint of the code.
     pub fingerprint: String,

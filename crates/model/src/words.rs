@@ -71,3 +71,8 @@ pub fn conditions(
         parts => format!(" ({parts})"),
     }
 }
+
+/// Somebody else's `text`, marked as theirs.
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "\\\""))
+}

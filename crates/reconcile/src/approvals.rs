@@ -1,5 +1,7 @@
 //! Where approvals and blockers stand. Git proves code state, never approval.
 
+use std::collections::BTreeSet;
+
 use wtk_model::report::{Approval, ApprovalStatus, Blocker, RECEIPT};
 use wtk_model::{Answer, Cover, Detail, Digest, Item, ReceiptCover, Says, words};
 
@@ -126,8 +128,49 @@ impl TaskState<'_> {
         recorded.chain(questions).collect()
     }
 
-    /// Whether the next action was named independent of the approval or blocker `id`.
-    pub(crate) fn is_independent_of(&self, id: &str, text: &str) -> bool {
-        self.record.books.conditions.independent_of.get(id) == Some(&Digest::of_words(text))
+    /// Whether the approval or blocker `id` holds the next action, given all the `approvals`.
+    pub(crate) fn holds_next(&self, approvals: &[Approval], id: &str, text: &str) -> bool {
+        let is_independent =
+            self.record.books.conditions.independent_of.get(id) == Some(&Digest::of_words(text));
+        !is_independent || self.is_asked_for(approvals, id)
     }
+
+    /// Whether the next action begins with the scope of the approval `id`, which is not granted.
+    ///
+    /// A withdrawn request gives way to one that is not, and that says as much of the action.
+    pub(crate) fn is_asked_for(&self, approvals: &[Approval], id: &str) -> bool {
+        let shared = |approval: &Approval| words_of_scope_in(self.next_action()?, &approval.scope);
+        let Some(approval) = approvals.iter().find(|approval| approval.id == id) else {
+            return false;
+        };
+        let Some(length) = shared(approval) else { return false };
+        match approval.status {
+            ApprovalStatus::Granted => false,
+            ApprovalStatus::Withdrawn => approvals
+                .iter()
+                .all(|it| it.status == ApprovalStatus::Withdrawn || shared(it) < Some(length)),
+            _ => true,
+        }
+    }
+
+    /// Tells the moment of one answer from another: the code, what the contract asks, and `next`.
+    pub(crate) fn occasion(&self, next: Option<&str>) -> Digest {
+        let code = Digest::of(self.fingerprint().map(|fingerprint| fingerprint.0.as_str()));
+        let asked = terms(&self.contract).into_iter().filter(|term| !term.is_check());
+        let asked: BTreeSet<Digest> = asked.map(|term| term.digest).collect();
+        Digest::combine([code, Digest::of_words(next.unwrap_or_default())].into_iter().chain(asked))
+    }
+}
+
+/// How many words `scope` has, if `action` begins with them in any letter case.
+fn words_of_scope_in(action: &str, scope: &str) -> Option<usize> {
+    let words = |text: &str| -> Vec<String> {
+        let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        words.map(str::to_lowercase).collect()
+    };
+    let scope = words(scope);
+    if scope.is_empty() || !words(action).starts_with(&scope) {
+        return None;
+    }
+    Some(scope.len())
 }

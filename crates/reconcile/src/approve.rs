@@ -66,10 +66,11 @@ pub fn approve(
             record.books.receipt = Some(ReceiptCover { wording, terms, renewed: Some(source) });
             return Ok((Amended { record, changes }, RECEIPT.into()));
         }
-        (Some(id), None) => {
-            let found = id.parse().ok().and_then(|id| record.item(id));
-            found.filter(|it| it.id().kind == ItemKind::Approval).ok_or_else(|| unknown(id))?.id()
-        }
+        (Some(id), None) => task_state
+            .item(id)
+            .filter(|it| it.id().kind == ItemKind::Approval)
+            .ok_or_else(|| unknown(id))?
+            .id(),
         (None, Some(scope)) => {
             put(&mut record, clean("--scope", scope)?, Detail::Approval(Answer::Pending))?.0
         }
@@ -81,6 +82,7 @@ pub fn approve(
 
     let word = if request.deny { "denied" } else { "granted" };
     let mut changes = Vec::new();
+    record.books.answered.insert(id, task_state.occasion(task_state.next_action()));
     if let Some(item) = record.item_mut(id) {
         changes.push(format!("{id} {word}: {} ({source})", words::clip(&item.text, 200)));
         item.detail = Detail::Approval(if request.deny {

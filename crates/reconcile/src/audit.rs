@@ -1,7 +1,7 @@
 //! What keeps a task from passing an audit.
 
 use wtk_model::report::Recovery;
-use wtk_model::{CheckId, Effect, Finding, FindingCode, TaskCommand};
+use wtk_model::{CheckId, Effect, Finding, FindingCode, Repair, Statement, TaskCommand, words};
 
 use crate::{BlockState, Origin, TaskState};
 
@@ -21,33 +21,56 @@ impl TaskState<'_> {
             let lost = block.lacks.iter().filter(|lack| matches!(lack.origin, Origin::Commit(_)));
             faults.extend(self.block_incomplete(&lost.collect::<Vec<_>>()));
         }
-        faults
+        self.presented(faults)
     }
 
-    /// Why the `wanted` checks are not all passed, and whether some check could not be read.
-    pub fn proof_faults(&self, recovery: &Recovery, wanted: &[&CheckId]) -> Vec<Finding> {
+    /// Why the `wanted` checks, and the build if it `needs_build`, are not all passed; and whether
+    /// some check could not be read.
+    pub fn proof_faults(
+        &self,
+        recovery: &Recovery,
+        wanted: &[&CheckId],
+        needs_build: bool,
+    ) -> Vec<Finding> {
         let mut findings = self.check_findings(&recovery.checks, wanted);
         findings.retain(|finding| finding.effect > Effect::Info);
+        if needs_build {
+            findings.extend(self.build_findings(Effect::Stale));
+        }
+        findings.extend(self.check_weakened());
+        findings.extend(self.verification_failed());
         findings.extend(self.contract_unread());
-        findings
+        self.presented(findings)
     }
 
     /// All that is unproven, open, live or owed. A finished task gets no pass for being finished.
     pub fn release_faults(&self, recovery: &Recovery) -> Vec<Finding> {
         let every_check: Vec<_> = recovery.checks.iter().map(|check| &check.id).collect();
-        let mut findings = self.proof_faults(recovery, &every_check);
+        let mut findings = self.proof_faults(recovery, &every_check, true);
+        findings.extend(self.contract.release_questions.iter().map(
+            |Statement { text, source }| {
+                let message = format!("A question blocks go-live until it is settled at {source}.");
+                let repair = Repair::Edit(source.path.clone());
+                Finding::new(FindingCode::BlockerOpen, Effect::Blocked, message, repair)
+                    .asking(words::clip(text, 300))
+            },
+        ));
         if !self.context.observed.missing.is_empty() && recovery.finished.is_none() {
             findings.extend(self.contract_missing());
         }
         findings.extend(self.open_findings(recovery, |_, _| true));
-        // The token is for a successor who has recovered, and not for a log of CI.
-        let offers =
-            self.ownership_findings().into_iter().filter(|it| it.code == FindingCode::TransferOpen);
         findings.extend(self.ownership_conflict());
-        findings
-            .extend(offers.map(|it| Finding { repair: self.repair(TaskCommand::Recover), ..it }));
+        for mut finding in self.ownership_findings() {
+            if finding.code == FindingCode::TransferOpen {
+                // The token is for a successor who has recovered, and not for a log of CI.
+                if finding.question.is_none() {
+                    finding.set_repair(self.repair(TaskCommand::Recover));
+                }
+                findings.push(finding);
+            }
+        }
         findings.extend(recovery.dispatches.iter().map(|dispatch| {
-            let repair = self.repair(TaskCommand::EndDispatch(dispatch.id.clone()));
+            let repair = self.repair(TaskCommand::EndDispatch(dispatch.id.clone(), self.taker()));
             Finding::new(FindingCode::DispatchLive, Effect::Blocked, format!("{dispatch}."), repair)
                 .about(&dispatch.id)
         }));
@@ -59,6 +82,6 @@ impl TaskState<'_> {
         for finding in &mut findings {
             finding.effect = finding.effect.max(Effect::Stale);
         }
-        findings
+        self.presented(findings)
     }
 }

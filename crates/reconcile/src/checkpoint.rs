@@ -1,11 +1,14 @@
 //! The record that a checkpoint leaves. Whatever the request omits carries forward.
 
+mod accept;
 mod baseline;
+mod checkout;
+mod done;
 mod items;
 mod next;
 mod request;
 
-use wtk_model::{CheckStatus, Completion, ErrorCode, ItemId, Record, TaskId, Timestamp, words};
+use wtk_model::{ErrorCode, FindingCode, Fork, ItemId, Record, TaskId, Timestamp, words};
 
 pub(crate) use self::items::put;
 pub use self::request::{CheckpointRequest, Complexity};
@@ -24,37 +27,54 @@ pub struct CheckpointOutcome {
     pub notices: Vec<String>,
 }
 
+/// What a checkpoint needs to know beyond its task.
+#[derive(Clone, Debug, Default)]
+pub struct Setting {
+    /// The task that the request's `active` names.
+    pub active: Option<TaskId>,
+    /// Where this branch left the default one.
+    pub fork: Option<Fork>,
+    /// The time.
+    pub now: Timestamp,
+}
+
 /// A checkpoint in the making.
 struct Checkpointing<'a> {
+    /// The task before it.
+    before: &'a TaskState<'a>,
     context: TaskContext<'a>,
     request: &'a CheckpointRequest,
-    now: Timestamp,
+    setting: &'a Setting,
     record: Record,
+    /// The findings that the request accepts.
+    accepted: Vec<FindingCode>,
     changes: Vec<String>,
     added: Vec<ItemId>,
     notices: Vec<String>,
 }
 
-/// Applies `request` and renews the baseline. `active` is the task that its `active` names.
+/// Applies `request`, and renews as much of the baseline as it speaks for.
 pub fn checkpoint(
     task_state: &TaskState<'_>,
     request: &CheckpointRequest,
-    active: Option<TaskId>,
-    now: Timestamp,
+    setting: &Setting,
 ) -> Result<CheckpointOutcome, Refusal> {
     let mut checkpointing = Checkpointing {
+        before: task_state,
         context: task_state.context,
         request,
-        now,
+        setting,
         record: task_state.record.clone(),
+        accepted: Vec::new(),
         changes: Vec::new(),
         added: Vec::new(),
         notices: Vec::new(),
     };
     checkpointing.drop_items()?;
     checkpointing.add_items()?;
+    checkpointing.accept()?;
     checkpointing.state_approach()?;
-    checkpointing.point_to(active)?;
+    checkpointing.point_to()?;
     checkpointing.set_next()?;
     let checks = checkpointing.state().checks();
     note_met(&mut checkpointing.record, &checks);
@@ -121,8 +141,8 @@ impl Checkpointing<'_> {
         Ok(())
     }
 
-    fn point_to(&mut self, active: Option<TaskId>) -> Result<(), Refusal> {
-        let Some(active) = active else { return Ok(()) };
+    fn point_to(&mut self) -> Result<(), Refusal> {
+        let Some(active) = self.setting.active.clone() else { return Ok(()) };
         if !self.context.task.id.is_project() || active.is_project() {
             return Err(Refusal::new(
                 ErrorCode::Usage,
@@ -135,78 +155,5 @@ impl Checkpointing<'_> {
         }
         self.record.books.active = Some(active);
         Ok(())
-    }
-
-    fn finish(&mut self) -> Result<(), Refusal> {
-        let because = clean_optional("--because", self.request.because.as_deref())?;
-        if !self.request.done {
-            if because.is_some() && self.request.drop.ids().next().is_none() {
-                let help = "it gives the reason for --drop or --done";
-                return Err(Refusal::new(ErrorCode::Usage, "--because stands alone", help));
-            }
-            return Ok(());
-        }
-        if self.record.books.done.is_some() {
-            return Ok(());
-        }
-        let owed = self.owed_at_the_end()?;
-        if let (None, false) = (&because, owed.is_empty()) {
-            return Err(Refusal::new(
-                ErrorCode::Unfinished,
-                format!("the task is not finished: {}", owed.join("; ")),
-                "settle that, or end the task all the same with --done --because \"WHY\"",
-            ));
-        }
-        // A reason that came with --drop, and that nothing else calls for, is that of the drop.
-        let is_of_the_drop = owed.is_empty() && self.request.drop.ids().next().is_some();
-        let because = if is_of_the_drop { None } else { because };
-        self.notices.extend(owed.iter().map(|owed| format!("Finished although {owed}.")));
-        self.changes.push(match &because {
-            Some(why) => format!("Done: {why}"),
-            None => "Done".into(),
-        });
-        self.record.books.done = Some(Completion { because });
-        self.record.next = None;
-        self.record.books.conditions = wtk_model::Conditions::default();
-        Ok(())
-    }
-
-    /// What a reason can excuse at the end of a task. An open approval or blocker is refused.
-    fn owed_at_the_end(&self) -> Result<Vec<String>, Refusal> {
-        let task_state = self.state();
-        let approvals =
-            task_state.approvals().into_iter().filter(|approval| approval.status.is_open());
-        let approvals = approvals.map(|it| format!("{} ({})", it.id, it.status));
-        let open = approvals.chain(task_state.blockers().into_iter().map(|it| it.id));
-        let open = words::some_of(open, 20);
-        if !open.is_empty() {
-            return Err(Refusal::new(
-                ErrorCode::StillOpen,
-                format!("the task cannot be done while these are open: {open}"),
-                "record the user's yes with `approve`, or end what no longer applies with --drop ID \
-                 --because \"WHY\"",
-            ));
-        }
-        let unproven =
-            task_state.checks().into_iter().filter(|it| it.status != CheckStatus::Passed);
-        let cleanup = self.record.items_of(wtk_model::ItemKind::Cleanup);
-        let live = self.record.books.ownership.dispatches.iter();
-        let unreadable = task_state.contract.unreadable.iter().map(|place| &place.path);
-        let missing = self.context.observed.missing.iter().map(|missing| &missing.path);
-        let owed = [
-            (
-                "checks are not passed",
-                words::some_of(unproven.map(|it| format!("{} {}", it.id, it.status)), 20),
-            ),
-            ("no check can be read", words::list(unreadable)),
-            ("the contract is gone", words::list(missing)),
-            (
-                "MCP servers are still on",
-                words::list(cleanup.map(|it| format!("{} {}", it.id(), it.text))),
-            ),
-            ("dispatches are live", words::list(live.map(|dispatch| &dispatch.id))),
-        ];
-        let owed = owed.into_iter().filter(|(_, which)| !which.is_empty());
-        Ok(owed.map(|(what, which)| format!("{what} ({which})")).collect())
     }
 }

@@ -22,19 +22,61 @@ struct Results<'a> {
     task_state: &'a TaskState<'a>,
     changed: HashMap<&'a Fingerprint, Arc<[String]>>,
     reported: HashMap<&'a CheckId, Vec<Reported<'a>>>,
+    /// The rows by which a verifier has failed this content.
+    rejected: HashMap<&'a CheckId, &'a ReportedResult>,
 }
 
 impl TaskState<'_> {
     /// Every check of the contract, as it stands.
     pub fn checks(&self) -> Vec<report::Check> {
-        let observed = self.context.observed;
-        let changed = observed.changed.iter();
+        self.standing(self.contract.checks.iter())
+    }
+
+    /// The same for the commands of the build.
+    pub(crate) fn build(&self) -> Vec<report::Check> {
+        self.standing(self.contract.build.iter())
+    }
+
+    /// The same for both.
+    pub(crate) fn gate(&self) -> Vec<report::Check> {
+        self.standing(self.contract.gate())
+    }
+
+    /// Whether `check` is passed, or was when it last ran in this wording.
+    pub(crate) fn last_passed(&self, check: &Check, status: CheckStatus) -> bool {
+        let own = self.record.books.runs.iter().find_map(|run| run.results.get(&check.id));
+        let mut reported = self.contract.reports.iter().flat_map(|report| &report.results);
+        match (status, own) {
+            (CheckStatus::Stale, Some(own)) => {
+                own.outcome == Outcome::Pass
+                    && own.disturbed.is_none()
+                    && own.wording == check.wording()
+            }
+            (CheckStatus::Stale, None) => {
+                reported.all(|it| it.check != check.id || it.outcome == Outcome::Pass)
+            }
+            (status, _) => status == CheckStatus::Passed,
+        }
+    }
+
+    fn standing<'c>(&self, checks: impl Iterator<Item = &'c Check>) -> Vec<report::Check> {
+        let mut checks = checks.peekable();
+        if checks.peek().is_none() {
+            return Vec::new();
+        }
+        let changed = self.context.observed.changed.iter();
         let changed =
             changed.map(|(at, paths)| (at, paths.iter().map(|it| self.shown(it)).collect()));
-        let mut results =
-            Results { task_state: self, changed: changed.collect(), reported: HashMap::new() };
+        let rejected = self.rejection().into_iter().flat_map(|(report, _)| &report.results);
+        let rejected = rejected.filter(|it| it.outcome == Outcome::Fail).map(|it| (&it.check, it));
+        let mut results = Results {
+            task_state: self,
+            changed: changed.collect(),
+            reported: HashMap::new(),
+            rejected: rejected.collect(),
+        };
         for (index, report) in self.contract.reports.iter().enumerate() {
-            let basis = observed.reports.get(index).and_then(Option::as_ref);
+            let basis = self.basis_of(index).filter(|basis| basis.is_named);
             for result in &report.results {
                 results.reported.entry(&result.check).or_default().push((result, basis));
             }
@@ -51,13 +93,14 @@ impl TaskState<'_> {
                 reason,
             }
         };
-        self.contract.checks.iter().map(describe).collect()
+        checks.map(describe).collect()
     }
 }
 
 impl Results<'_> {
-    /// The first of these that applies: our own result for this content, the worst report on it,
-    /// our newest result for other content, a report on other content, a bare claim.
+    /// The first of these that applies: a verifier's FAIL for this content, our own result for it,
+    /// the worst report on it, our newest result for other content, a report on other content, a
+    /// bare claim.
     fn judge(&self, check: &Check) -> Standing {
         let (now, wording) = (self.task_state.fingerprint(), check.wording());
         let runs = self.task_state.record.books.runs.iter();
@@ -72,12 +115,12 @@ impl Results<'_> {
                 Some(&basis.fingerprint) == now && basis.wordings.get(&check.id) == Some(&wording)
             })
         });
-        if let Some((_, evidence)) = fresh {
+        if let Some(result) = self.rejected.get(&check.id) {
+            as_reported(result)
+        } else if let Some((_, evidence)) = fresh {
             self.fresh(evidence)
         } else if let Some((result, _)) = fresh_report.min_by_key(|(result, _)| result.outcome) {
-            let (status, reason) = meaning(result.outcome);
-            let reason = reason.map(|reason| format!("{reason}, says {}", result.source));
-            Standing(status, reason, Some(cite(result, Some(Arc::default()))))
+            as_reported(result)
         } else if let Some((run, evidence)) = own.next() {
             self.stale(run, evidence, wording)
         } else if let Some((result, basis)) = reported.min_by_key(|(_, basis)| basis.is_none()) {
@@ -155,6 +198,13 @@ impl Results<'_> {
         let reason = format!("{place} calls it done, and no proof has run");
         Standing(CheckStatus::Unsupported, Some(reason), None)
     }
+}
+
+/// The standing that a report on this very content gives.
+fn as_reported(result: &ReportedResult) -> Standing {
+    let (status, reason) = meaning(result.outcome);
+    let reason = reason.map(|reason| format!("{reason}, says {}", result.source));
+    Standing(status, reason, Some(cite(result, Some(Arc::default()))))
 }
 
 /// What an outcome on this very content and wording means.

@@ -10,8 +10,25 @@ pub struct Candidate {
     pub id: TaskId,
     /// Whether its last checkpoint was made on the branch that is checked out.
     pub on_this_branch: bool,
-    /// Whether it has a record or hand-written notes.
-    pub has_handoff: bool,
+    /// How far it has come.
+    pub progress: Progress,
+}
+
+/// How far an unfinished task has come. The order is from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Progress {
+    /// Its notes say that no feature is active. Only the project's own handoff does that.
+    Idle,
+    /// It has no record, and its plan waits for approval.
+    Unapproved,
+    /// It has files, and nothing says more.
+    Planned,
+    /// It has no record, and its plan is approved.
+    Approved,
+    /// It has hand-written notes.
+    Noted,
+    /// It has a record.
+    Recorded,
 }
 
 /// What points to one task among several.
@@ -59,11 +76,28 @@ pub fn choose(unfinished: &[Candidate], clues: Clues<'_>) -> Choice {
 
     let (project, features): (Vec<_>, Vec<_>) =
         unfinished.iter().partition(|it| it.id.is_project());
+    let at_least = |least| -> Vec<&Candidate> {
+        features.iter().copied().filter(|it| it.progress >= least).collect()
+    };
     let alone = features.is_empty() && !clues.some_finished;
     match (&features[..], project.first()) {
         ([task], _) => one(task, ChosenBy::Only),
-        (_, Some(project)) if project.has_handoff || alone => one(project, ChosenBy::Project),
-        _ => among(&features),
+        (_, Some(project)) if project.progress >= Progress::Noted || alone => {
+            one(project, ChosenBy::Project)
+        }
+        // Old features that nobody closed are no work in progress, where the notes say that none is.
+        (_, Some(project)) if project.progress == Progress::Idle => {
+            match &at_least(Progress::Recorded)[..] {
+                [] => one(project, ChosenBy::Project),
+                [task] => one(task, ChosenBy::Only),
+                several => among(several),
+            }
+        }
+        // Work on a plan does not start before it is approved.
+        _ => match at_least(Progress::Planned)[..] {
+            [task] if task.progress == Progress::Approved => one(task, ChosenBy::Only),
+            _ => among(&features),
+        },
     }
 }
 
@@ -79,7 +113,7 @@ mod tests {
 
     #[test]
     fn the_first_rule_that_gives_one_task_decides() {
-        // A star marks a task checkpointed on this branch.
+        // A star marks a task checkpointed on this branch. A colon, one with no record.
         for (tasks, session, pointer, expected) in [
             ("a* b*", Some("a"), Some("b"), "a by Session"),
             ("a* b*", Some("finished"), None, "a or b"),
@@ -90,12 +124,24 @@ mod tests {
             ("a project", None, Some("finished"), "a by Only"),
             ("a b project", None, None, "project by Project"),
             ("a b", None, None, "a or b"),
+            ("a:approved b:unapproved", None, None, "a by Only"),
+            ("a:planned b:unapproved", None, None, "a or b"),
+            ("a:approved b:approved c:unapproved", None, None, "a or b or c"),
+            ("a:planned b:planned project:idle", None, None, "project by Project"),
+            ("a b:planned project:idle", None, None, "a by Only"),
+            ("a b c:planned project:idle", None, None, "a or b"),
             ("", None, None, ""),
         ] {
             let candidate = |word: &str| Candidate {
-                id: id(word.trim_end_matches('*')),
+                id: id(word.split(['*', ':']).next().unwrap()),
                 on_this_branch: word.ends_with('*'),
-                has_handoff: true,
+                progress: match word.split(':').nth(1) {
+                    Some("idle") => Progress::Idle,
+                    Some("unapproved") => Progress::Unapproved,
+                    Some("planned") => Progress::Planned,
+                    Some("approved") => Progress::Approved,
+                    _ => Progress::Recorded,
+                },
             };
             let unfinished: Vec<_> = tasks.split_whitespace().map(candidate).collect();
             let (session, pointer) = (session.map(id), pointer.map(id));

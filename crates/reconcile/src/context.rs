@@ -1,18 +1,18 @@
 //! The facts that the rules judge.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use wtk_model::report::{ChosenBy, FrozenRoute};
 use wtk_model::{
-    Caller, Check, CheckId, Checkout, Commit, Contract, Decision, Detail, Digest, ErrorCode,
-    Fingerprint, HandEdits, ItemId, Movement, Notes, ObjectId, Ownership, Proof, Record, Repair,
-    RepoPath, Revision, Source, Statement, Task, TaskCommand, words,
+    Caller, Check, CheckId, Checkout, Contract, Decision, Detail, Digest, ErrorCode, Fingerprint,
+    HandEdits, Item, ItemId, Notes, Ownership, Proof, Record, Repair, RepoPath, Revision, Source,
+    Standpoint, Statement, Task, TaskCommand, words,
 };
 
 use crate::ledger::renumbered;
-use crate::{Lack, Refusal};
+use crate::{Lack, Observed, Refusal};
 
 /// All that is known about a task, apart from its record.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +33,10 @@ pub struct TaskContext<'a> {
     pub route: Option<&'a RouteFacts>,
     /// The project's decisions.
     pub decisions: &'a [Decision],
+    /// The items of the project's own record that bind this task.
+    pub project_items: &'a [Statement],
+    /// Why files that all tasks share, such as the state file, cannot be read.
+    pub shared_faults: &'a [Statement],
     /// The project's folder, from the checkout's root.
     pub project: &'a str,
     /// The instruction files that apply to the project.
@@ -43,6 +47,8 @@ pub struct TaskContext<'a> {
     pub observed: &'a Observed,
     /// Who is asking.
     pub caller: &'a Caller,
+    /// Where they stand.
+    pub standpoint: &'a Standpoint,
 }
 
 /// What was found where a task's block belongs.
@@ -112,54 +118,6 @@ pub struct RouteFacts {
     pub frozen: FrozenRoute,
 }
 
-/// What was looked up in Git and on disk about one record's claims.
-#[derive(Clone, Debug, Default)]
-pub struct Observed {
-    /// What happened to the code since the checkpoint.
-    pub movement: Option<Movement>,
-    /// The paths that differ from each earlier state of the code, where that can be known.
-    pub changed: HashMap<Fingerprint, Vec<RepoPath>>,
-    /// For each of the contract's reports, the commit that it names, if that can be found.
-    pub reports: Vec<Option<ReportBasis>>,
-    /// What each path that an approval covers holds now.
-    pub covers: HashMap<String, BTreeSet<Digest>>,
-    /// The wording that the contract's terms had at the checkpoint, where it is at hand.
-    pub old_terms: BTreeMap<Digest, String>,
-    /// The contract files that are gone.
-    pub missing: Vec<Missing>,
-    /// The commit that removed the task's files after they had been proven.
-    pub closed_out: Option<Commit>,
-}
-
-/// The commit that a report names.
-#[derive(Clone, Debug)]
-pub struct ReportBasis {
-    /// The commit.
-    pub commit: ObjectId,
-    /// Its code.
-    pub fingerprint: Fingerprint,
-    /// How its checks were worded.
-    pub wordings: HashMap<CheckId, Digest>,
-}
-
-/// A contract file that is gone.
-#[derive(Clone, Debug)]
-pub struct Missing {
-    /// Its path.
-    pub path: String,
-    /// Where it can be had again.
-    pub kept: Option<Kept>,
-}
-
-/// Where Git still has a file that is gone from the disk.
-#[derive(Clone, Debug)]
-pub enum Kept {
-    /// This commit was the last to have it.
-    InCommit(ObjectId),
-    /// HEAD has it, and a sparse checkout leaves it out.
-    OutsideCheckout,
-}
-
 /// One record in its context.
 #[derive(Clone, Debug)]
 pub struct TaskState<'a> {
@@ -206,7 +164,7 @@ impl TaskState<'_> {
 
     /// `command` on this task.
     pub fn repair(&self, command: TaskCommand) -> Repair {
-        Repair::on_task(self.context.argument, command)
+        Repair::on_task(self.context.argument, command).seen_from(self.context.standpoint)
     }
 
     /// The check that a user means by `id`.
@@ -218,6 +176,12 @@ impl TaskState<'_> {
             .ok_or_else(|| {
                 self.unknown(ErrorCode::UnknownCheck, "check", id, checks.iter().map(|it| &it.id))
             })
+    }
+
+    /// The item that a user means by `id`. A request that was asked again keeps its earlier ids.
+    pub(crate) fn item(&self, id: &str) -> Option<&Item> {
+        let id = id.parse().ok()?;
+        self.record.item(id).or_else(|| self.record.item(*self.record.books.asked_again.get(&id)?))
     }
 
     /// The checks of the slice that a user means by `id`.

@@ -5,12 +5,13 @@ pub(crate) mod ledgers;
 use wtk_model::{
     Blob, Caller, Change, Check, CheckId, Checkout, Content, Contract, Decision, Detail, Digest,
     Evidence, Finding, Fingerprint, HeadMove, Item, Layout, Movement, Notes, ObjectId, Outcome,
-    Place, Proof, Record, RepoPath, Revision, Run, Source, Statement, Task, TaskId, Timestamp,
+    Place, Proof, Record, RepoPath, Revision, Run, Source, Standpoint, Statement, Task, TaskId,
+    Timestamp,
 };
 
 use crate::{
-    Block, BlockState, CheckpointRequest, Observed, Refusal, RouteFacts, TaskContext, TaskState,
-    checkpoint,
+    Block, BlockState, CheckpointRequest, Observed, Refusal, RouteFacts, Setting, TaskContext,
+    TaskState, checkpoint,
 };
 
 pub(crate) const CHECKLIST: &str = "retry/checks.md";
@@ -30,6 +31,7 @@ pub(crate) struct Fixture {
     pub(crate) checkout: Option<Checkout>,
     pub(crate) observed: Observed,
     caller: Caller,
+    standpoint: Standpoint,
 }
 
 impl Fixture {
@@ -58,10 +60,12 @@ impl Fixture {
                 branch: Some("main".into()),
                 content: Content::of_commit(&object(1), Fingerprint(object(1))),
                 planning: Vec::new(),
+                unreadable: Vec::new(),
                 operation: None,
             }),
             observed: Observed::default(),
             caller: Caller::default(),
+            standpoint: Standpoint::default(),
         };
         fixture.checkpoint();
         fixture
@@ -84,18 +88,21 @@ impl Fixture {
             block: &self.block,
             route: self.route.as_ref(),
             decisions: &self.decisions,
+            project_items: &[],
+            shared_faults: &[],
             project: "",
             instructions: &[],
             checkout: self.checkout.as_ref(),
             observed: &self.observed,
             caller: &self.caller,
+            standpoint: &self.standpoint,
         };
         context.with(&self.record)
     }
 
     /// The record that `request` would leave.
     pub(crate) fn try_checkpoint(&self, request: &CheckpointRequest) -> Result<Record, Refusal> {
-        let outcome = checkpoint(&self.state(), request, None, Timestamp::UNIX_EPOCH)?;
+        let outcome = checkpoint(&self.state(), request, &Setting::default())?;
         Ok(outcome.amended.record)
     }
 

@@ -16,10 +16,13 @@ mod checks;
 mod choice;
 mod context;
 mod findings;
+mod finishing;
 #[cfg(test)]
 mod fixture;
 mod ledger;
+mod marks;
 mod masking;
+mod observed;
 pub mod ownership;
 mod project_record;
 mod proving;
@@ -31,20 +34,21 @@ mod restore;
 mod results;
 mod terms;
 mod text;
+mod verifier;
 
 pub use approve::{ApproveRequest, approve};
-pub use checkpoint::{CheckpointOutcome, CheckpointRequest, Complexity, checkpoint};
-pub use choice::{Candidate, Choice, Clues, choose};
-pub use context::{
-    Block, BlockState, Damage, Kept, Missing, Observed, ReportBasis, RouteFacts, TaskContext,
-    TaskState,
-};
+pub use checkpoint::{CheckpointOutcome, CheckpointRequest, Complexity, Setting, checkpoint};
+pub use choice::{Candidate, Choice, Clues, Progress, choose};
+pub use context::{Block, BlockState, Damage, RouteFacts, TaskContext, TaskState};
+pub use findings::file_unreadable;
 pub use ledger::{
     Format1Revision, endings_in_commit, record_changes, replay_format_1, show_ledger, showing,
     start_afresh,
 };
+pub use masking::presented;
+pub use observed::{GoneWork, Kept, Missing, Observed, ReportBasis};
 pub use project_record::binding_on_others;
-pub use proving::{CheckSelection, Plan, PlannedCommand, Ran};
+pub use proving::{CheckSelection, Plan, PlannedCommand, Ran, commands_of};
 pub use refusal::Refusal;
 pub use resolve::{
     Copies, Identity, InFile, Lack, LedgerCopy, Lineage, Link, Origin, Resolved, RevisionCopy,
@@ -53,7 +57,7 @@ pub use resolve::{
 pub use restore::{restore, withhold_grants};
 pub use results::{Earned, record_results};
 pub use terms::{Term, terms};
-pub use text::{Many, clean};
+pub use text::{Many, clean, refuse_placeholder};
 
 /// A record as a command would leave it.
 #[derive(Clone, Debug)]

@@ -6,9 +6,9 @@
 use std::borrow::Cow;
 
 use wtk_model::report::Recovery;
-use wtk_model::{Approach, Detail, Item, Ledger, Record};
+use wtk_model::{Approach, Detail, Finding, Item, Ledger, Record, Standpoint};
 
-/// Masks every text of `recovery` that can come from a file or a commit.
+/// Masks every text of `recovery` that can come from a file or a commit, its findings aside.
 pub(crate) fn mask_credentials(recovery: &mut Recovery) {
     // No `..` here: a new field must be thought about.
     let Recovery {
@@ -19,12 +19,16 @@ pub(crate) fn mask_credentials(recovery: &mut Recovery) {
         constraints,
         limits,
         decisions,
+        tried,
         ended,
         runtime,
         refs,
         approvals,
         blockers,
+        release_questions,
         checks,
+        build,
+        open_step,
         claims,
         binding,
         approach,
@@ -33,8 +37,9 @@ pub(crate) fn mask_credentials(recovery: &mut Recovery) {
         notes,
         noted_next,
         noted_blockers,
-        findings,
+        findings: _,
         verdict: _,
+        landed: _,
         revision: _,
         checkpointed_at: _,
         task: _,
@@ -49,7 +54,9 @@ pub(crate) fn mask_credentials(recovery: &mut Recovery) {
     mask([notes]);
     mask([phase, finished, &mut approach.risk, &mut approach.topology].into_iter().flatten());
     mask(&mut approach.review);
-    mask([objective, noted_next, noted_blockers].into_iter().flatten().map(|it| &mut it.text));
+    let cited = [objective, noted_next, noted_blockers, open_step].into_iter().flatten();
+    mask(cited.chain(release_questions).map(|it| &mut it.text));
+    mask(build.iter_mut().flat_map(|it| it.reason.iter_mut().chain([&mut it.command])));
     mask(next.iter_mut().map(|it| &mut it.text));
     mask(ended.iter_mut().flat_map(|it| [&mut it.text, &mut it.because]));
     mask(runtime.iter_mut().map(|it| &mut it.text));
@@ -59,7 +66,7 @@ pub(crate) fn mask_credentials(recovery: &mut Recovery) {
     mask(binding.iter_mut().map(|it| &mut it.title));
     mask(reselect.iter_mut().map(|it| &mut it.name));
     mask(cleanup.iter_mut().map(|it| &mut it.name));
-    for entry in [constraints, limits, decisions].into_iter().flatten() {
+    for entry in [constraints, limits, decisions, tried].into_iter().flatten() {
         mask(entry.cites.iter_mut().map(|it| &mut it.text).chain([&mut entry.text]));
     }
     for approval in approvals {
@@ -68,9 +75,12 @@ pub(crate) fn mask_credentials(recovery: &mut Recovery) {
     for check in checks {
         mask(check.reason.iter_mut().chain([&mut check.claim]));
     }
-    for finding in findings {
-        mask(finding.detail.iter_mut().chain([&mut finding.message]));
-    }
+}
+
+/// `finding` as it is shown to a caller at `standpoint`. It may quote a user's file.
+pub fn presented(mut finding: Finding, standpoint: &Standpoint) -> Finding {
+    mask(finding.detail.iter_mut().chain(&mut finding.question).chain([&mut finding.message]));
+    Finding { repair: finding.repair.seen_from(standpoint), ..finding }
 }
 
 /// Masks what a hand edit may have typed into `record`, so that no later revision keeps it.
@@ -81,8 +91,8 @@ pub(crate) fn mask_hand_edits(record: &mut Record) {
     mask(remarks);
     for Item { text, detail, .. } in items {
         mask([text]);
-        if let Detail::Blocker { until } = detail {
-            mask([until]);
+        if let Detail::Blocker { until: more } | Detail::Check { proof: more } = detail {
+            mask([more]);
         }
     }
 }

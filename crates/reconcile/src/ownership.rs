@@ -125,11 +125,11 @@ impl TaskState<'_> {
                 }
                 let message =
                     format!("nothing is dispatched while the task is blocked. {}", cause.message);
-                Err(Refusal::new(
-                    ErrorCode::Blocked,
-                    message,
-                    format!("then run `{}`", cause.repair),
-                ))
+                let help = match &cause.question {
+                    Some(question) => format!("ask the user: {question}"),
+                    None => format!("then run `{}`", cause.repair),
+                };
+                Err(Refusal::new(ErrorCode::Blocked, message, help))
             }
             _ => Ok(()),
         }

@@ -4,7 +4,7 @@ mod earning;
 
 use std::collections::{HashMap, HashSet};
 
-use wtk_model::{Check, CheckId, CheckStatus, ErrorCode, Proof, report};
+use wtk_model::{Check, CheckId, CheckStatus, ErrorCode, Proof};
 
 pub use self::earning::Ran;
 use crate::{Many, Refusal, TaskState};
@@ -34,7 +34,7 @@ pub struct Plan {
 pub struct PlannedCommand {
     /// The command.
     pub command: String,
-    /// The checks that it is run for.
+    /// The checks that it is run for; none if it is only a part of the build.
     pub checks: Vec<CheckId>,
     /// Whether some proof is the command as a whole, rather than one test of it.
     pub counts_whole: bool,
@@ -42,11 +42,18 @@ pub struct PlannedCommand {
     pub expect: Vec<Vec<String>>,
 }
 
+impl CheckSelection {
+    /// Whether it names nothing, and so means every check and the build.
+    pub fn is_everything(&self) -> bool {
+        self.checks.0.is_empty() && self.slices.0.is_empty()
+    }
+}
+
 impl TaskState<'_> {
     /// The checks that `selection` names, in the contract's order.
     pub fn select(&self, selection: &CheckSelection) -> Result<Vec<&Check>, Refusal> {
         let CheckSelection { checks, slices } = selection;
-        if checks.0.is_empty() && slices.0.is_empty() {
+        if selection.is_everything() {
             return Ok(self.contract.checks.iter().collect());
         }
         let mut named = HashSet::new();
@@ -63,9 +70,12 @@ impl TaskState<'_> {
         Ok(self.contract.checks.iter().filter(|check| named.contains(&check.id)).collect())
     }
 
-    /// What to run for the `selected` checks, which stand as `standing` says. Unless `force`d,
-    /// commands that have passed on this very content do not run again.
-    pub fn plan(&self, selected: &[&Check], standing: &[report::Check], force: bool) -> Plan {
+    /// What to run for `selection`. Unless `force`d, commands that have passed on this very content
+    /// do not run again.
+    pub fn plan(&self, selection: &CheckSelection, force: bool) -> Result<Plan, Refusal> {
+        let build = self.contract.build.iter().filter(|_| selection.is_everything());
+        let selected: Vec<&Check> = build.chain(self.select(selection)?).collect();
+        let standing = self.gate();
         let passed = standing.iter().filter(|check| check.status == CheckStatus::Passed);
         let passed: HashSet<&CheckId> = passed.map(|check| &check.id).collect();
         let is_due = |check: &&&Check| {
@@ -77,11 +87,14 @@ impl TaskState<'_> {
             plan.add(check);
         }
         let due: HashSet<CheckId> = plan.due.iter().map(|check| check.id.clone()).collect();
-        let others = self.contract.checks.iter().filter(|check| !due.contains(&check.id));
+        let others = self.contract.gate().filter(|check| !due.contains(&check.id));
         for check in others.filter(|it| passed.contains(&it.id) || self.awaits_observation(it)) {
             plan.watch(check);
         }
-        plan
+        for step in &mut plan.steps {
+            step.checks.retain(|id| self.contract.build.iter().all(|build| build.id != *id));
+        }
+        Ok(plan)
     }
 }
 
@@ -141,6 +154,11 @@ fn command_of(proof: &Proof) -> Option<(&str, &[String])> {
         Proof::Shared { command, words, .. } => Some((command.as_deref()?, words)),
         Proof::Prose(_) => None,
     }
+}
+
+/// Each command that the proofs of `check` run.
+pub fn commands_of(check: &Check) -> impl Iterator<Item = &str> {
+    check.proofs.iter().filter_map(command_of).map(|(command, _)| command)
 }
 
 pub(crate) fn has_command(check: &Check) -> bool {

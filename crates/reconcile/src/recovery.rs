@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use wtk_model::report::{self, Cited, Recovery, TaskRef};
+use wtk_model::report::{self, BindingKind, Cited, Recovery, TaskRef};
 use wtk_model::{
-    Answer, Approach, CheckStatus, Content, Decision, DecisionStatus, Detail, Effect, Ending,
-    FindingCode, Item, ItemKind, Place, Selection, Statement, Verdict, cited_decisions, words,
+    Answer, Approach, CheckStatus, Decision, DecisionStatus, Detail, Effect, Ending, FindingCode,
+    GitBaseline, Item, ItemKind, Selection, Source, Statement, Verdict, cited_decisions, words,
 };
 
+use crate::TaskState;
 use crate::masking::mask_credentials;
-use crate::{BlockState, TaskState};
 
 impl TaskState<'_> {
     /// Checks every claim of the record against its context.
@@ -25,6 +25,10 @@ impl TaskState<'_> {
             recovery.verdict = Verdict::Done;
             return recovery;
         }
+        if self.is_idle() {
+            recovery.verdict = Verdict::Empty;
+            return recovery;
+        }
         recovery.findings = self.findings(&recovery);
         recovery.findings.sort_by_key(|finding| Reverse(finding.effect));
         recovery.verdict = recovery.findings.first().map_or(Effect::Info, |it| it.effect).into();
@@ -35,27 +39,6 @@ impl TaskState<'_> {
         let held_by = holding.filter_map(|finding| finding.subject.clone()).collect();
         recovery.next = self.next(held_by);
         recovery
-    }
-
-    /// Why the task counts as finished, if it does.
-    pub fn finished(&self) -> Option<String> {
-        let books = &self.record.books;
-        if matches!(self.context.block.state, BlockState::Damaged(_)) {
-            None
-        } else if let Some(done) = &books.done {
-            // A merge may bring in a request or a blocker that `--done` never saw.
-            if self.record.outline().is_waiting {
-                return None;
-            }
-            let because = done.because.as_ref().map(|because| format!(": {because}"));
-            Some(format!("It was marked done{}", because.unwrap_or_default()))
-        } else if let Some(commit) = &self.context.observed.closed_out {
-            Some(format!("Commit {} removed its files after they were proven", commit.id.short()))
-        } else if books.baseline.is_none() && self.contract.is_verified() {
-            Some("Its verification report passes".into())
-        } else {
-            None
-        }
     }
 
     /// All that the record and the files say, before any judgement of the next action.
@@ -70,20 +53,23 @@ impl TaskState<'_> {
             task: Some(TaskRef::new(context.task, context.argument.into(), context.chosen_by)),
             objective: self.contract.objective.as_ref().map(cite),
             finished: self.finished(),
+            landed: self.landed(),
             constraints: self.entries(ItemKind::Constraint, &self.contract.constraints),
             limits: self.entries(ItemKind::Limit, &[]),
             decisions: self.entries(ItemKind::Decision, &notes.decisions),
+            tried: self.entries(ItemKind::Tried, &[]),
             ended: self.ended(),
             approvals: self.approvals(),
             blockers: self.blockers(),
+            release_questions: self.contract.release_questions.iter().map(cite).collect(),
             checks: self.checks(),
+            build: self.build().into_iter().map(build).collect(),
+            open_step: self.contract.open_step.as_ref().map(cite),
             claims: notes.claims.iter().map(claim).collect(),
             binding: self.binding(),
             git: report::Git {
-                recorded: recorded.map(|it| self.git(&it.place, it.branch.as_ref(), &it.content)),
-                current: context
-                    .checkout
-                    .map(|it| self.git(&it.place, it.branch.as_ref(), &it.content)),
+                recorded: recorded.map(|git| self.git(git)),
+                current: self.git_now().map(|git| self.git(&git)),
             },
             route: context.route.map(|route| route.frozen.clone()),
             ownership: self.ownership(),
@@ -92,7 +78,7 @@ impl TaskState<'_> {
             reselect: self.reselect(),
             notes: self.notes(),
             noted_next: notes.next.as_ref().map(cite),
-            noted_blockers: notes.blockers.as_ref().map(cite),
+            noted_blockers: joined(&notes.blockers),
             reload: self.reload(),
             ..Recovery::default()
         };
@@ -114,16 +100,32 @@ impl TaskState<'_> {
         recovery
     }
 
-    fn next(&self, held_by: Vec<String>) -> Option<report::Next> {
+    /// The next action: the record's, or else that of notes which may give one.
+    pub(crate) fn next_action(&self) -> Option<&str> {
         let notes = self.context.notes;
-        let text = match (&self.record.next, &notes.next) {
-            (Some(recorded), _) => recorded,
-            (None, Some(native)) if notes.next_is_the_action => &native.text,
-            (None, _) => return None,
+        let noted = notes.next.as_ref().filter(|_| notes.next_is_the_action);
+        self.record.next.as_deref().or(noted.map(|next| next.text.as_str()))
+    }
+
+    /// The checkout as a checkpoint would see it, but for its fork.
+    pub(crate) fn git_now(&self) -> Option<GitBaseline> {
+        let now = self.context.checkout?;
+        let is_plan = |path: &String| {
+            self.contract.files.contains(path) && *path != self.context.task.handoff
         };
+        Some(GitBaseline {
+            place: now.place.clone(),
+            branch: now.branch.clone(),
+            content: now.content.clone(),
+            plans: now.planning.iter().map(|path| self.shown(path)).filter(is_plan).collect(),
+            fork: None,
+        })
+    }
+
+    fn next(&self, held_by: Vec<String>) -> Option<report::Next> {
         let conditions = &self.record.books.conditions;
         Some(report::Next {
-            text: text.clone(),
+            text: self.next_action()?.to_owned(),
             needs: conditions.needs.clone(),
             after: conditions.after.clone(),
             independent_of: conditions.independent_of.keys().cloned().collect(),
@@ -179,19 +181,30 @@ impl TaskState<'_> {
     }
 
     fn binding(&self) -> Vec<report::Binding> {
-        let sections = self.contract.binding.iter().map(|it| (&it.title.text, &it.title.source));
+        let refer = |kind, title: &str, at: &Source| report::Binding {
+            title: title.to_owned(),
+            source: at.to_string(),
+            kind,
+        };
+        let sections = self.contract.binding.iter().map(|section| &section.title);
+        let sections = sections.map(|it| refer(BindingKind::Section, &it.text, &it.source));
+        let items = self.context.project_items.iter();
+        let items = items.map(|it| refer(BindingKind::ProjectItem, &it.text, &it.source));
         let decisions = self.context.decisions.iter().filter(|it| in_force(it));
-        sections
-            .chain(decisions.map(|decision| (&decision.id, &decision.statement.source)))
-            .map(|(title, at)| report::Binding { title: title.clone(), source: at.to_string() })
-            .collect()
+        let decisions =
+            decisions.map(|it| refer(BindingKind::Decision, &it.id, &it.statement.source));
+        sections.chain(items).chain(decisions).collect()
     }
 
-    fn git(&self, place: &Place, branch: Option<&String>, content: &Content) -> report::GitState {
+    fn git(
+        &self,
+        GitBaseline { place, branch, content, plans, .. }: &GitBaseline,
+    ) -> report::GitState {
         report::GitState {
-            branch: branch.cloned(),
+            branch: branch.clone(),
             head: content.head.as_ref().map(ToString::to_string),
             uncommitted: content.changes.iter().map(|change| self.shown(&change.path)).collect(),
+            uncommitted_plans: plans.clone(),
             unlisted: content.unlisted,
             fingerprint: content.fingerprint.0.to_string(),
             checkout: place.name.clone(),
@@ -227,7 +240,7 @@ impl TaskState<'_> {
     fn reload(&self) -> Vec<String> {
         let notes = self.context.notes;
         let cited = self.record.items.iter().flat_map(|item| self.cited_by(item));
-        let written = [&notes.sibling, &notes.next, &notes.blockers].into_iter().flatten();
+        let written = notes.sibling.iter().chain(&notes.next).chain(&notes.blockers);
         let others = cited.map(|it| &it.statement).chain(written).map(|it| &it.source.path);
         let files = self.context.instructions.iter().chain(&self.contract.files).chain(others);
         let mut seen = HashSet::new();
@@ -242,6 +255,18 @@ pub(crate) fn in_force(decision: &Decision) -> bool {
 
 fn cite(statement: &Statement) -> Cited {
     Cited { text: statement.text.clone(), source: statement.source.to_string() }
+}
+
+/// Several statements as one, at the place of the first.
+fn joined(statements: &[Statement]) -> Option<Cited> {
+    statements.iter().map(cite).reduce(|mut all, next| {
+        all.text.extend([if all.text.ends_with('.') { " " } else { "; " }, &next.text]);
+        all
+    })
+}
+
+fn build(report::Check { claim, status, reason, .. }: report::Check) -> report::Build {
+    report::Build { command: claim, status, reason }
 }
 
 fn cite_decision(Decision { id, statement, status }: &Decision) -> Cited {

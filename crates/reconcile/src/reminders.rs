@@ -10,7 +10,8 @@ pub const FULL_CONTEXT_PERCENT: f64 = 80.0;
 pub fn has_moved(recovery: &Recovery) -> bool {
     use FindingCode::{ContractChanged, HeadAdvanced, HeadDiverged, NoCheckpoint, WorktreeChanged};
     let moves = [WorktreeChanged, HeadAdvanced, HeadDiverged, ContractChanged, NoCheckpoint];
-    recovery.findings.iter().any(|finding| moves.contains(&finding.code))
+    let is_over = recovery.landed.as_ref().is_some_and(|landed| landed.is_settled);
+    !is_over && recovery.findings.iter().any(|finding| moves.contains(&finding.code))
 }
 
 /// The finding for what the user wrote after the checkpoint: each turn's ref and first line,
@@ -25,8 +26,9 @@ pub fn unrecorded_turns(turns: &[(&str, &str)], has_more: bool) -> Option<Findin
         words::count(turns.len(), "message"),
         FindingCode::UnrecordedTurns,
     );
-    let line =
-        |(reference, title): &(&str, &str)| format!("{reference} {}", words::clip(title, 120));
+    let line = |(reference, title): &(&str, &str)| {
+        format!("{reference} {}", words::quoted(&words::clip(title, 120)))
+    };
     let detail = turns.iter().map(line).collect();
     Some(
         Finding::new(FindingCode::UnrecordedTurns, Effect::Info, message, repair)

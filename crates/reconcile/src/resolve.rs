@@ -17,6 +17,7 @@ pub use self::copies::{Copies, InFile, LedgerCopy, Lineage, Origin, RevisionCopy
 pub use self::identity::{Identity, Link};
 pub use self::lacks::Lack;
 use crate::ledger::{show_ledger, showing};
+use crate::marks::mark_last_failures;
 use crate::masking::{mask_hand_edits, mask_ledger};
 use crate::{Block, BlockState};
 
@@ -75,6 +76,10 @@ pub fn resolve(mut copies: Copies) -> Resolved {
     show_ledger(&mut record);
     if let Some(reading) = position {
         adopt(reading, &mut record, &mut block);
+        record.ledger.join_marks(&reading.ledger);
+        if reading.is_format_1() {
+            mark_last_failures(&mut record);
+        }
     }
     position::keep_later_failures(&mut record, &copies);
 

@@ -20,6 +20,8 @@ pub fn restore(current: &Record, earlier: &Reading) -> Amended {
     record.items.retain(|item| !item.id().kind.is_in_ledger());
     record.books.counters.clone_from(&current.books.counters);
     record.books.runs.clone_from(&current.books.runs);
+    record.books.answered.clone_from(&current.books.answered);
+    record.books.asked_again.clone_from(&current.books.asked_again);
     record.books.ownership.clone_from(&current.books.ownership);
     record.books.receipt = current.books.receipt.clone().or(record.books.receipt);
 
@@ -51,8 +53,10 @@ pub fn restore(current: &Record, earlier: &Reading) -> Amended {
 /// What stands as `id` once the `earlier` state of an item meets its `current` one.
 fn brought_back(earlier: &Item, current: Option<&Item>, id: ItemId) -> Item {
     // A request that is pending again lost its grant with the block, and this brings that back.
-    let is_settled =
-        |item: &&Item| id.kind.binds() && item.detail != Detail::Approval(Answer::Pending);
+    // One that was asked again has a new id, and no old yes answers it.
+    let lost_its_grant =
+        |item: &Item| item.detail == Detail::Approval(Answer::Pending) && id == earlier.id();
+    let is_settled = |item: &&Item| id.kind.binds() && !lost_its_grant(item);
     Item { number: id.number, ..current.filter(is_settled).unwrap_or(earlier).clone() }
 }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use wtk_model::{CheckId, CheckStatus, Content, Evidence, Record, Run};
 
+use crate::marks::note_result;
 use crate::{Amended, TaskState};
 
 /// How many states of the code keep all their results, so that undoing an edit needs no new run.
@@ -24,6 +25,9 @@ pub struct Earned {
 /// Adds the `earned` results to the record.
 pub fn record_results(task_state: &TaskState<'_>, earned: &[Earned]) -> Amended {
     let mut record = task_state.record.clone();
+    for Earned { check, evidence, .. } in earned {
+        note_result(&mut record, check, evidence);
+    }
     let runs = &mut record.books.runs;
     for Earned { check, content, evidence } in earned {
         let code = content.as_ref().map(|it| &it.fingerprint);
@@ -36,14 +40,13 @@ pub fn record_results(task_state: &TaskState<'_>, earned: &[Earned]) -> Amended 
         runs.insert(0, run);
     }
 
-    let mut unanswered: HashSet<&CheckId> =
-        task_state.contract.checks.iter().map(|it| &it.id).collect();
+    let mut unanswered: HashSet<&CheckId> = task_state.contract.gate().map(|it| &it.id).collect();
     for (age, run) in runs.iter_mut().enumerate() {
         run.results.retain(|check, _| unanswered.remove(check) || age < STATES_KEPT);
     }
     runs.retain(|run| !run.results.is_empty());
 
-    let checks = task_state.context.with(&record).checks();
+    let checks = task_state.context.with(&record).gate();
     let proven: HashSet<&CheckId> = earned.iter().map(|it| &it.check).collect();
     let changes = checks.iter().filter(|check| proven.contains(&check.id));
     let changes = changes.map(|check| format!("{} {}", check.id, check.status)).collect();

@@ -18,7 +18,12 @@ pub struct Term<'a> {
 }
 
 impl Term<'_> {
-    /// All of its wording, for a diff.
+    /// Whether it is a check.
+    pub(crate) fn is_check(&self) -> bool {
+        self.name.starts_with("check ")
+    }
+
+    /// All of its wording, for a diff. It is stored, so its credentials are masked.
     pub fn text(&self) -> String {
         let proofs = self.proofs.iter().map(|proof| match proof {
             Proof::Command(command) => format!(" Proof: `{command}`"),
@@ -27,7 +32,8 @@ impl Term<'_> {
             }
             Proof::Prose(text) => format!(" Proof: {text}"),
         });
-        std::iter::once(self.statement.text.clone()).chain(proofs).collect()
+        let whole: String = std::iter::once(self.statement.text.clone()).chain(proofs).collect();
+        wtk_secrets::mask(&whole).into_owned()
     }
 }
 

@@ -7,8 +7,8 @@ use std::marker::PhantomData;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StrDeserializer};
 use serde::de::{self, Deserialize, Deserializer};
-use wtk_model::ErrorCode;
 use wtk_model::limits::TEXT_CHARS;
+use wtk_model::{ErrorCode, Placeholder};
 
 use crate::Refusal;
 
@@ -26,6 +26,7 @@ pub fn clean(flag: &str, text: &str) -> Result<String, Refusal> {
             "put the long text in a file and name the file",
         ));
     }
+    refuse_placeholder(flag, text)?;
     let line = text.replace("\r\n", " ").replace(LINE_BREAKS, " ");
     if let Some(credential) = wtk_secrets::find(text).or_else(|| wtk_secrets::find(&line)) {
         return Err(Refusal::new(
@@ -45,6 +46,19 @@ pub fn clean(flag: &str, text: &str) -> Result<String, Refusal> {
         )),
         line => Ok(line.to_owned()),
     }
+}
+
+/// Refuses a text that was to be filled in, and was not.
+pub fn refuse_placeholder(flag: &str, text: &str) -> Result<(), Refusal> {
+    let Some(placeholder) = Placeholder::spelled(text) else { return Ok(()) };
+    let help = match placeholder {
+        Placeholder::WhereApproved | Placeholder::WhereSaid => {
+            "ask the user first; once they have answered, say here where they did"
+        }
+        _ => "put your own words in its place",
+    };
+    let message = format!("{flag} is still the placeholder {placeholder}");
+    Err(Refusal::new(ErrorCode::Placeholder, message, help))
 }
 
 /// Like [`clean`], for a flag that may be left out.

@@ -1,14 +1,18 @@
 //! The brief: what an agent needs to go on, within a budget of bytes.
 
 mod budget;
+mod ids;
+mod lists;
 mod rows;
+mod steps;
 
-use wtk_model::report::{RECEIPT, Recovery};
-use wtk_model::{Finding, FindingCode, Verdict, words};
+use wtk_model::report::{Landed, RECEIPT, Recovery};
+use wtk_model::{Actor, CheckStatus, Finding, FindingCode, Verdict, words};
 
 use self::budget::Brief;
 pub use self::budget::LABEL_WIDTH;
-pub use self::rows::{repairs, why_chosen};
+pub use self::rows::why_chosen;
+pub use self::steps::{ASK, questions, repairs};
 
 /// The budget when none is given.
 pub const BRIEF_BYTES: usize = 8_000;
@@ -24,13 +28,15 @@ pub fn brief(recovery: &Recovery, budget: Option<usize>) -> String {
     let page = match &recovery.task {
         Some(task) => Brief {
             verdict: format!("{}: {}.", task.name, recovery.verdict.to_string().to_uppercase()),
-            summary: summary(recovery),
-            rows: rows::of_task(recovery, task),
+            failing: failing(recovery),
+            summary: meaning(recovery),
+            rows: rows::of_task(recovery, task, budget.is_none()),
             in_full: format!("wtk-handoff recover {} --full", task.argument),
         },
         None => Brief {
             verdict: format!("{}.", recovery.verdict.to_string().to_uppercase()),
-            summary: summary(recovery),
+            failing: String::new(),
+            summary: meaning(recovery),
             rows: rows::of_no_task(recovery),
             in_full: "wtk-handoff status".into(),
         },
@@ -38,14 +44,58 @@ pub fn brief(recovery: &Recovery, budget: Option<usize>) -> String {
     page.fit(budget)
 }
 
-/// What the verdict means for the agent, in a sentence or two.
+/// All that a hook says of work that has landed with nothing left open: that, and the limits.
+pub fn landed_brief(recovery: &Recovery) -> Option<String> {
+    let task = recovery.task.as_ref().filter(|_| recovery.verdict == Verdict::Ready)?;
+    let landed = recovery.landed.as_ref().filter(|landed| landed.is_settled)?;
+    let page = Brief {
+        verdict: format!("{}:", task.name),
+        failing: failing(recovery),
+        summary: landing(landed),
+        rows: rows::of_limits(recovery),
+        in_full: format!("wtk-handoff recover {} --full", task.argument),
+    };
+    Some(page.fit(Some(BRIEF_BYTES)))
+}
+
+/// What the verdict means for the agent, and which checks are failing.
 pub fn summary(recovery: &Recovery) -> String {
+    meaning(recovery) + &failing(recovery)
+}
+
+/// A sentence that names what is failing, with a space before it; or nothing.
+fn failing(recovery: &Recovery) -> String {
+    let checks = recovery.checks.iter().filter(|check| check.status == CheckStatus::Failed);
+    let mut failing: Vec<&str> = checks.map(|check| check.id.0.as_str()).collect();
+    if recovery.build.iter().any(|command| command.status == CheckStatus::Failed) {
+        failing.insert(0, "the build");
+    }
+    if failing.is_empty() {
+        return String::new();
+    }
+    format!(" Failing: {}.", words::some_of(failing, CAUSES))
+}
+
+fn landing(Landed { on, is_settled }: &Landed) -> String {
+    let rest = if *is_settled {
+        "there is nothing to resume"
+    } else {
+        "the next action may be done already"
+    };
+    format!("Its work has landed on {on} ({}), so {rest}.", FindingCode::WorkLanded)
+}
+
+fn meaning(recovery: &Recovery) -> String {
     let deciding =
         || recovery.findings.iter().filter(|it| Verdict::from(it.effect) == recovery.verdict);
     let has_only_ids = deciding().all(|finding| awaited(finding).is_some());
+    let needs_person = deciding().any(|finding| finding.actor == Actor::Person);
     let causes = causes(deciding());
     match recovery.verdict {
-        Verdict::Ready => "The next action may start.".into(),
+        Verdict::Ready => {
+            recovery.landed.as_ref().map_or_else(|| "The next action may start.".into(), landing)
+        }
+        Verdict::Stale if needs_person => format!("Ask the user before you go on ({causes})."),
         Verdict::Stale if has_only_ids => format!("Repair {causes} yourself, then go on."),
         Verdict::Stale => format!("Run the repair yourself, then go on ({causes})."),
         Verdict::Blocked if has_only_ids => format!("The next action must wait for {causes}."),

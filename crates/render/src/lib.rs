@@ -7,8 +7,10 @@
 
 pub mod block;
 mod brief;
-mod tally;
 mod terminal;
 
-pub use brief::{BRIEF_BYTES, LABEL_WIDTH, MIN_BRIEF_BYTES, brief, repairs, summary, why_chosen};
+pub use brief::{
+    ASK, BRIEF_BYTES, LABEL_WIDTH, MIN_BRIEF_BYTES, brief, landed_brief, questions, repairs,
+    summary, why_chosen,
+};
 pub use terminal::{printable, printable_json};

@@ -45,6 +45,9 @@ pub struct JournalEntry {
     pub command: String,
     /// What changed, a sentence each.
     pub changes: Vec<String>,
+    /// The file that it was written for, from the project's folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     /// The whole block.
     pub block: String,
     /// The text that it overwrote, when no earlier entry has that text.

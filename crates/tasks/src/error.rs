@@ -7,7 +7,7 @@ use miette::{Diagnostic, MietteDiagnostic};
 use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_model::report::TaskRef;
-use wtk_model::{Caller, ErrorClass, ErrorCode, HasCode};
+use wtk_model::{Caller, ErrorClass, ErrorCode, HasCode, Source, Statement};
 
 use crate::Project;
 
@@ -23,6 +23,8 @@ pub struct Error {
     candidates: Vec<TaskRef>,
     /// The file that the message names, as the system was asked for it.
     path: Option<PathBuf>,
+    /// The planning file that cannot be read.
+    planning_file: Option<String>,
 }
 
 /// An error as programs receive it. Credentials in it are masked.
@@ -56,7 +58,14 @@ impl Error {
     /// An error that `diagnostic` explains.
     pub fn explained(code: ErrorCode, diagnostic: impl Diagnostic + Send + Sync + 'static) -> Self {
         let diagnostic = Box::new(diagnostic);
-        Self { code, class: code.class(), diagnostic, candidates: Vec::new(), path: None }
+        Self {
+            code,
+            class: code.class(),
+            diagnostic,
+            candidates: Vec::new(),
+            path: None,
+            planning_file: None,
+        }
     }
 
     /// The same error, for a command whose every error exits as bad input does.
@@ -85,6 +94,13 @@ impl Error {
             help: self.diagnostic.help().map(|help| safe(help.to_string())).unwrap_or_default(),
         };
         ErrorReport { error, candidates: self.candidates.clone() }
+    }
+
+    /// The error as a fault of a file: of the one that it names, or else of `otherwise`.
+    pub fn as_fault(&self, otherwise: &str) -> Statement {
+        let Described { message, help, .. } = self.report().error;
+        let path = self.planning_file.as_deref().unwrap_or(otherwise).to_owned();
+        Statement { text: format!("{message}; {help}"), source: Source { path, line: 1 } }
     }
 
     /// The error with its file named as results name it: from the folder of `project`.
@@ -123,6 +139,7 @@ impl std::error::Error for Error {}
 impl<E: HasCode + Diagnostic + Send + Sync + 'static> From<E> for Error {
     fn from(error: E) -> Self {
         let path = error.path().map(Path::to_owned);
-        Self { path, ..Self::explained(error.error_code(), error) }
+        let planning_file = error.planning_file().map(str::to_owned);
+        Self { path, planning_file, ..Self::explained(error.error_code(), error) }
     }
 }

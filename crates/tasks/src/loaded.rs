@@ -3,12 +3,16 @@
 mod claims;
 mod covers;
 mod losses;
+mod reports;
 mod route;
+mod work;
 
 use wtk_artifacts::{Artifacts, has_checklist, is_planned};
 use wtk_model::report::{ChosenBy, TaskRef};
 use wtk_model::{Checkout, Contract, Digest, Notes, Source, Statement, Task, TaskId};
-use wtk_reconcile::{BlockState, Candidate, Observed, RouteFacts, TaskContext, TaskState};
+use wtk_reconcile::{
+    BlockState, Candidate, Observed, Progress, RouteFacts, TaskContext, TaskState,
+};
 use wtk_render::block::{Header, headers_in};
 
 use crate::stored::StoredRecord;
@@ -58,11 +62,11 @@ impl LoadedTask {
             stored,
             observed: Observed::default(),
         };
-        if !task.id.is_project() {
-            loaded.contract.binding.extend_from_slice(&view.project_record.binding);
-        }
         loaded.share_project_notes(view);
         loaded.notice_strange_blocks();
+        if loaded.stored.record.books.baseline.is_none() {
+            loaded.observed.verified_wordings = loaded.verified_wordings(view, &loaded.contract)?;
+        }
         loaded.look_for_losses(view)?;
         Ok(loaded)
     }
@@ -96,8 +100,28 @@ impl LoadedTask {
         Some(Candidate {
             id: self.task.id.clone(),
             on_this_branch: branch == Some(view.git.branch.as_ref()),
-            has_handoff: self.has_handoff(),
+            progress: self.progress(),
         })
+    }
+
+    fn progress(&self) -> Progress {
+        // A feature with no checklist is shown the state file's notes, which are not its own.
+        let has_notes = self.has_handoff() && !is_planned(&self.task.id);
+        match &self.contract.receipt {
+            _ if self.stored.block.state != BlockState::Absent => Progress::Recorded,
+            _ if self.is_idle() => Progress::Idle,
+            _ if has_notes => Progress::Noted,
+            Some(receipt) if receipt.granted => Progress::Approved,
+            Some(_) => Progress::Unapproved,
+            None => Progress::Planned,
+        }
+    }
+
+    /// Whether this is the project's own handoff, and only says that no feature is active.
+    fn is_idle(&self) -> bool {
+        self.task.id.is_project()
+            && self.notes.is_idle
+            && self.stored.block.state == BlockState::Absent
     }
 
     /// Whether the task has a record or hand-written notes.
@@ -106,9 +130,9 @@ impl LoadedTask {
         has_notes || self.stored.block.state != BlockState::Absent
     }
 
-    /// Whether this stands for work, as a state file that holds nothing but decisions does not.
+    /// Whether this stands for work, as a state file does not that is idle or has only decisions.
     pub fn is_task(&self) -> bool {
-        !self.task.id.is_project() || self.has_handoff()
+        !self.task.id.is_project() || (self.has_handoff() && !self.is_idle())
     }
 
     fn context<'a>(
@@ -125,11 +149,18 @@ impl LoadedTask {
             block: &self.stored.block,
             route: self.route.as_ref(),
             decisions: &view.decisions,
+            project_items: if self.task.id.is_project() {
+                &[]
+            } else {
+                &view.project_record.binding
+            },
+            shared_faults: &view.faults,
             project: &view.project.prefix,
             instructions: &view.instructions,
             checkout: now,
             observed: &self.observed,
             caller: &view.project.caller,
+            standpoint: &view.project.standpoint,
         }
     }
 
@@ -139,11 +170,13 @@ impl LoadedTask {
         let Some(named) = view.catalog.pointed_to(shared) else { return };
         if named.id == *id && has_checklist(id) {
             own.next = own.next.take().or_else(|| shared.next.clone());
-            own.blockers = own.blockers.take().or_else(|| shared.blockers.clone());
+            if own.blockers.is_empty() {
+                own.blockers.clone_from(&shared.blockers);
+            }
             let whole = |source| Statement { text: shared.text.clone(), source };
             own.sibling = own.sibling.take().or_else(|| shared.source.clone().map(whole));
         } else if named.id.name != id.name && is_planned(id) {
-            (own.next, own.blockers) = (None, None);
+            (own.next, own.blockers) = (None, Vec::new());
         }
     }
 

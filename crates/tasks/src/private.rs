@@ -21,6 +21,7 @@ impl Project {
 
     /// A private task that is yet to be written.
     pub fn new_private_task(&self, name: &str) -> Result<Task> {
+        wtk_reconcile::refuse_placeholder("the task's name", name)?;
         let allowed = |c: char| c.is_alphanumeric() || "-_.".contains(c);
         let help = if name == "project" {
             "that name is kept for the project's own handoff; choose another".to_owned()

@@ -5,7 +5,9 @@ use std::sync::OnceLock;
 
 use wtk_artifacts::is_project;
 use wtk_git::Repository;
-use wtk_model::{Caller, Digest, ErrorCode, RepoPath, TaskId, words};
+use wtk_model::{
+    Caller, Digest, ErrorCode, Repair, RepoPath, Standpoint, TaskCommand, TaskId, words,
+};
 use wtk_platform::path::to_bytes;
 use wtk_store::Store;
 
@@ -35,9 +37,14 @@ pub struct Project {
     pub(crate) others: OnceLock<Vec<OtherCheckout>>,
     /// Who is calling.
     pub caller: Caller,
+    /// Where they stand.
+    pub standpoint: Standpoint,
 }
 
 impl Project {
+    /// The private folder that has the output of each command's latest run.
+    pub const LOGS: &str = "logs";
+
     /// Finds the nearest folder at or above `start`, within its checkout, that has artifacts.
     /// With none, the project is the checkout's root.
     pub fn open(start: &Path, mut caller: Caller) -> Result<Self> {
@@ -55,7 +62,9 @@ impl Project {
             let found = start.ancestors().find(|dir| is_project(dir) || Store::at(dir).exists());
             (found.unwrap_or(&start), found.unwrap_or(&start))
         };
+        let depth = start.strip_prefix(dir).map_or(0, |inner| inner.components().count());
         Ok(Self {
+            standpoint: Standpoint { to_project: vec![".."; depth].join("/"), is_outside: false },
             prefix: RepoPath::new(to_bytes(dir.strip_prefix(root).unwrap_or(dir))).to_string(),
             store: Store::at(root),
             git_dir: repo.as_ref().map(|repo| repo.git_dir().to_owned()),
@@ -67,6 +76,22 @@ impl Project {
             start,
             caller,
         })
+    }
+
+    /// The same project, for a caller who stands elsewhere and gave `start` as `typed`.
+    #[must_use]
+    pub fn reached_by(mut self, typed: &Path) -> Self {
+        let mut way = typed.display().to_string();
+        if !self.standpoint.to_project.is_empty() {
+            way = format!("{}/{}", way.trim_end_matches('/'), self.standpoint.to_project);
+        }
+        self.standpoint = Standpoint { to_project: way, is_outside: true };
+        self
+    }
+
+    /// `command` on the task that `argument` names, as the caller must type it.
+    pub fn repair(&self, argument: &str, command: TaskCommand) -> Repair {
+        Repair::on_task(argument, command).seen_from(&self.standpoint)
     }
 
     /// The project's folder, which the paths in results start from.
@@ -131,6 +156,11 @@ impl Project {
     /// checkout, and must mean the same from any project in it.
     pub fn base_of(&self, task: &TaskId) -> &Path {
         if task.is_private() { &self.root } else { &self.dir }
+    }
+
+    /// The private file for the output of `command`, when it was last run for `task`.
+    pub fn proof_log(&self, task: &TaskId, command: &str) -> String {
+        format!("{}/{}.log", Self::LOGS, Digest::of([&self.prefix, &task.to_string(), command]))
     }
 
     /// The instruction files that apply where the command was started, outermost first.

@@ -71,7 +71,16 @@ pub(crate) fn unjournalled(block: &str, revision: Revision, seen: Timestamp) -> 
         branch: baseline.and_then(|baseline| baseline.git?.branch),
         command: JournalEntry::FOUND.into(),
         changes: vec!["Written where this checkout's journal did not see it".into()],
-        block: block.replace("\r\n", "\n"),
+        block: masked(&block.replace("\r\n", "\n")),
         ..JournalEntry::default()
     }
+}
+
+/// `block` without the credentials that somebody typed into it. Our comments hold only digests.
+fn masked(block: &str) -> String {
+    let line = |line| match line {
+        ours if str::starts_with(ours, "<!-- wtk-handoff:") => ours.into(),
+        visible => wtk_secrets::mask(visible),
+    };
+    block.split_inclusive('\n').map(line).collect()
 }

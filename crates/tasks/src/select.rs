@@ -3,7 +3,7 @@
 use wtk_artifacts::checklist_layouts;
 use wtk_model::report::{ChosenBy, TaskRef};
 use wtk_model::{ErrorCode, Layout, Task, TaskId, words};
-use wtk_reconcile::{Candidate, Choice, Clues, choose};
+use wtk_reconcile::{Candidate, Choice, Clues, Progress, choose};
 
 use crate::{Error, LoadedTask, ProjectView, Result, parallel};
 
@@ -21,6 +21,10 @@ pub enum Chosen {
 impl ProjectView<'_> {
     /// The task that `typed` names or, with no name, that the rules choose.
     pub fn choose(&self, typed: Option<&str>) -> Result<Chosen> {
+        // The task that is meant may be in the folder that is passed over.
+        if let Some(misnamed) = self.catalog.misnamed().first() {
+            return Err(wtk_artifacts::Error::from(misnamed.clone()).into());
+        }
         let Some(typed) = typed else { return self.choose_unnamed() };
         let mut named = self.named(typed);
         if named.is_empty() {
@@ -67,6 +71,10 @@ impl ProjectView<'_> {
             self.tasks.iter().find(|it| self.former_names(&it.id).contains(&typed))
         {
             return vec![renamed.clone()];
+        }
+        let planned = typed.strip_prefix("project:").map(|name| TaskId::new(Layout::Project, name));
+        if let Some(grown) = planned.and_then(|id| self.successor(&id)) {
+            return vec![grown.clone()];
         }
         let path = self.project.find(typed).map_or(typed.into(), |it| self.project.shown(it));
         let by_path = self.catalog.task_at(&path).and_then(|task| self.successor(&task.id));
@@ -128,9 +136,9 @@ impl ProjectView<'_> {
         let unreadable = |task: &Task| Candidate {
             id: task.id.clone(),
             on_this_branch: self.last_written_here(&task.id),
-            has_handoff: true,
+            progress: Progress::Recorded,
         };
-        let unfinished: Vec<Candidate> = (self.tasks.iter().zip(&loaded_tasks))
+        let mut unfinished: Vec<Candidate> = (self.tasks.iter().zip(&loaded_tasks))
             .filter_map(|(task, loaded)| match loaded {
                 Ok(loaded) => {
                     loaded.candidate(self).map(|it| Candidate { id: task.id.clone(), ..it })
@@ -148,7 +156,21 @@ impl ProjectView<'_> {
             pointer: pointer.and_then(now),
             some_finished: unfinished.len() < self.tasks.len(),
         };
-        match choose(&unfinished, clues) {
+        let mut choice = choose(&unfinished, clues);
+        // Work that has landed gives way to work that has not. Only Git can tell, so this comes last.
+        if let Choice::Among(several) = &choice
+            && !several.is_empty()
+        {
+            for (task, loaded) in self.tasks.iter().zip(&mut loaded_tasks) {
+                if let (true, Ok(loaded)) = (several.contains(&task.id), loaded)
+                    && loaded.is_settled(self)?
+                {
+                    unfinished.retain(|it| it.id != task.id);
+                }
+            }
+            choice = choose(&unfinished, Clues { some_finished: true, ..clues });
+        }
+        match choice {
             Choice::Among(several) => Ok(self.among(&several)),
             Choice::One(id, rule) => {
                 let at = self.tasks.partition_point(|task| task.id < id);

@@ -7,11 +7,11 @@ use std::collections::BTreeMap;
 
 use wtk_artifacts::{Catalog, Files as _, Settings};
 use wtk_git::{Planning, Repository};
-use wtk_model::{Binding, Decision, Layout, Notes, Task, TaskId};
+use wtk_model::{Decision, Layout, Notes, Statement, Task, TaskId};
 use wtk_reconcile::binding_on_others;
 
 use crate::stored::{Histories, Sources, StoredRecord};
-use crate::{GitView, Project, Result};
+use crate::{Error, GitView, Project, Result};
 
 /// The project's tasks and decisions, and the state of its checkout.
 pub struct ProjectView<'p> {
@@ -23,6 +23,8 @@ pub struct ProjectView<'p> {
     pub catalog: Catalog,
     /// Every task: those with files, and those whose files are gone.
     pub tasks: Vec<Task>,
+    /// Why files that all tasks share are not read.
+    pub faults: Vec<Statement>,
     pub(crate) decisions: Vec<Decision>,
     pub(crate) instructions: Vec<String>,
     /// The hand-written notes of the project's state file.
@@ -43,7 +45,7 @@ pub(crate) struct ProjectRecord {
     /// The task that it points to.
     pub(crate) active: Option<TaskId>,
     /// Its items that hold.
-    pub(crate) binding: Vec<Binding>,
+    pub(crate) binding: Vec<Statement>,
 }
 
 /// How much a view asks of Git.
@@ -90,6 +92,7 @@ impl<'p> ProjectView<'p> {
             git,
             catalog,
             tasks: Vec::new(),
+            faults: Vec::new(),
             decisions: Vec::new(),
             instructions: project.instructions(),
             notes: Notes::default(),
@@ -99,7 +102,12 @@ impl<'p> ProjectView<'p> {
             renamed: BTreeMap::new(),
             histories: Histories::default(),
         };
-        view.read_state_file()?;
+        let misnamed = view.catalog.misnamed().iter().cloned().map(wtk_artifacts::Error::from);
+        let mut errors: Vec<Error> = misnamed.map(Error::from).collect();
+        errors.extend(view.read_state_file().err());
+        view.faults =
+            errors.iter().map(|error| error.as_fault(view.catalog.state_file())).collect();
+        view.read_project_record();
         view.take_roster();
         Ok(view)
     }
@@ -114,14 +122,18 @@ impl<'p> ProjectView<'p> {
             self.notes = wtk_artifacts::read(&itself, self.project)?.notes;
             self.decisions = wtk_artifacts::decisions(&itself.handoff, self.project)?;
         }
-        // A record that cannot be read is the project's own to report, and stops no other task.
+        Ok(())
+    }
+
+    /// A record that cannot be read is the project's own to report, and stops no other task.
+    fn read_project_record(&mut self) {
+        let itself = self.catalog.locate(&TaskId::project());
         if let Ok(StoredRecord { record, block, .. }) =
             StoredRecord::read(self.sources(), &itself, None, &[])
         {
             let binding = binding_on_others(&record, &block);
             self.project_record = ProjectRecord { active: record.books.active, binding };
         }
-        Ok(())
     }
 
     pub(crate) fn sources(&self) -> Sources<'_> {

@@ -13,7 +13,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_model::report::{Recovery, TaskRef};
 use wtk_model::{
-    Effect, ErrorCode, Finding, Ledger, Record, Repair, TaskCommand, Timestamp, Verdict, words,
+    Effect, ErrorCode, Finding, Ledger, Record, TaskCommand, Timestamp, Verdict, words,
 };
 use wtk_reconcile::ownership::withhold_token;
 use wtk_reconcile::{Amended, BlockState, TaskState, withhold_grants};
@@ -21,7 +21,7 @@ use wtk_store::Saved;
 
 use self::draft::Draft;
 pub use self::draft::diff;
-use crate::{Error, LoadedTask, ProjectView, Result};
+use crate::{Error, LoadedTask, Project, ProjectView, Result};
 
 /// How often to start over when an editor keeps saving the file.
 const ATTEMPTS: usize = 8;
@@ -117,17 +117,18 @@ pub(crate) fn amend_with<T, P: Peer>(
     let mut lock = None;
     for _ in 0..ATTEMPTS {
         let before = loaded.examine(view)?.recovery();
-        loaded.stored.refuse_damage(
-            mode == Mode::Mend,
-            &Repair::on_task(&loaded.argument, TaskCommand::Restore(None)),
-        )?;
+        let restore = view.project.repair(&loaded.argument, TaskCommand::Restore(None));
+        loaded.stored.refuse_damage(mode == Mode::Mend, &restore)?;
         if let Some(facts) = peer.facts(&loaded.stored.record)? {
             loaded.stored.learn(&facts);
         }
-        let notices = loaded.withhold_missing_grants(mode);
+        let notices = loaded.withhold_missing_grants(view.project, mode);
         let (amended, extra) = decide(peer, &loaded, &loaded.state(view)?)?;
         if !loaded.would_change(&amended.record) {
-            return Ok((Written::new(loaded.reference(), &before, before.clone()), extra));
+            return Ok((
+                Written::new(view.project, loaded.reference(), &before, before.clone()),
+                extra,
+            ));
         }
 
         let (mut draft, after) = Draft::new(view, &mut loaded, amended, command)?;
@@ -136,7 +137,7 @@ pub(crate) fn amend_with<T, P: Peer>(
             changes: draft.entry.changes.clone(),
             notices,
             diff: if mode == Mode::DryRun { Some(draft.diff(&loaded)) } else { None },
-            ..Written::new(loaded.reference(), &before, after)
+            ..Written::new(view.project, loaded.reference(), &before, after)
         };
         // Taking the lock creates the private folder, and a refusal must leave nothing behind.
         if !loaded.has_lost_its_file() {
@@ -170,7 +171,7 @@ pub fn keeps_changing(path: &str) -> Error {
 
 impl LoadedTask {
     /// Over a missing block, only a mender brings back the grants. Says what that means here.
-    fn withhold_missing_grants(&mut self, mode: Mode) -> Vec<String> {
+    fn withhold_missing_grants(&mut self, project: &Project, mode: Mode) -> Vec<String> {
         let block = &self.stored.block;
         let is_missing = matches!(block.state, BlockState::Gone | BlockState::Behind(_));
         if !is_missing || mode == Mode::Mend || self.has_lost_its_file() {
@@ -182,7 +183,7 @@ impl LoadedTask {
             notices.push(format!(
                 "Its grants are not: {} must be approved again, unless you run `{}`.",
                 words::list(&block.grants_elsewhere),
-                Repair::on_task(&self.argument, TaskCommand::Restore(Some(last.number)))
+                project.repair(&self.argument, TaskCommand::Restore(Some(last.number)))
             ));
         }
         notices
@@ -206,8 +207,8 @@ impl LoadedTask {
 }
 
 impl Written {
-    fn new(task: TaskRef, before: &Recovery, mut after: Recovery) -> Self {
-        withhold_token(&mut after, &task);
+    fn new(project: &Project, task: TaskRef, before: &Recovery, mut after: Recovery) -> Self {
+        withhold_token(&mut after, project.repair(&task.argument, TaskCommand::RecoverAsSuccessor));
         let left: HashSet<_> = after.findings.iter().map(|it| (it.code, &it.subject)).collect();
         let stays = |old: &Finding| left.contains(&(old.code, &old.subject));
         let holding = after.findings.iter().filter(|finding| finding.effect > Effect::Info);

@@ -30,7 +30,7 @@ fn what_was_used_comes_back_as_a_choice_to_make_afresh() {
         let used: Vec<_> = reselect.iter().filter(|it| it["name"] == "x").cloned().collect();
         assert_eq!(used, kinds.map(|kind| json!({"kind": kind, "name": "x"})));
         let brief = project.ok("recover").says("not active now; choose afresh");
-        brief.says("Settled      D1 The user chose SQLite");
+        brief.says("D1 The user chose SQLite");
     }
 }
 

@@ -113,14 +113,11 @@ fn a_read_only_checkout_is_recovered_and_a_write_to_it_fails_by_name() {
 }
 
 #[test]
-fn a_file_that_may_not_be_read_is_a_failure_with_its_cause_and_never_a_verdict() {
-    for path in [CHECKS, SOURCE] {
-        let project = Sandbox::checkpointed();
-        project.append(SOURCE, "jitter=on\n");
-        let Some(user) = Restricted::new(&project, &format!("a-r {path}")) else { return };
+fn a_checklist_that_may_not_be_read_is_a_failure_with_its_cause_and_never_a_verdict() {
+    let project = Sandbox::checkpointed();
+    let Some(user) = Restricted::new(&project, &format!("a-r {CHECKS}")) else { return };
 
-        user.run("recover").exits(1).says(path).says("Permission denied");
-    }
+    user.run("recover").exits(1).says(CHECKS).says("Permission denied");
 }
 
 #[test]

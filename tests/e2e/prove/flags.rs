@@ -100,5 +100,5 @@ fn a_command_outside_a_code_span_is_not_run_and_the_user_is_told_why() {
     let project = Sandbox::lean();
     project.replace(CHECKS, "`grep -q '^max_retries=2' src/retry.sh`", "cargo test");
 
-    project.run("prove --check C1").exits(3).says("one whole code span");
+    project.run("prove --check C1").exits(3).says("all code spans");
 }

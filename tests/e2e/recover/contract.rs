@@ -157,7 +157,7 @@ fn a_task_with_no_objective_blocks_until_one_is_given() {
     let recovery = project.recover().verdict("blocked").explains("contract-missing", "objective");
 
     project.repair(&recovery, "contract-missing");
-    project.recover().verdict("ready").has("/objective/text", "OBJECTIVE");
+    project.recover().verdict("ready").has("/objective/text", "objective");
 }
 
 #[test]

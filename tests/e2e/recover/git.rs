@@ -63,7 +63,7 @@ fn commits_are_named_and_hold_nothing() {
 
     let recovery = project.recover().verdict("ready").finds(&["head-advanced"]);
 
-    let commit = format!("{} Stop on cancel", &project.head()[..7]);
+    let commit = format!("{} \"Stop on cancel\"", &project.head()[..7]);
     let recovery = recovery.explains("head-advanced", &commit).explains("head-advanced", SOURCE);
     project.repair(&recovery, "head-advanced");
     project.recover().finds(&[]);

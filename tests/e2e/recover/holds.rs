@@ -42,7 +42,7 @@ fn a_granted_approval_stands_with_its_source_and_is_not_asked_again() {
     let project = with_a_pending_approval();
     project.ok("approve --id A1 --source 'chat, 2 January'");
     project.append(SOURCE, "legacy=off\n").commit("Turn it off");
-    project.json(["checkpoint", "--next", "Go on", "--ask", SCOPE]).has("/added", json!([]));
+    project.json("checkpoint --next 'Go on'").has("/added", json!([]));
 
     let recovery = project.recover().verdict("ready").finds(&[]);
 

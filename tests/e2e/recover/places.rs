@@ -11,8 +11,12 @@ fn a_subfolder_and_the_dir_flag_give_the_same_answer_as_the_root() {
     let expected = project.recover().verdict("ready");
 
     assert_eq!(project.inside("src").recover().json(), expected.json());
-    assert_eq!(project.beside("other").json("-C ../app/src recover").json(), expected.json());
-    assert_eq!(project.beside("other").run("recover -C ../app --json").json(), expected.json());
+    for (args, folder) in
+        [("-C ../app/src recover", "../app/src/.."), ("recover -C ../app", "../app")]
+    {
+        let outside = project.beside("other").json(args).stdout;
+        assert_eq!(outside.replace(&format!(" -C {folder} "), " "), expected.stdout);
+    }
 }
 
 #[test]

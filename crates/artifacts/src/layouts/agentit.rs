@@ -26,7 +26,7 @@ pub(super) const ROW: LayoutRow = LayoutRow {
     name_at: |folder, path| (path == state_file(folder)).then_some(NAME),
     require_spelling: |_, _, _| Ok(()),
     read: |task, page, _| Ok(page.map_or_else(|| Artifacts::missing(task), read)),
-    verification: |_| None,
+    verifications: |_| Vec::new(),
 };
 
 /// The name of the one task.
@@ -95,7 +95,7 @@ fn read(page: &Page) -> Artifacts {
         approach,
         next_is_the_action: true,
         // They are the contract's questions here, and count once.
-        blockers: None,
+        blockers: Vec::new(),
         decisions: in_sections(&["decisions", "user direction", "user decisions"]).collect(),
         claims: claims.filter(|claim| !words::is_named(&claim.text, &["still needed"])).collect(),
         selections: fields.iter().flat_map(selections).collect(),

@@ -1,4 +1,4 @@
-//! A feature folder with `checks.md`, and perhaps a plan.
+//! A feature folder with `checks.md`, or a `tasks.md` that has the checks; and perhaps a plan.
 
 use wtk_model::{Layout, Task, TaskId};
 
@@ -7,10 +7,10 @@ use super::{Artifacts, Home, LayoutRow};
 use crate::files::if_there;
 use crate::folder::{Folder, FolderEntry, FoundTasks};
 use crate::page::{File, Page};
-use crate::parts::reports;
-use crate::paths::{self, FEATURE_FILES, FEATURES, SPECS, feature_file, under};
+use crate::parts::{progress, reports};
+use crate::paths::{self, FEATURE_FILES, FEATURES, SPECS, TASK_LIST, feature_file, under};
 use crate::prose::words;
-use crate::{Error, Files, spelling};
+use crate::{Disk, Error, Files, handoff_section, spelling};
 
 pub(super) const ROW: LayoutRow = LayoutRow {
     layout: Layout::Lean,
@@ -25,7 +25,7 @@ pub(super) const ROW: LayoutRow = LayoutRow {
         spelling::of_feature(&folder.dir, name, true)
     },
     read,
-    verification: |name| Some(feature_file(name, "verification.md")),
+    verifications: paths::verifications,
 };
 
 /// Adds the features that have a checklist, and names those that have only a plan.
@@ -42,6 +42,10 @@ fn discover(folder: &Folder, found: &mut FoundTasks) -> Result<(), Error> {
         if !matches!(checks, Ok(None)) {
             let is_link = checks.ok().flatten().is_some_and(|checks| checks.is_symlink());
             found.add(TaskId::new(Layout::Lean, name), all_linked || kind.is_symlink() || is_link);
+        } else if let Some(path) = task_list_with_checks(folder, &name) {
+            let task = TaskId::new(Layout::Lean, name);
+            found.add(task.clone(), folder.is_linked(&path));
+            found.handoffs.insert(task, path);
         } else if FEATURE_FILES.iter().any(|file| !matches!(stat(file), Ok(None)))
             || found.require_named(&name).is_err()
             || spelling::of_feature(&folder.dir, &name, false).is_err()
@@ -50,6 +54,23 @@ fn discover(folder: &Folder, found: &mut FoundTasks) -> Result<(), Error> {
         }
     }
     Ok(())
+}
+
+/// The task list of the feature `name`, if it has a section of checks or has once had one.
+///
+/// One that cannot be read has none. Reading its feature says why.
+fn task_list_with_checks(folder: &Folder, name: &str) -> Option<String> {
+    let file = File::load(&Disk::new(&folder.dir), feature_file(name, TASK_LIST)).ok()??;
+    let has_block = !wtk_markdown::scan(file.text()).blocks.is_empty();
+    let may_be_heading = |line: &str| words::is_named(line, &["checks"]);
+    if !has_block && !file.text().split(['\r', '\n']).any(may_be_heading) {
+        return None;
+    }
+    let page = file.page();
+    let checks = page.section(&["checks"]).filter(|section| section.level() == 2);
+    let has_proofs = checks.is_some_and(|it| it.nodes().any(|node| node.text.contains("Proof")));
+    let has_handoff = checks.is_some() && handoff_section(&page.document).is_some();
+    (has_block || has_proofs || has_handoff).then(|| page.path.to_owned())
 }
 
 fn read(task: &Task, page: Option<&Page>, files: &dyn Files) -> Result<Artifacts, Error> {
@@ -67,6 +88,9 @@ fn read(task: &Task, page: Option<&Page>, files: &dyn Files) -> Result<Artifacts
     let mut artifacts = with_checklist(task, page, plan.as_slice());
     let contract = &mut artifacts.contract;
     contract.missing.extend(missing);
+    if task.handoff == beside(TASK_LIST) {
+        contract.open_step = page.and_then(progress::open_step);
+    }
     if let Some(file) = File::load(files, beside("proofs.md"))? {
         contract.reports.push(reports::proofs(&file.page(), &contract.checks));
     }

@@ -9,7 +9,7 @@ mod project;
 
 use std::path::Path;
 
-use wtk_model::{Contract, Layout, Notes, Report, Task, TaskId};
+use wtk_model::{Contract, Layout, Notes, Task, TaskId};
 
 use crate::folder::{Folder, FoundTasks};
 use crate::page::{File, Page};
@@ -28,7 +28,7 @@ pub(crate) struct LayoutRow {
     pub(crate) marks_a_project: fn(&Path) -> bool,
     /// Adds the layout's tasks.
     pub(crate) discover: fn(&Folder, &mut FoundTasks) -> Result<(), Error>,
-    /// The file that holds the block of the task with this name.
+    /// The file that holds the block of the task with this name, unless discovery finds another.
     pub(crate) handoff: fn(&Folder, &str) -> String,
     /// The files, and the folders with a final `/`, that the task with this name is made of.
     pub(crate) extent: fn(&Folder, &str) -> Vec<String>,
@@ -38,8 +38,8 @@ pub(crate) struct LayoutRow {
     pub(crate) require_spelling: fn(&Folder, &FoundTasks, &str) -> Result<(), Misnamed>,
     /// Reads a task, given its handoff file unless that is gone.
     pub(crate) read: fn(&Task, Option<&Page>, &dyn Files) -> Result<Artifacts, Error>,
-    /// The file in which a verifier reports on the task with this name.
-    pub(crate) verification: fn(&str) -> Option<String>,
+    /// The files in which a verifier may report on the task with this name.
+    pub(crate) verifications: fn(&str) -> Vec<String>,
 }
 
 /// The sort of file that holds a task's block.
@@ -117,20 +117,21 @@ pub fn checklist_layouts() -> impl Iterator<Item = Layout> + Clone {
 /// Reads `task`. A file that is gone is no error: the contract lists it as missing.
 pub fn read(task: &Task, files: &dyn Files) -> Result<Artifacts, Error> {
     let file = File::load(files, task.handoff.clone())?;
-    let page = file.as_ref().map(File::page);
-    let mut artifacts = (row(task.id.layout).read)(task, page.as_ref(), files)?;
-    artifacts.contract.reports.extend(verification(task, files)?);
+    let row = row(task.id.layout);
+    let mut page = file.as_ref().map(File::page);
+    // A state file lives long, and keeps what was once current.
+    if row.home != Home::Checklist {
+        page = page.map(Page::without_archive);
+    }
+    let mut artifacts = (row.read)(task, page.as_ref(), files)?;
+    let contract = &mut artifacts.contract;
+    for path in (row.verifications)(&task.id.name) {
+        if let Some(file) = File::load(files, path)? {
+            let report = reports::verification(&file.page().without_archive(), &contract.checks);
+            contract.reports.push(report);
+        }
+    }
     Ok(artifacts)
-}
-
-/// Whether a verification report gives the whole of `task` a pass. Only that report is read.
-pub fn is_verified(task: &Task, files: &dyn Files) -> Result<bool, Error> {
-    Ok(verification(task, files)?.is_some_and(|report| report.verified))
-}
-
-fn verification(task: &Task, files: &dyn Files) -> Result<Option<Report>, Error> {
-    let Some(path) = (row(task.id.layout).verification)(&task.id.name) else { return Ok(None) };
-    Ok(File::load(files, path)?.map(|file| reports::verification(&file.page())))
 }
 
 #[cfg(test)]

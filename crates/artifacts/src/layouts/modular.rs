@@ -26,7 +26,7 @@ pub(super) const ROW: LayoutRow = LayoutRow {
     },
     require_spelling: |_, found, name| found.require_named(name),
     read,
-    verification: |name| Some(format!("{CHECKS}/{name}.verified.md")),
+    verifications: |name| vec![format!("{CHECKS}/{name}.verified.md")],
 };
 
 /// Adds the checklists, and names the `.tasks` files that belong to none.

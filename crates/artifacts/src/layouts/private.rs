@@ -17,7 +17,7 @@ pub(super) const ROW: LayoutRow = LayoutRow {
     name_at: |_, _| None,
     require_spelling: |_, _, _| Ok(()),
     read: |_, page, _| Ok(read(page)),
-    verification: |_| None,
+    verifications: |_| Vec::new(),
 };
 
 fn read(page: Option<&Page>) -> Artifacts {

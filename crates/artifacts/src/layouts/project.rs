@@ -7,8 +7,8 @@ use super::contract::contract;
 use super::{Artifacts, Home, LayoutRow};
 use crate::folder::{Folder, FoundTasks};
 use crate::page::{File, Page};
-use crate::parts::{handoff, objective, terms};
-use crate::paths::{self, FEATURE_FILES, SIBLING_NOTES};
+use crate::parts::{handoff, objective, progress, terms};
+use crate::paths::{self, FEATURE_FILES, SIBLING_NOTES, TASK_LIST};
 use crate::prose::fields;
 use crate::prose::words::{self, Names};
 use crate::{Error, Files, spelling};
@@ -37,7 +37,7 @@ pub(super) const ROW: LayoutRow = LayoutRow {
         Some(state) => itself(state, files),
         None => Ok(Artifacts::missing(task)),
     },
-    verification: |_| None,
+    verifications: paths::verifications,
 };
 
 /// Adds the features that no checklist has claimed, and the project if it has a state file.
@@ -80,17 +80,25 @@ fn feature(task: &Task, state: Option<&Page>, files: &dyn Files) -> Result<Artif
     }
     let pages: Vec<_> = plans.iter().map(File::page).collect();
     let mut contract = contract(pages.iter());
+    let mut notes = notes(state, files)?;
+    if let Some(plan) = pages.first() {
+        contract.closed = progress::closed(plan);
+        notes.decisions = progress::settled(plan);
+    }
+    let task_list = paths::feature_file(name, TASK_LIST);
+    let task_list = plans.iter().chain(&others).find(|file| file.path == task_list);
+    contract.open_step = task_list.and_then(|file| progress::open_step(&file.page()));
     contract.files.extend(others.into_iter().map(|file| file.path));
     if contract.files.is_empty() {
         contract.missing.push(paths::feature_file(name, "plan.md"));
     }
-    Ok(Artifacts { contract, notes: notes(state, files)? })
+    Ok(Artifacts { contract, notes })
 }
 
 fn notes(state: Option<&Page>, files: &dyn Files) -> Result<Notes, Error> {
     let mut notes = state.map(handoff::of_state).unwrap_or_default();
     if let Some(file) = File::load(files, SIBLING_NOTES.to_owned())? {
-        let sibling = file.page();
+        let sibling = file.page().without_archive();
         notes.sibling = handoff::sibling(&sibling);
         notes.next = notes.next.or_else(|| handoff::of_state(&sibling).next);
     }

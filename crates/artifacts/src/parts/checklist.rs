@@ -7,7 +7,7 @@ use wtk_model::{Check, CheckId, Contract, Slice, Statement};
 
 use super::check_lines::{CheckDraft, Lines, PROOF};
 use super::proof::{self, SharedCommands};
-use super::{citations, handoff, hidden, ticks};
+use super::{build, citations, handoff, hidden, ticks};
 use crate::page::{self, Page};
 use crate::prose::ids;
 use crate::prose::status::{self, StatusMark};
@@ -67,6 +67,7 @@ pub(crate) fn read(page: &Page, contract: &mut Contract) {
     }
     contract.problems.extend(hidden::problems(page, &drafts, &proofs_at));
     ticks::apply(page, remarks, &mut contract.checks);
+    contract.build = build::read(page);
     contract.slices = slices(page, &contract.checks);
     if contract.checks.is_empty() {
         let notes = handoff::range(page);

@@ -140,7 +140,7 @@ pub(crate) fn of_state(page: &Page) -> Notes {
     }
     if fields::find(&fields, BLOCKERS).is_none() {
         let section = page.section(BLOCKERS);
-        notes.blockers = section.and_then(|section| joined(blockers(page, section.nodes())));
+        notes.blockers = section.map(|section| blockers(page, section.nodes())).unwrap_or_default();
     }
     notes
 }
@@ -172,29 +172,46 @@ pub(crate) fn blockers<'a>(
             |node: &Node| is_heading(node) && status::of_value(node.text) == Some(StatusMark::Done);
         entries = page.entries(nodes.take_while(|node| !is_over(node)));
     }
-    let open = entries.into_iter().filter(|entry| !entry.done).map(|entry| entry.statement);
+    let open = entries.into_iter().filter(|entry| !entry.done).map(|entry| match entry.node.kind {
+        NodeKind::Row => {
+            Statement { text: blocker_in_row(&entry.statement.text), ..entry.statement }
+        }
+        _ => entry.statement,
+    });
     open.filter(|it| !words::is_none(&it.text) && !it.text.starts_with("~~")).collect()
+}
+
+/// What a table's row says is blocked, without its id, its date or the bars between its cells.
+fn blocker_in_row(row: &str) -> String {
+    let is_id = |cell: &str| {
+        ids::split(cell).or(ids::split_hyphenated(cell)).is_some_and(|(_, rest)| rest.is_empty())
+    };
+    let says_something = |cell: &&str| cell.contains(char::is_alphabetic) && !is_id(cell);
+    row.split(" | ").filter(says_something).collect::<Vec<_>>().join("; ")
 }
 
 /// A whole file of notes, as written.
 pub(crate) fn sibling(page: &Page) -> Option<Statement> {
-    let text = as_written(page.document.source());
+    let text = as_written(&page.current_source(0..page.document.source().len()));
     let source = Source { path: page.path.to_owned(), line: 1 };
     (!text.is_empty()).then_some(Statement { text, source })
 }
 
 fn from_fields(page: &Page, fields: &[Field]) -> Notes {
     let value = |names| fields::find(fields, names)?.statement(page);
-    let blockers = fields::find(fields, BLOCKERS).and_then(|field| match field.inline {
-        "" => joined(blockers(page, field.below.iter().copied())),
-        _ => field.statement(page).filter(|blockers| !words::is_none(&blockers.text)),
+    let blockers = fields::find(fields, BLOCKERS).map(|field| match field.inline {
+        "" => blockers(page, field.below.iter().copied()),
+        _ => {
+            Vec::from_iter(field.statement(page).filter(|blockers| !words::is_none(&blockers.text)))
+        }
     });
     let says_more =
         |it: &Statement| !words::is_only_none(&it.text) || words::of(&it.text).nth(2).is_some();
     Notes {
         feature: value(FEATURE),
         next: value(NEXT).filter(says_more),
-        blockers,
+        is_idle: fields::find(fields, FEATURE).is_some_and(|field| says_idle(&field.value())),
+        blockers: blockers.unwrap_or_default(),
         branch: value(BRANCH).and_then(branch_name),
         ..Notes::default()
     }
@@ -221,20 +238,19 @@ fn first_action<'a>(
     (!words::is_only_none(&action.text)).then_some(action)
 }
 
-fn joined(statements: Vec<Statement>) -> Option<Statement> {
-    statements.into_iter().reduce(|mut all, next| {
-        all.text.extend([if all.text.ends_with('.') { " " } else { "; " }, &next.text]);
-        all
-    })
+/// Whether the value of a `Feature` field says that there is none. An empty field says nothing.
+fn says_idle(value: &str) -> bool {
+    const IDLE: Names = &["idle", "no feature*", "sem feature*", "sin feature*"];
+    !value.is_empty() && (words::is_none(value) || words::is_named(value, IDLE))
 }
 
 fn add_section(page: &Page, section: &Section, range: Range<usize>, notes: &mut Notes) {
-    let text = as_written(&page.document.source()[range.clone()]);
+    let text = as_written(&page.current_source(range.clone()));
     let has_heading = range.start == section.range().start;
     let first = if has_heading { None } else { section.nodes().next() };
     let line = page.document.line_at(first.map_or(section.range().start, |node| node.offset));
-    let words =
-        section.nodes().take_while(|node| node.offset < range.end).flat_map(|node| node.cells());
+    let nodes = section.nodes().take_while(|node| node.offset < range.end);
+    let words = nodes.filter(|node| page.is_current(node.offset)).flat_map(|node| node.cells());
     if !text.is_empty() {
         add(notes, &text, words, Source { path: page.path.to_owned(), line });
     }

@@ -65,6 +65,9 @@ pub(crate) fn introduced(page: &Page) -> Option<Statement> {
         "status",
         "date",
         "approved",
+        "settled mid build",
+        "review",
+        "fix pass",
         "spec",
         "design",
         "branch",
@@ -94,8 +97,8 @@ pub(crate) fn introduced(page: &Page) -> Option<Statement> {
 
 /// The first paragraph or item that says something.
 pub(crate) fn opening<'a>(page: &Page, nodes: impl Iterator<Item = Node<'a>>) -> Option<Statement> {
-    let mut prose = nodes.filter(|node| node.kind == NodeKind::Paragraph || is_item(node));
-    prose.find_map(|node| said(page, node.text))
+    let prose = nodes.filter(|node| node.kind == NodeKind::Paragraph || is_item(node));
+    prose.filter(|node| page.is_current(node.offset)).find_map(|node| said(page, node.text))
 }
 
 fn said(page: &Page, text: &str) -> Option<Statement> {

@@ -13,33 +13,41 @@ pub(crate) fn read(page: &Page) -> Option<Receipt> {
         sections.flat_map(|section| fields::of(page, section.nodes())).collect();
     let last = |names| fields.iter().rfind(|field| field.is(names)).filter(|f| is_filled(f));
     let scope = last(&["scope", "escopo", "alcance"]).map(|scope| words::one_line(&scope.value()));
+    let mut is_answered = true;
     let decision = if let Some(decision) = last(&["decision", "decisão", "decisión"]) {
         decision.statement(page)?
     } else {
         fields = fields::of(page, page.intro());
-        fields.retain(|field| field.is(&["approved"]) && is_filled(field));
+        fields.retain(|field| field.is(&["approved"]) && !says_none(&field.value()));
         let field = fields.last()?;
+        // The line is there to be filled in when the user approves.
+        is_answered = is_filled(field);
         page.statement_at(field.label, &format!("{}: {}", field.label, field.value()))
     };
     let parts = fields.iter().flat_map(|field| {
         [Digest::of([words::slug(field.label)]), Digest::of_words(page.unmarked(&field.value()).0)]
     });
     let wording = Digest::combine(parts);
-    Some(Receipt { granted: grants(&decision.text), decision, scope, wording })
+    Some(Receipt { granted: is_answered && grants(&decision.text), decision, scope, wording })
 }
 
 /// Whether someone has written over the template. `pending` is an answer, though not a yes.
 fn is_filled(field: &Field) -> bool {
     let value = field.value();
     let first = words::of(&value).next().unwrap_or_default();
-    let has_prompt = value.split_once('<').is_some_and(|(_, rest)| {
+    let prose: String = value.split('`').step_by(2).collect();
+    let has_prompt = prose.split_once('<').is_some_and(|(_, rest)| {
         rest.split_once('>').is_some_and(|(prompt, _)| !prompt.contains('@'))
     });
     !(has_prompt
         || words::is_placeholder(&value)
         || words::of(&value).any(|word| matches!(word, "TODO" | "TBD"))
         || words::is(first, &["placeholder", "template", "example", "sample"])
-        || words::is(value.trim_end_matches('.'), &["none", "n/a", "na", "nothing"]))
+        || says_none(&value))
+}
+
+fn says_none(value: &str) -> bool {
+    words::is(value.trim_end_matches('.'), &["none", "n/a", "na", "nothing"])
 }
 
 /// Whether `decision` says yes. What it does not clearly grant, it withholds.

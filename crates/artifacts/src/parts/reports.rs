@@ -1,9 +1,10 @@
 //! The results that a workflow's own proof runner and verifier wrote down.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use wtk_model::{Check, CheckId, Outcome, Proof, Report, ReportedResult};
+use wtk_model::{Check, CheckId, Outcome, Proof, Report, ReportedResult, Ruling};
 
+use super::verdict;
 use crate::page::{self, Page, TableRow};
 use crate::prose::fields::{self, Field};
 use crate::prose::words::{self, Names};
@@ -42,24 +43,24 @@ pub(crate) fn proofs(page: &Page, checks: &[Check]) -> Report {
         Some(ReportedResult { check: check.id.clone(), outcome, source: source.clone() })
     });
     let commit = commit(&fields::of(page, page.document.nodes()));
-    Report { commit, verified: false, results: results.collect() }
+    Report { path: page.path.to_owned(), commit, verdict: None, results: results.collect() }
 }
 
-/// Reads `verification.md` or a `*.verified.md`.
-pub(crate) fn verification(page: &Page) -> Report {
-    const VERDICT: Names = &["verdict", "veredito", "veredicto"];
+/// Reads `verification.md`, `validation.md` or a `*.verified.md`, which report on `checks`.
+pub(crate) fn verification(page: &Page, checks: &[Check]) -> Report {
     /// No author means a longer range.
     const LONGEST_RANGE: usize = 200;
     /// A report whose ranges name more checks than this says nothing.
     const MOST_NAMED: usize = 1_000_000;
     // Other tables, such as that of injected faults, hold failures that were meant to happen.
-    let nodes: Vec<_> = match page.section(&["checks"]) {
+    let section = page.section(&["checks"]);
+    let nodes: Vec<_> = match section {
         Some(section) => section.nodes().collect(),
-        None => page.document.nodes().collect(),
+        None => page.document.nodes().filter(|node| page.is_current(node.offset)).collect(),
     };
     let mut worst: Vec<(String, Option<Outcome>, &str)> = Vec::new();
     let mut places = HashMap::new();
-    let mut named = 0;
+    let (path, mut named) = (page.path.to_owned(), 0);
     for row in page::rows(nodes.into_iter(), RESULT) {
         let outcome = outcome(&row);
         let mut name = |id: String| {
@@ -76,7 +77,7 @@ pub(crate) fn verification(page: &Page) -> Report {
             for number in ids.numbers.take(LONGEST_RANGE) {
                 named += 1;
                 if named > MOST_NAMED {
-                    return Report { commit: None, verified: false, results: Vec::new() };
+                    return Report { path, commit: None, verdict: None, results: Vec::new() };
                 }
                 name(format!("{}{number:0width$}", ids.prefix));
             }
@@ -84,19 +85,17 @@ pub(crate) fn verification(page: &Page) -> Report {
     }
 
     let fields = fields::of(page, page.document.nodes());
-    let stated = fields.iter().filter(|field| field.is(VERDICT)).map(|field| field.inline);
-    let headed = page.sections(VERDICT).filter(|section| !section.title().contains(':'));
-    let headed = headed.filter_map(|section| Some(section.nodes().next()?.text));
-    let mut verdicts = stated.chain(headed).peekable();
-    let verified = verdicts.peek().is_some()
-        && verdicts.all(|verdict| {
-            words::of(verdict).next() == Some("PASS") && !words::of(verdict).any(|w| w == "FAIL")
-        })
-        && worst.iter().all(|(_, outcome, _)| *outcome == Some(Outcome::Pass));
+    if section.is_none() {
+        // Any table may have ids: those of criteria, of tasks or of mutants.
+        let ids: HashSet<&str> = checks.iter().map(|check| check.id.0.as_str()).collect();
+        worst.retain(|(id, ..)| ids.contains(id.as_str()));
+    }
+    let all_pass = worst.iter().all(|(_, outcome, _)| *outcome == Some(Outcome::Pass));
+    let verdict = verdict::read(page, &fields).filter(|it| all_pass || *it != Ruling::Pass);
     let results = worst.into_iter().filter_map(|(id, outcome, cell)| {
         Some(ReportedResult { check: CheckId(id), outcome: outcome?, source: page.source(cell) })
     });
-    Report { commit: commit(&fields), verified, results: results.collect() }
+    Report { path, commit: commit(&fields), verdict, results: results.collect() }
 }
 
 /// What a row says, if it says something clear.

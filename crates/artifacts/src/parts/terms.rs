@@ -32,14 +32,19 @@ pub(crate) fn read(page: &Page, contract: &mut Contract) {
     contract.binding.extend(binding.filter(|binding| !binding.entries.is_empty()));
 
     for row in page::rows(page.document.nodes(), &["kind"]) {
-        let blocks = row.cell(&["kind"]).is_some_and(|kind| words::slug(kind) == "blocks");
+        let questions = match words::slug(row.cell(&["kind"]).unwrap_or_default()).as_str() {
+            "blocks" => &mut contract.questions,
+            "blocks-go-live" | "blocks-golive" | "blocks-release" => {
+                &mut contract.release_questions
+            }
+            _ => continue,
+        };
         let answered = row.cell(&["status"]).and_then(status::of_value) == Some(StatusMark::Done);
         if let Some((question, mark)) = row.cell(&["question"]).map(|cell| page.unmarked(cell))
-            && blocks
             && !(answered || mark == Some(StatusMark::Done) || question.starts_with("~~"))
             && !(words::is_only_none(question) || words::is_placeholder(question))
         {
-            contract.questions.push(page.statement(question));
+            questions.push(page.statement(question));
         }
     }
 }

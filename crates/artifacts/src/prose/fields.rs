@@ -61,7 +61,7 @@ pub(crate) fn of<'a>(
 ) -> Vec<Field<'a>> {
     let mut fields = Vec::new();
     while let Some(node) = nodes.next() {
-        if matches!(node.kind, NodeKind::Header | NodeKind::Row) {
+        if matches!(node.kind, NodeKind::Header | NodeKind::Row) || !page.is_current(node.offset) {
             continue;
         }
         let first = fields.len();

@@ -200,3 +200,30 @@ pub(crate) fn paths(text: &str) -> impl Iterator<Item = &str> {
         .map(|word| word.trim_end_matches('.').trim_start_matches("./"))
         .filter(|word| word.contains(['/', '.']))
 }
+
+/// The code spans of `text` that are outside parentheses, and the other words that are.
+pub(crate) fn spans_and_words(text: &str) -> (Vec<&str>, Vec<&str>) {
+    let (mut spans, mut words, mut depth) = (Vec::new(), Vec::new(), 0_usize);
+    let mut rest = text;
+    while let Some(first) = rest.chars().next() {
+        let mut length = first.len_utf8();
+        match first {
+            '(' => depth += 1,
+            ')' => depth = depth.saturating_sub(1),
+            '`' => {
+                let (fence, inner) =
+                    rest.split_at(rest.bytes().take_while(|&byte| byte == b'`').count());
+                let code = inner.split_once(fence).map(|(code, _)| code);
+                length = code.map_or(fence.len(), |code| code.len() + 2 * fence.len());
+                spans.extend(code.map(str::trim).filter(|code| depth == 0 && !code.is_empty()));
+            }
+            _ if first.is_alphanumeric() => {
+                length = rest.find(|c: char| !c.is_alphanumeric()).unwrap_or(rest.len());
+                words.extend(Some(&rest[..length]).filter(|_| depth == 0));
+            }
+            _ => {}
+        }
+        rest = &rest[length..];
+    }
+    (spans, words)
+}

@@ -192,3 +192,23 @@ fn a_check_or_proof_that_markdown_hides_is_a_problem() {
         assert_eq!(found.collect::<Vec<_>>(), Vec::from_iter(expected), "{below}");
     }
 }
+
+#[test]
+fn the_build_is_the_code_spans_of_the_first_build_line() {
+    for (header, expected) in [
+        ("Build: `make`; `make lint`", vec!["make", "make lint"]),
+        ("**Build**: `make` (from `web/`) and ``echo `date` ``", vec!["make", "echo `date`"]),
+        ("Profile: light Build: `make` Risk: none Run unit: `make test`", vec!["make"]),
+        (
+            "Build: `make`,\n`make lint`\nRisk: C1 - see `notes`\n\nBuild: `other`",
+            vec!["make", "make lint"],
+        ),
+        ("Build: none - there is no `make` here", vec![]),
+        ("Build: make", vec![]),
+        ("## Handoff\n\nBuild: `make`\n\n## Checks", vec![]),
+    ] {
+        let contract = lean(&[(CHECKS, &format!("{header}\n\n**C1** - a\nProof: `true`\n"))]);
+        let commands: Vec<_> = contract.build.iter().map(|it| it.claim.text.as_str()).collect();
+        assert_eq!(commands, expected, "{header}");
+    }
+}

@@ -1,7 +1,7 @@
 use wtk_model::Outcome::{self, Fail, NoTest, Pass};
-use wtk_model::{Layout, Report};
+use wtk_model::{Report, Ruling};
 
-use crate::{CHECKS, Memory, lean, task};
+use crate::{CHECKS, lean};
 
 const VERIFICATION: &str = ".specs/features/a/verification.md";
 
@@ -19,7 +19,7 @@ fn a_check_passes_only_with_all_its_rows_and_its_run() {
     let contract = lean(&[(CHECKS, checks), (".specs/features/a/proofs.md", proofs)]);
     let report = &contract.reports[0];
     assert_eq!(outcomes(report), [("C1", Pass), ("C3", Fail), ("C4", NoTest)]);
-    assert_eq!((report.commit.as_deref(), report.verified), (Some("4f2a91c"), false));
+    assert_eq!((report.commit.as_deref(), &report.verdict), (Some("4f2a91c"), &None));
     assert_eq!(report.results[1].source.line, 9);
 }
 
@@ -41,9 +41,8 @@ fn a_verdict_counts_unless_its_table_contradicts_it() {
         let files = [(VERIFICATION, text.as_str())];
         let report = &lean(&files).reports[0];
         let expected = expected.map_or(vec![], |outcome| vec![("C1", outcome), ("C2", outcome)]);
-        assert_eq!((report.verified, outcomes(report)), (verified, expected), "{row}");
-        let alone = wtk_artifacts::is_verified(&task(Layout::Lean, "a", CHECKS), &Memory(&files));
-        assert_eq!(alone.unwrap(), verified);
+        let passes = report.verdict == Some(Ruling::Pass);
+        assert_eq!((passes, outcomes(report)), (verified, expected), "{row}");
     }
 }
 
@@ -58,5 +57,42 @@ fn a_report_is_made_at_the_end_of_its_range() {
     ] {
         let contract = lean(&[(VERIFICATION, &format!("**Diff range**: {range}\n**Round**: 1"))]);
         assert_eq!(contract.reports[0].commit.as_deref(), expected, "{range}");
+    }
+}
+
+#[test]
+fn the_verdict_is_that_of_the_last_round_however_it_is_spelled() {
+    for (text, expected) in [
+        ("**Verdict**: ✅ **PASS** — 14/14 criteria", "pass"),
+        ("## Verdict: PASS ✅ (flipped from FAIL)", "pass"),
+        ("## Verdict\n\nPASS\n\n## Summary\n\n**Overall**: ✅ Ready.", "pass"),
+        ("**Overall**: ✅ Ready\n\n| Id | Result |\n|-|-|\n| M1 | Killed |", "pass"),
+        ("**Overall**: 93% covered\n\n**Veredito**: APROVADO", "pass"),
+        ("**Final verdict: PASS**\n\n**Verdict**: FAIL", "pass"),
+        ("## Round 1\n**Verdict**: FAIL\n## Round 2\n**Verdict**: PASS", "pass"),
+        ("**Verdict**: PASS\n## Previous report\n**Verdict**: FAIL", "pass"),
+        (
+            "**Verdict**: PASS\n## Round 1 - superseded\nOld.\n## Summary\n**Overall**: ⚠️ Issues",
+            "pass",
+        ),
+        ("# Validation\n\n**Status:** PASS", "pass"),
+        ("## Round 2\n**Verdict**: FAIL\n## Round 1\n**Verdict**: PASS", "fail"),
+        ("**Verdict**: PASS\n## Again\n**Verdict**: FAIL", "fail"),
+        ("**Verdict**: ❌ **FAIL** — C2 does not PASS", "fail"),
+        ("**Overall**: ❌ Not Ready", "fail"),
+        ("**Verdict**: PASS\n\n**Overall**: ⚠️ Issues", "none"),
+        ("**Overall**: ✅ Ready | ⚠️ Issues | ❌ Not Ready", "none"),
+        ("**Verdict**: PASS for C1, FAIL for C2", "none"),
+        ("**Verdict**: FAIL / PASS", "none"),
+        ("**Verdict**: <pending>", "none"),
+        ("All tests pass.", "none"),
+    ] {
+        let contract = lean(&[(".specs/features/a/validation.md", text)]);
+        let verdict = match contract.reports[0].verdict {
+            Some(Ruling::Pass) => "pass",
+            Some(Ruling::Fail(_)) => "fail",
+            None => "none",
+        };
+        assert_eq!(verdict, expected, "{text}");
     }
 }

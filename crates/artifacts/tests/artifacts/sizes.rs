@@ -39,7 +39,7 @@ fn ranges_are_spelled_out_within_bounds() {
         format!("Verdict: PASS\n\n|Check|Result|\n|-|-|\n|{}|PASS|", "C1-200,".repeat(5_001));
     let contract = lean(&[(CHECKS, &checks), (".specs/features/a/verification.md", &report)]);
     assert_eq!(contract.checks[0].criteria.len(), 1_080);
-    assert!(!contract.is_verified() && contract.reports[0].results.is_empty());
+    assert!(contract.reports[0].verdict.is_none() && contract.reports[0].results.is_empty());
 }
 
 #[test]

@@ -17,8 +17,9 @@ fn native_fields_are_read_in_every_spelling() {
         "# State\nFeature: a\nBranch: x, pushed\n## Next steps\n1. [x] Old\n2. Go on\n## Blockers\nNo key",
     ] {
         let notes = project(text).notes;
-        let fields = [&notes.feature, &notes.next, &notes.blockers, &notes.branch];
-        assert_eq!(texts(fields.into_iter().flatten()), ["a", "Go on", "No key", "x"], "{text}");
+        let fields =
+            notes.feature.iter().chain(&notes.next).chain(&notes.blockers).chain(&notes.branch);
+        assert_eq!(texts(fields), ["a", "Go on", "No key", "x"], "{text}");
     }
 }
 
@@ -27,10 +28,13 @@ fn a_value_that_opens_with_none_blocks_nothing() {
     for value in
         ["None.", "n/a", "nenhum", "None. Waiting for nothing", "_none_", "-", "No blockers"]
     {
-        assert_eq!(project(&format!("## Handoff\n- Blockers: {value}")).notes.blockers, None);
+        assert_eq!(project(&format!("## Handoff\n- Blockers: {value}")).notes.blockers, []);
     }
     for value in ["Nothing compiles", "None of the keys work"] {
-        assert!(project(&format!("## Handoff\n- Blockers: {value}")).notes.blockers.is_some());
+        assert_eq!(
+            texts(&project(&format!("## Handoff\n- Blockers: {value}")).notes.blockers),
+            [value]
+        );
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser as _};
 use strum::VariantNames as _;
-use wtk_commands::{CheckpointRequest, Checkpointed, Complexity, Error, Result, read_input};
+use wtk_commands::{CheckpointRequest, Checkpointed, Complexity, Error, Input, Result, read_input};
 use wtk_model::ErrorCode;
 
 use crate::args::{TaskArg, free_text};
@@ -15,7 +15,7 @@ use crate::printout::{Present, Printout};
 
 const AFTER_HELP: &str = "\
 Whatever you leave out carries forward. Every open approval and blocker holds the next action,
-unless --independent-of names it.
+unless --independent-of names it. A call that only adds or drops items clears no other finding.
 
 Examples:
   wtk-handoff checkpoint login --objective \"Users can log in\" --next \"Write the form\"
@@ -85,6 +85,9 @@ struct Items {
     /// D1…: what is settled; a cited AD-NNN is followed into STATE.md
     #[arg(long, value_name = "TEXT")]
     decision: Vec<String>,
+    /// T1…: an approach that failed, and why
+    #[arg(long, value_name = "TEXT")]
+    tried: Vec<String>,
     /// A1…: an approval to wait for
     #[arg(long, value_name = "SCOPE")]
     ask: Vec<String>,
@@ -112,7 +115,10 @@ struct Items {
     /// End these items; needs --because
     #[arg(long, value_name = "ID,…")]
     drop: Vec<String>,
-    /// The reason for --drop, or for --done with something unproven or owed
+    /// Go on in spite of work-elsewhere or check-weakened, once the user agrees; needs --because
+    #[arg(long, value_name = "CODE")]
+    accept: Vec<String>,
+    /// The reason for --drop or --accept, or for --done with something unproven or owed
     #[arg(long, value_name = "TEXT")]
     because: Option<String>,
 }
@@ -153,6 +159,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Exit> {
         constraints: items.constraint.into(),
         limits: items.limit.into(),
         decisions: items.decision.into(),
+        tried: items.tried.into(),
         asks: items.ask.into(),
         blockers: items.blocker.into(),
         until: items.until.into(),
@@ -162,6 +169,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Exit> {
         proof: items.proof.into(),
         enabled_mcp: items.enabled_mcp.into(),
         drop: items.drop.into(),
+        accept: items.accept.into(),
         because: items.because,
         used: approach.used.into(),
         complexity: approach.complexity,
@@ -173,16 +181,16 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Exit> {
         if_revision: args.if_revision,
         dry_run: args.dry_run,
     };
-    let request = match &args.input {
-        Some(path) => input(path, context)?.overlaid_with(flags),
-        None => flags,
-    };
-    let done = wtk_commands::checkpoint(&context.project()?, args.task.get(), &request)?;
+    let given = args.input.map(|path| input(&path, context)).transpose()?;
+    let Input { request, notices } = given.unwrap_or_default();
+    let request = request.overlaid_with(flags);
+    let mut done = wtk_commands::checkpoint(&context.project()?, args.task.get(), &request)?;
+    done.written.notices.extend(notices);
     context.output.print(&done)?;
     Ok(Exit::Success)
 }
 
-fn input(path: &Path, context: &Context) -> Result<CheckpointRequest> {
+fn input(path: &Path, context: &Context) -> Result<Input> {
     if path == Path::new("-") {
         return read_input("stdin", std::io::stdin().lock());
     }

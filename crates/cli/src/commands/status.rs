@@ -6,7 +6,7 @@ use wtk_model::words;
 
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::printout::{self, BOLD, PLAIN, Present, Printout};
+use crate::printout::{self, BAD, BOLD, PLAIN, Present, Printout};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  wtk-handoff status --json")]
@@ -19,6 +19,9 @@ pub(super) fn run(context: &Context) -> Result<Exit> {
 
 impl Present for Status {
     fn present(&self, printout: &mut Printout) {
+        for finding in &self.findings {
+            printout.line(BAD, &finding.message);
+        }
         if self.tasks.is_empty() {
             return printout.line(PLAIN, "No task is on record here.");
         }
@@ -34,12 +37,14 @@ fn row(task: &TaskStatus) -> [(Style, String); 5] {
         0 => "-".to_owned(),
         total => format!("{}/{total} passed", task.checks.passed),
     };
-    let error = task.error.as_ref().map(|error| format!(": {error}")).unwrap_or_default();
+    let error = task.error.as_ref().map(|error| format!(": {error}"));
+    let landed = task.landed_on.as_ref().map(|branch| format!(", landed on {branch}"));
+    let remark = error.or(landed).unwrap_or_default();
     [
         (PLAIN, task.task.name.clone()),
         (PLAIN, task.task.layout.to_string()),
         (PLAIN, words::clip(task.phase.as_deref().unwrap_or("-"), 24)),
         (PLAIN, checks),
-        (printout::of_verdict(task.verdict), format!("{}{error}", task.verdict)),
+        (printout::of_verdict(task.verdict), format!("{}{remark}", task.verdict)),
     ]
 }

@@ -32,6 +32,8 @@ impl Present for Written {
         printout.label("Verdict").span(printout::of_verdict(self.verdict), verdict);
         printout.line(PLAIN, format_args!(". {}", wtk_render::summary(&self.recovery)));
         printout.row("Because", listed(self.findings.iter().map(|it| it.message.clone())));
+        printout
+            .row(wtk_render::ASK, listed(wtk_render::questions(self.findings.iter()).into_iter()));
         printout.row("Repair", listed(wtk_render::repairs(self.findings.iter()).into_iter()));
     }
 }

@@ -50,6 +50,7 @@ enum Outcome {
 /// Writes Agentit's template for `goal`, which may be empty.
 pub fn init(folder: &Folder, goal: &str, existing: Existing) -> Result<Initialized> {
     check("the goal", goal)?;
+    wtk_reconcile::refuse_placeholder("the goal", goal)?;
     let path = folder.state_file()?;
     let now = Timestamp::now();
     let template = agentit::template(goal, &now.strftime("%Y-%m-%d").to_string());

@@ -4,16 +4,13 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use wtk_model::{CheckId, Content, Digest, Outcome, RepoPath, Task};
+use wtk_model::{CheckId, Content, Outcome, RepoPath, Task};
 use wtk_proof::{Interrupt, Job, Judgement, Termination};
 use wtk_reconcile::{Plan, Ran};
-use wtk_tasks::ProjectView;
+use wtk_tasks::{Project, ProjectView};
 
 use super::masked;
 use crate::Result;
-
-/// The private folder that has the output of each command's latest run.
-const LOGS: &str = "logs";
 
 /// The command that is running now.
 #[derive(Clone, Copy, Debug)]
@@ -69,10 +66,9 @@ impl Runs {
         let dir = project.base_of(&task.id);
         let interrupt = Interrupt::install()?;
         let mut content = view.git.checkout()?.map(|checkout| checkout.content.clone());
-        project.store.prune(LOGS);
+        project.store.prune(Project::LOGS);
         for (index, step) in plan.steps.iter().enumerate() {
-            let name = Digest::of([&project.prefix, &task.id.to_string(), &step.command]);
-            let log = project.store.prepare(format!("{LOGS}/{name}.log"))?;
+            let log = project.store.prepare(project.proof_log(&task.id, &step.command))?;
             let job = Job { command: &step.command, dir, timeout, log, expect: &step.expect };
             let (command, total) = (masked(&step.command), plan.steps.len());
             let run = wtk_proof::run(&job, &interrupt, |elapsed| {
@@ -135,5 +131,5 @@ fn result(judgement: &Judgement) -> (Outcome, String) {
         wtk_proof::Outcome::Failed => Outcome::Fail,
         wtk_proof::Outcome::ProvedNothing => Outcome::NoTest,
     };
-    (outcome, judgement.reason.clone())
+    (outcome, masked(&judgement.reason))
 }

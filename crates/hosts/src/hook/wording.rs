@@ -13,6 +13,9 @@ const CAUSE_CHARS: usize = 300;
 
 /// The brief, under a heading that says what it is. The whole fits every host's cap.
 pub(super) fn brief(briefing: &Briefing, occasion: Occasion) -> String {
+    if let Some(brief) = wtk_render::landed_brief(&briefing.recovery) {
+        return format!("wtk-handoff: {brief}");
+    }
     let why = match occasion {
         _ if briefing.is_other_work => {
             "Other work is on record here, which the user may or may not want continued"

@@ -11,16 +11,18 @@ use crate::tool::Tool;
 const RECOVER: &str = "\
 Call this first when you start or resume work, and after a compaction. It checks the task's last \
 checkpoint against the repository, and returns the next action, what binds you, and a verdict. \
-ready: go on, asking nothing. stale: run each finding's `repair` yourself first. blocked: stop the \
-work that depends on it. done: resume nothing. ambiguous: ask which of `candidates` is meant. \
-empty: no task is on record. Read the files in `reload` before you go on.";
+ready: go on, asking nothing. stale or blocked: look at each finding's `actor`. For `agent`, fill in \
+its `placeholders` and run its `repair`. For `person`, ask the user its `question`, and never run \
+its `repair` before they answer. done: resume nothing. ambiguous: ask which of `candidates` is \
+meant. empty: no task is on record. Read the files in `reload` before you go on.";
 
 const CHECKPOINT: &str = "\
 Call this after each step that matters, as soon as the user sets a rule or you must wait for an \
 answer, and before you stop. It records the one next action and what binds the work, in the task's \
 Handoff section. Give only what is new: the rest carries forward until you `drop` it by id. Branch, \
 commit and uncommitted files are observed for you. An open approval or blocker holds the next \
-action unless it is in `independent_of`. A new `task` name with an `objective` starts a private task.";
+action unless it is in `independent_of`; `needs` names checks that must pass first. \
+A new `task` name with an `objective` starts a private task.";
 
 const STATUS: &str = "\
 Call this to see which tasks the project has, each with its phase, next action, checks and verdict. \

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use wtk_model::{Baseline, GitBaseline, HeadMove, ReceiptCover, cited_decisions, words};
+use wtk_model::{Baseline, CheckId, ReceiptCover, cited_decisions, words};
 
 use super::Checkpointing;
 use crate::recovery::in_force;
@@ -10,14 +10,15 @@ use crate::terms::{digests, terms};
 
 impl Checkpointing<'_> {
     pub(super) fn renew_baseline(&mut self) {
+        let git = self.renew_checkout();
         let task_state = self.state();
         let terms = terms(&task_state.contract);
         let texts = terms.iter().map(|term| &term.statement.text);
         let cited = texts.chain(task_state.citing_items().map(|item| &item.text));
         let cited = cited.flat_map(|text| cited_decisions(text));
         let mut baseline = Baseline {
-            at: self.now,
-            git: self.git_baseline(),
+            at: self.setting.now,
+            git,
             files: task_state.contract.files.clone(),
             terms: terms.iter().map(|term| (term.name.clone(), term.digest)).collect(),
             decisions: cited
@@ -38,9 +39,43 @@ impl Checkpointing<'_> {
         });
 
         self.keep_lost_contract(&mut baseline);
+        match &self.before.record.books.baseline {
+            Some(old) if !self.request.takes_stock() => self.keep_differences(old, &mut baseline),
+            _ => self.note_changed_terms(&baseline),
+        }
         let books = &mut self.record.books;
         books.baseline = Some(baseline);
         books.receipt = cover.or(books.receipt.take());
+    }
+
+    /// Puts back in `new` all that differed from `old` before this request, so that its findings stay.
+    fn keep_differences(&self, old: &Baseline, new: &mut Baseline) {
+        let terms = terms(&self.before.contract);
+        let present = digests(&terms);
+        let accepted =
+            self.before.weakened().into_iter().filter(|id| !self.state().weakened().contains(id));
+        let accepted: Vec<String> = accepted.map(CheckId::term_name).collect();
+        let differing =
+            old.terms.iter().filter(|(name, it)| !present.contains(it) && !accepted.contains(name));
+        new.terms.extend(differing.map(|(name, digest)| (name.clone(), *digest)));
+
+        let cited = terms.iter().flat_map(|term| cited_decisions(&term.statement.text));
+        new.decisions.extend(cited.filter(|id| old.decisions.contains(*id)).map(Into::into));
+        let lost = self.context.observed.missing.iter().map(|missing| &missing.path);
+        let lost: Vec<_> =
+            lost.filter(|it| old.files.contains(it) && !new.files.contains(it)).collect();
+        new.files.extend(lost.into_iter().cloned());
+        (new.notes, new.route) = (old.notes, old.route.or(new.route));
+    }
+
+    /// Leaves a trace in the log of the changes to the contract that `new` accepts.
+    fn note_changed_terms(&mut self, new: &Baseline) {
+        let is_kept =
+            self.before.record.books.baseline.as_ref().is_some_and(|old| old.terms == new.terms);
+        if let Some(finding) = self.before.contract_changed().filter(|_| !is_kept) {
+            self.changes
+                .push(wtk_secrets::mask(finding.message.trim_end_matches('.')).into_owned());
+        }
     }
 
     /// A routine checkpoint must not make a lost contract go away. Restating the objective does, and
@@ -63,27 +98,5 @@ impl Checkpointing<'_> {
                 words::list(lost.iter().map(|missing| &missing.path))
             ));
         }
-    }
-
-    fn git_baseline(&self) -> Option<GitBaseline> {
-        let now = self.context.checkout?;
-        let mut seen = GitBaseline {
-            place: now.place.clone(),
-            branch: now.branch.clone(),
-            content: now.content.clone(),
-        };
-        // Committing a block moves HEAD and nothing else. That alone must not call for a new block,
-        // which would then need committing in its turn.
-        let unmoved =
-            self.context.observed.movement.as_ref().is_some_and(|it| it.head == HeadMove::Same);
-        let then = self.record.books.baseline.as_ref().and_then(|baseline| baseline.git.as_ref());
-        if let Some(then) = then.filter(|then| {
-            unmoved
-                && self.changes.is_empty()
-                && then.content.fingerprint == seen.content.fingerprint
-        }) {
-            seen.content = then.content.clone();
-        }
-        Some(seen)
     }
 }

@@ -8,20 +8,21 @@ use wtk_model::{
 
 use super::Checkpointing;
 use crate::Refusal;
-use crate::text::{LINE_BREAKS, clean};
+use crate::text::{LINE_BREAKS, clean, clean_optional};
 
 const REF_KINDS: [&str; 3] = ["pr", "artifact", "boundary"];
 const USED_KINDS: [&str; 6] = ["pack", "skill", "tool", "reference", "worker", "mcp"];
 
 /// What [`put`] did.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Put {
     Added,
-    Updated,
+    /// It replaced this.
+    Updated(Detail),
     Kept,
 }
 
-/// Puts an item on record. The same text twice is one item, and asking again changes no answer.
+/// Puts an item on record. The same text twice is one item, and keeps its answer.
 pub(crate) fn put(
     record: &mut Record,
     text: String,
@@ -44,10 +45,12 @@ pub(crate) fn put(
             }
             (old, new) => old == new,
         };
-        if !keep {
-            item.detail = detail;
-        }
-        return Ok((item.id(), if keep { Put::Kept } else { Put::Updated }));
+        let put = if keep {
+            Put::Kept
+        } else {
+            Put::Updated(std::mem::replace(&mut item.detail, detail))
+        };
+        return Ok((item.id(), put));
     }
     has_room(record)?;
     Ok((record.add(Item { number: 0, text, detail }), Put::Added))
@@ -65,9 +68,7 @@ impl Checkpointing<'_> {
     pub(super) fn drop_items(&mut self) -> Result<(), Refusal> {
         let mut ids = Vec::new();
         for id in self.request.drop.ids() {
-            let Some(item) = id.parse().ok().and_then(|id| self.record.item(id)) else {
-                return Err(self.no_such_item(id));
-            };
+            let Some(item) = self.before.item(id) else { return Err(self.no_such_item(id)) };
             ids.push(item.id());
         }
         if ids.is_empty() {
@@ -107,8 +108,9 @@ impl Checkpointing<'_> {
             (&request.constraints, Detail::Plain(ItemKind::Constraint)),
             (&request.limits, Detail::Plain(ItemKind::Limit)),
             (&request.decisions, Detail::Plain(ItemKind::Decision)),
+            (&request.tried, Detail::Plain(ItemKind::Tried)),
             (&request.asks, Detail::Approval(Answer::Pending)),
-            (&request.runtime, Detail::Runtime { seen: Some(self.now) }),
+            (&request.runtime, Detail::Runtime { seen: Some(self.setting.now) }),
             (&request.enabled_mcp, Detail::Plain(ItemKind::Cleanup)),
         ] {
             let flag = format!("--{}", detail.kind().flag());
@@ -148,9 +150,52 @@ impl Checkpointing<'_> {
                 self.added.push(id);
                 self.changes.push(format!("Added {id}: {summary}"));
             }
-            (id, Put::Updated) => self.changes.push(format!("Updated {id}: {summary}")),
-            (_, Put::Kept) => {}
+            (id, Put::Updated(old)) => {
+                let was = match old {
+                    Detail::Blocker { until } => {
+                        format!(" (it was until {})", words::clip(&until, 200))
+                    }
+                    Detail::Check { proof } => {
+                        format!(" (its proof was `{}`)", words::clip(&proof, 200))
+                    }
+                    _ => String::new(),
+                };
+                self.changes.push(format!("Updated {id}: {summary}{was}"));
+            }
+            (id, Put::Kept) => self.ask_again(id)?,
         }
+        Ok(())
+    }
+
+    /// Opens an answered request anew, if the content or the next action has changed since the answer.
+    fn ask_again(&mut self, id: ItemId) -> Result<(), Refusal> {
+        let is_answered = |item: &&Item| {
+            matches!(item.detail, Detail::Approval(Answer::Granted { .. } | Answer::Denied { .. }))
+        };
+        let Some(text) = self.record.item(id).filter(is_answered).map(|it| it.text.clone()) else {
+            return Ok(());
+        };
+        let next = clean_optional("--next", self.request.next.as_deref())?;
+        let occasion = self.before.occasion(next.as_deref().or(self.before.next_action()));
+        if self.record.books.answered.get(&id) == Some(&occasion) {
+            return Ok(());
+        }
+
+        self.changes.push(format!("Asked {id} again: {}", words::clip(&text, 200)));
+        self.record.items.retain(|item| item.id() != id);
+        let new =
+            self.record.add(Item { number: 0, text, detail: Detail::Approval(Answer::Pending) });
+        let books = &mut self.record.books;
+        books.answered.remove(&id);
+        books.conditions.independent_of.remove(&id.to_string());
+        for now in books.asked_again.values_mut().filter(|now| **now == id) {
+            *now = new;
+        }
+        books.asked_again.insert(id, new);
+        self.added.push(new);
+        self.notices.push(format!(
+            "The work has moved since {id} was answered, so the request is open again as {new}."
+        ));
         Ok(())
     }
 
@@ -201,15 +246,19 @@ impl Checkpointing<'_> {
         self.add(clean("--check", claim)?, Detail::Check { proof: clean("--proof", proof)? })
     }
 
-    /// Agents overwrite their notes, so a first checkpoint makes a noted blocker one of ours.
+    /// Agents overwrite their notes, so a first checkpoint makes each noted blocker one of ours.
     fn take_over_native_blockers(&mut self) -> Result<(), Refusal> {
-        let (Some(noted), None) = (&self.context.notes.blockers, &self.record.books.baseline)
-        else {
+        let noted = &self.context.notes.blockers;
+        let (Some(first), None) = (noted.first(), &self.record.books.baseline) else {
             return Ok(());
         };
-        let text = words::clip(&wtk_secrets::mask(&noted.text), TEXT_CHARS);
-        let Ok(text) = clean("Blockers", &text) else { return Ok(()) };
-        self.notices.push(format!("Took over the blockers noted at {}.", noted.source));
-        self.add(text, Detail::Blocker { until: "it is confirmed as resolved".into() })
+        self.notices.push(format!("Took over the blockers noted at {}.", first.source));
+        for blocker in noted {
+            let text = words::clip(&wtk_secrets::mask(&blocker.text), TEXT_CHARS);
+            if let Ok(text) = clean("Blockers", &text) {
+                self.add(text, Detail::Blocker { until: "it is confirmed as resolved".into() })?;
+            }
+        }
+        Ok(())
     }
 }

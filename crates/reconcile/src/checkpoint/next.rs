@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use wtk_model::report::Approval;
 use wtk_model::{CheckId, Conditions, Digest, ErrorCode, TaskCommand, words};
 
 use super::Checkpointing;
@@ -23,6 +24,7 @@ impl Checkpointing<'_> {
             let mut met = std::mem::take(&mut conditions.met);
             met.retain(|id| !new_action && after.contains(id));
             *conditions = Conditions { needs, after, met, independent_of };
+            self.record.books.is_reopened = self.context.contract.closed.is_some();
             if self.record.books.done.take().is_some() {
                 self.changes.push("Reopened".into());
             }
@@ -61,24 +63,37 @@ impl Checkpointing<'_> {
         let is_new = |id: &str| {
             self.request.next.is_some() || self.added.iter().any(|it| it.to_string() == id)
         };
-        let approvals = task_state.approvals().into_iter().filter(|it| it.status.is_open());
-        let approvals = approvals.map(|approval| (approval.id, approval.scope));
+        let all = task_state.approvals();
+        let (own, others): (Vec<_>, Vec<_>) =
+            all.iter().partition(|it| task_state.is_asked_for(&all, &it.id));
+        let open = others.into_iter().filter(|it| it.status.is_open());
+        let open = open.map(|approval| (approval.id.clone(), approval.scope.clone()));
         let blockers = task_state.blockers().into_iter().map(|blocker| (blocker.id, blocker.text));
-        let holding = approvals.chain(blockers);
-        let holding =
-            holding.filter(|(id, text)| is_new(id) && !task_state.is_independent_of(id, text));
+        let holding = open
+            .chain(blockers)
+            .filter(|(id, text)| is_new(id) && task_state.holds_next(&all, id, text));
         let ids: Vec<String> = holding.take(12).map(|(id, _)| id).collect();
-        if ids.is_empty() || self.record.next.is_none() {
-            return;
+
+        let mut notices = Vec::new();
+        if !ids.is_empty() && self.record.next.is_some() {
+            let named = ids.join(",");
+            let command = task_state.repair(TaskCommand::SetIndependent(ids));
+            notices.push(format!("If the next action does not depend on {named}: {command}"));
         }
-        let named = ids.join(",");
-        let command = task_state.repair(TaskCommand::SetIndependent(ids));
-        self.notices.push(format!("If the next action does not depend on {named}: {command}"));
+        let independent_of = &self.record.books.conditions.independent_of;
+        for Approval { id, .. } in own.into_iter().filter(|it| independent_of.contains_key(&it.id))
+        {
+            notices.push(format!(
+                "The next action is what {id} asks for, so it waits for {id} all the same."
+            ));
+        }
+        self.notices.append(&mut notices);
     }
 
     fn require_next(&self, new_phase: bool, has_conditions: bool) -> Result<(), Refusal> {
         let (request, books) = (self.request, &self.record.books);
-        let only_ends = request.done || request.drop.ids().next().is_some();
+        let only_ends =
+            request.done || request.drop.ids().chain(request.accept.ids()).next().is_some();
         let reason = match (&request.next, request.done) {
             (Some(_), true) => {
                 let message = "a finished task has no next action";
@@ -101,7 +116,7 @@ impl Checkpointing<'_> {
             _ if has_conditions && self.record.next.is_none() => "conditions belong to a --next",
             _ => return Ok(()),
         };
-        Err(Refusal::new(ErrorCode::MissingNext, reason, "add --next \"THE ONE NEXT ACTION\""))
+        Err(Refusal::new(ErrorCode::MissingNext, reason, "add --next \"NEXT ACTION\""))
     }
 
     fn check_ids(&self, given: &Many) -> Result<Vec<CheckId>, Refusal> {
@@ -124,7 +139,9 @@ impl Checkpointing<'_> {
         let known: Vec<(String, String)> = approvals.chain(blockers).collect();
         let by_id: HashMap<_, _> = known.iter().map(|it| (it.0.to_ascii_lowercase(), it)).collect();
         let find = |id: &str| {
-            let found = by_id.get(&id.to_ascii_lowercase());
+            let now =
+                task_state.item(id).map_or_else(|| id.to_owned(), |item| item.id().to_string());
+            let found = by_id.get(&now.to_ascii_lowercase());
             found.map(|(id, text)| (id.clone(), Digest::of_words(text))).ok_or_else(|| {
                 let ids = known.iter().map(|(id, _)| id);
                 task_state.unknown(ErrorCode::UnknownId, "approval or blocker", id, ids)

@@ -8,7 +8,7 @@ use crate::Refusal;
 use crate::text::{Many, clean};
 
 /// The state of the work. Whatever is left out carries forward.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct CheckpointRequest {
     /// The phase of the work, such as "build".
@@ -33,6 +33,8 @@ pub struct CheckpointRequest {
     /// What is settled. A cited AD-NNN is followed into STATE.md.
     #[serde(alias = "decision")]
     pub decisions: Many,
+    /// Approaches that failed, each with why.
+    pub tried: Many,
     /// The scopes of approvals to wait for.
     #[serde(alias = "ask")]
     pub asks: Many,
@@ -73,7 +75,10 @@ pub struct CheckpointRequest {
     pub review: Option<String>,
     /// The ids of items to end. Needs `because`.
     pub drop: Many,
-    /// The reason for `drop`, or for `done` with something unproven.
+    /// Findings to go on in spite of, once the user has agreed: `work-elsewhere` or
+    /// `check-weakened`. Needs `because`.
+    pub accept: Many,
+    /// The reason for `drop` or `accept`, or for `done` with something unproven.
     pub because: Option<String>,
     /// On the task `project`: the feature that is being worked on.
     pub active: Option<String>,
@@ -109,7 +114,7 @@ pub enum Complexity {
 }
 
 /// A value of two parts, or the bare text that a flag gives for it.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(
     untagged,
     expecting = "expected a text, or the fields `text` and `until` of a blocker, `claim` and \
@@ -126,7 +131,7 @@ impl<T> From<String> for Loose<T> {
     }
 }
 
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Blocker {
     /// What is blocked.
@@ -135,7 +140,7 @@ pub struct Blocker {
     until: String,
 }
 
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Check {
     /// What must hold.
@@ -145,7 +150,7 @@ pub struct Check {
     proof: String,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Kinded {
     kind: String,
@@ -156,6 +161,14 @@ pub struct Kinded {
 type Pairs<'a> = Result<Vec<(&'a str, &'a str)>, Refusal>;
 
 impl CheckpointRequest {
+    /// Whether it takes stock of the work: it says where that stands, or it says nothing at all.
+    /// One that only adds or drops something has not looked at what else has changed.
+    pub(super) fn takes_stock(&self) -> bool {
+        let bare = Self { if_revision: self.if_revision, dry_run: self.dry_run, ..Self::default() };
+        let position = [&self.next, &self.phase, &self.objective];
+        position.iter().any(|it| it.is_some()) || self.done || *self == bare
+    }
+
     /// Each blocker's text and condition.
     pub(super) fn blocker_pairs(&self) -> Pairs<'_> {
         pair(&self.blockers, &self.until, ["--blocker", "--until"], |it| (&it.text, &it.until))
@@ -176,8 +189,8 @@ impl CheckpointRequest {
         }
         take!(
             phase objective next complexity risk topology review because active if_revision;
-            needs after independent_of constraints limits decisions asks blockers until runtime refs
-            checks proof used enabled_mcp drop
+            needs after independent_of constraints limits decisions tried asks blockers until runtime refs
+            checks proof used enabled_mcp drop accept
         );
         self.done |= later.done;
         self.dry_run |= later.dry_run;

@@ -64,9 +64,15 @@ fn evidence_counts_only_for_the_code_and_the_wording_that_it_was_earned_on() {
 /// Adds a report on commit 1 that gives C1 this outcome.
 fn report(it: &mut Fixture, outcome: Outcome) -> &mut Fixture {
     let results = vec![ReportedResult { check: check_id("C1"), outcome, source: source() }];
-    it.contract.reports.push(Report { commit: None, verified: false, results });
+    it.contract.reports.push(Report {
+        path: "proofs.md".into(),
+        commit: None,
+        verdict: None,
+        results,
+    });
     it.observed.reports.push(Some(ReportBasis {
         commit: object(1),
+        is_named: true,
         fingerprint: Fingerprint(object(1)),
         wordings: [(check_id("C1"), it.contract.checks[0].wording())].into(),
     }));

@@ -4,7 +4,7 @@
 mod tests;
 
 use wtk_model::{
-    CheckStatus, Digest, Effect, Finding, FindingCode, GitCommand, TaskCommand, report, words,
+    CheckStatus, Digest, Effect, Finding, FindingCode, Repair, TaskCommand, report, words,
 };
 
 use crate::{BlockState, Damage, Lack, TaskState};
@@ -77,7 +77,7 @@ impl TaskState<'_> {
                 let (advice, repair) = if *mendable {
                     ("", restore)
                 } else {
-                    (" Edit the file to resolve it.", GitCommand::Add(file.clone()).into())
+                    (" Edit the file to resolve it.", Repair::Edit(file.clone()))
                 };
                 let message = format!("{file}:{line} has {reason}.{advice}");
                 Some(Finding::new(FindingCode::BlockDamaged, Effect::Blocked, message, repair))

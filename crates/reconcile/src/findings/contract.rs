@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use similar::{ChangeTag, TextDiff};
 use wtk_model::{
-    Decision, DecisionStatus, Digest, Effect, Finding, FindingCode, GitCommand, ItemKind, Repair,
-    TaskCommand, cited_decisions, words,
+    Decision, DecisionStatus, Digest, Effect, Finding, FindingCode, GitCommand, ItemKind, ObjectId,
+    Repair, Statement, TaskCommand, cited_decisions, words,
 };
 
 use crate::terms::{digests, terms};
@@ -13,12 +13,19 @@ use crate::{Kept, Missing, TaskState};
 
 impl TaskState<'_> {
     pub(super) fn contract_findings(&self) -> Vec<Finding> {
+        // Files that were removed after their proofs are not missed, whatever else is still open.
+        if self.context.observed.closed_out.is_some() {
+            return Vec::new();
+        }
         let mut findings = self.contract_missing();
         if findings.is_empty() {
             findings.extend(self.contract_changed());
         }
         findings.extend(self.contract_unread());
-        findings.extend(self.decisions_superseded());
+        findings.extend(self.context.shared_faults.iter().map(file_unreadable));
+        if self.context.shared_faults.is_empty() {
+            findings.extend(self.decisions_superseded());
+        }
         findings.extend(self.review_stale());
         findings.extend(self.route_findings());
         findings
@@ -31,7 +38,7 @@ impl TaskState<'_> {
         let gone = self.context.observed.missing.iter().map(|Missing { path, kept }| match kept {
             Some(Kept::InCommit(commit)) => blocked(
                 format!("{path} is gone; commit {} had it.", commit.short()),
-                GitCommand::Restore { commit: commit.clone(), path: path.clone() }.into(),
+                self.restore_from(commit),
             ),
             Some(Kept::OutsideCheckout) => {
                 let folder = path.rsplit_once('/').map_or(".", |(folder, _)| folder);
@@ -41,19 +48,15 @@ impl TaskState<'_> {
                 )
             }
             None if *path != self.context.task.handoff => blocked(
-                format!(
-                    "{path} is gone, and no commit here has it. Ask the user for it, or for \
-                         the objective to go on with."
-                ),
+                format!("{path} is gone, and no commit here has it. Only the user can give it back, or an --objective in its place."),
                 self.state_objective(),
-            ),
+            )
+            .asking(format!("Do you have {path}? If not, what is this work to achieve?")),
             None => blocked(
-                format!(
-                    "{path} is gone, and no commit here has it. Ask the user for it; end the \
-                         task only if they have given it up."
-                ),
+                format!("{path} is gone, and no commit here has it. Only if the user has given the task up, end it with --done."),
                 self.repair(TaskCommand::GiveUp),
-            ),
+            )
+            .asking(format!("Do you have {path}, or is this task given up?")),
         });
         let mut findings: Vec<Finding> = gone.collect();
 
@@ -63,12 +66,19 @@ impl TaskState<'_> {
         let exempt = self.context.task.id.is_project()
             && (books.baseline.is_none() || books.active.is_some());
         if findings.is_empty() && self.contract.objective.is_none() && !exempt {
-            findings.push(blocked(
-                "No objective can be found in the task's files. Ask the user; do not guess.".into(),
-                self.state_objective(),
-            ));
+            let message = "No objective can be found in the task's files. Do not guess one; record the user's with --objective.";
+            let finding = blocked(message.into(), self.state_objective());
+            findings.push(finding.asking("What is this work to achieve?"));
         }
         findings
+    }
+
+    /// The command that brings back every lost file which `commit` has.
+    fn restore_from(&self, commit: &ObjectId) -> Repair {
+        let is_there =
+            |it: &&Missing| matches!(&it.kept, Some(Kept::InCommit(last)) if last == commit);
+        let paths = self.context.observed.missing.iter().filter(is_there).map(|it| it.path.clone());
+        GitCommand::Restore { commit: commit.clone(), paths: paths.collect() }.into()
     }
 
     fn state_objective(&self) -> Repair {
@@ -78,7 +88,7 @@ impl TaskState<'_> {
         }
     }
 
-    fn contract_changed(&self) -> Option<Finding> {
+    pub(crate) fn contract_changed(&self) -> Option<Finding> {
         let recorded = &self.record.books.baseline.as_ref()?.terms;
         let now = terms(&self.contract);
         let (still_there, known) = (digests(&now), recorded.values().collect::<BTreeSet<_>>());
@@ -107,18 +117,27 @@ impl TaskState<'_> {
     }
 
     pub(crate) fn contract_unread(&self) -> Vec<Finding> {
-        let again = self.repair(TaskCommand::Recover);
         let unreadable = self.contract.unreadable.iter().map(|place| {
             let message = format!(
                 "No check can be read in {}. A check is a line `**C1** - claim` with `Proof:` \
                  lines below it, or a table row with an id, a claim and a Proof column.",
                 place.path
             );
-            Finding::new(FindingCode::ChecksUnreadable, Effect::Info, message, again.clone())
+            Finding::new(
+                FindingCode::ChecksUnreadable,
+                Effect::Info,
+                message,
+                Repair::Edit(place.path.clone()),
+            )
         });
         let problems = self.contract.problems.iter().map(|problem| {
             let message = words::sentence(&format!("{}: {}", problem.source, problem.text));
-            Finding::new(FindingCode::ContractProblem, Effect::Info, message, again.clone())
+            Finding::new(
+                FindingCode::ContractProblem,
+                Effect::Info,
+                message,
+                Repair::Edit(problem.source.path.clone()),
+            )
         });
         unreadable.chain(problems).collect()
     }
@@ -227,6 +246,12 @@ impl TaskState<'_> {
         }
         findings
     }
+}
+
+/// The finding for a planning file that cannot be read. It may hold what binds.
+pub fn file_unreadable(fault: &Statement) -> Finding {
+    let repair = Repair::Edit(fault.source.path.clone());
+    Finding::new(FindingCode::FileUnreadable, Effect::Stale, words::sentence(&fault.text), repair)
 }
 
 /// What became of a cited decision that no longer holds, and its successor.

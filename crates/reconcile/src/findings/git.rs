@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 
 use wtk_model::{
-    Checkout, Effect, Finding, FindingCode, GitBaseline, GitCommand, HeadMove, Movement, Operation,
-    Repair, RepoPath, words,
+    Checkout, Commit, Effect, Finding, FindingCode, GitBaseline, GitCommand, HeadMove, Movement,
+    Operation, Repair, RepoPath, words,
 };
 
 use crate::TaskState;
 
 /// How many paths a message names. The finding's detail has them all.
-const NAMED: usize = 8;
+pub(super) const NAMED: usize = 8;
 
 impl TaskState<'_> {
     pub(super) fn git_findings(&self) -> Vec<Finding> {
@@ -23,13 +23,38 @@ impl TaskState<'_> {
         if let Some(open) = now.operation {
             findings.push(operation(open));
         }
+        findings.extend(now.unreadable.iter().take(NAMED).map(|path| {
+            let path = self.shown(path);
+            let message = format!("{path} may not be read, so only its size and time are watched.");
+            Finding::new(
+                FindingCode::FileUnreadable,
+                Effect::Info,
+                message,
+                Repair::AllowReading(path),
+            )
+        }));
 
         let recorded = self.record.books.baseline.as_ref().and_then(|it| it.git.as_ref());
         if let (Some(then), Some(movement)) = (recorded, &self.context.observed.movement) {
-            findings.extend(self.branch(then.branch.as_deref(), now, "The checkpoint was made on"));
-            findings.extend(self.head(then, now, movement));
-            findings.extend(self.work_gone(then, now, movement));
-            findings.extend(self.worktree(then, now, movement));
+            let earlier = self.record.books.stock_taken_on.as_ref();
+            let earlier = earlier.zip(self.context.observed.movement_since_stock.as_ref());
+            let (start, since_start) = earlier.unwrap_or((then, movement));
+
+            findings.extend(self.branch(
+                start.branch.as_deref(),
+                now,
+                "The checkpoint was made on",
+            ));
+            let went_on = || self.head(start, since_start).filter(|it| it.effect == Effect::Info);
+            let lacking = self.head(then, movement).filter(|it| it.effect > Effect::Info);
+            // A squash leaves no commit of the branch, and the work may have been revised on its way.
+            if self.context.observed.has_landed_here() {
+                findings.extend(went_on());
+            } else {
+                findings.extend(lacking.or_else(went_on));
+                findings.extend(self.work_gone(now));
+            }
+            findings.extend(self.worktree(start, now, since_start));
         } else if let Some(noted) = &self.context.notes.branch {
             let lead = format!("{} names", noted.source);
             findings.extend(self.branch(Some(&noted.text), now, &lead));
@@ -48,7 +73,7 @@ impl TaskState<'_> {
         Some(Finding::new(FindingCode::BranchChanged, Effect::Info, message, self.renew()))
     }
 
-    fn head(&self, then: &GitBaseline, now: &Checkout, movement: &Movement) -> Option<Finding> {
+    fn head(&self, then: &GitBaseline, movement: &Movement) -> Option<Finding> {
         let commit = then.content.head.as_ref().map_or("no commit", |head| head.short());
         let finding =
             |code, effect, message: String| Finding::new(code, effect, message, self.renew());
@@ -56,9 +81,11 @@ impl TaskState<'_> {
             HeadMove::Same => return None,
             HeadMove::Advanced { count, newest } => {
                 let named = newest.iter().take(5);
+                let subject = |commit: &Commit| words::quoted(&words::clip(&commit.subject, 72));
                 let named =
-                    named.map(|it| format!("{} {}", it.id.short(), words::clip(&it.subject, 72)));
-                let dirty: HashSet<_> = now.content.changes.iter().map(|it| &it.path).collect();
+                    named.map(|commit| format!("{} {}", commit.id.short(), subject(commit)));
+                let dirty = self.context.checkout.iter().flat_map(|now| &now.content.changes);
+                let dirty: HashSet<_> = dirty.map(|it| &it.path).collect();
                 let paths =
                     self.paths(movement.changed.iter().flatten().filter(|it| !dirty.contains(it)));
                 let files = match &paths[..] {
@@ -82,9 +109,9 @@ impl TaskState<'_> {
                 ),
             ),
             HeadMove::Diverged => {
-                let back = match (&then.branch, &then.content.head) {
-                    (Some(branch), _) if then.branch != now.branch => {
-                        GitCommand::Switch(branch.clone()).into()
+                let back = match (&self.context.observed.left_branch, &then.content.head) {
+                    (Some(branch), _) if !branch.is_in_use => {
+                        GitCommand::Switch(branch.name.clone()).into()
                     }
                     (_, Some(head)) => GitCommand::Merge(head.clone()).into(),
                     (_, None) => self.renew(),
@@ -105,63 +132,6 @@ impl TaskState<'_> {
                 ),
             ),
         })
-    }
-
-    fn work_gone(
-        &self,
-        then: &GitBaseline,
-        now: &Checkout,
-        movement: &Movement,
-    ) -> Option<Finding> {
-        let paths = self.paths(movement.reverted.iter().map(|reverted| &reverted.path));
-        if paths.is_empty() {
-            return None;
-        }
-
-        let named = words::some_of(&paths, NAMED);
-        let stash = movement.reverted.iter().find_map(|reverted| reverted.stash.as_ref());
-        let left_behind = if then.branch == now.branch { None } else { then.branch.as_ref() };
-        let lost = |message, repair: Repair| {
-            Finding::new(FindingCode::WorkLost, Effect::Stale, message, repair)
-        };
-        let finding = match (stash, left_behind) {
-            _ if then.place.id != now.place.id => {
-                let message = format!(
-                    "The work on {named} was left uncommitted in checkout {}. Have it committed \
-                     and pushed there; do not write it again.",
-                    then.place.name
-                );
-                Finding::new(FindingCode::WorkElsewhere, Effect::Blocked, message, GitCommand::Pull)
-            }
-            (Some(stash), _) => {
-                let stashed =
-                    movement.reverted.iter().filter(|it| it.stash.as_ref() == Some(stash));
-                let part = match self.paths(stashed.map(|reverted| &reverted.path)) {
-                    stashed if stashed == paths => "it".to_owned(),
-                    stashed => format!("only that on {}", words::some_of(stashed, NAMED)),
-                };
-                lost(
-                    format!("The uncommitted work on {named} is gone; {stash} has {part}."),
-                    GitCommand::ApplyStash(stash.clone()).into(),
-                )
-            }
-            (None, Some(branch)) => lost(
-                format!(
-                    "The uncommitted work on {named} is not on this branch. It may have been \
-                     committed on {branch}. To go on without it, run `{}` instead of the repair.",
-                    self.renew()
-                ),
-                GitCommand::Switch(branch.clone()).into(),
-            ),
-            (None, None) => lost(
-                format!(
-                    "The uncommitted work on {named} is gone, and no later commit or stash has it. \
-                     Write it again, or accept the loss."
-                ),
-                self.renew(),
-            ),
-        };
-        Some(finding.with_detail(paths))
     }
 
     fn worktree(&self, then: &GitBaseline, now: &Checkout, movement: &Movement) -> Option<Finding> {
@@ -185,7 +155,7 @@ impl TaskState<'_> {
         Some(finding.with_detail(paths))
     }
 
-    fn paths<'a>(&self, paths: impl Iterator<Item = &'a RepoPath>) -> Vec<String> {
+    pub(super) fn paths<'a>(&self, paths: impl Iterator<Item = &'a RepoPath>) -> Vec<String> {
         paths.map(|path| self.shown(path)).collect()
     }
 }

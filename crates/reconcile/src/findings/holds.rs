@@ -1,14 +1,9 @@
 //! Findings about what can hold the next action: approvals, blockers and checks.
 
-use std::collections::HashSet;
-
 use wtk_model::report::{self, ApprovalStatus, Recovery};
-use wtk_model::{
-    Check, CheckId, CheckStatus, Effect, Finding, FindingCode, Repair, TaskCommand, words,
-};
+use wtk_model::{CheckId, CheckStatus, Effect, Finding, FindingCode, TaskCommand, words};
 
 use crate::TaskState;
-use crate::proving::has_command;
 
 /// The most ids that a repair names.
 const NAMED: usize = 30;
@@ -18,10 +13,29 @@ impl TaskState<'_> {
         let conditions = &self.record.books.conditions;
         let awaited = conditions.after.iter().filter(|id| !conditions.met.contains(*id));
         let needed: Vec<&CheckId> = conditions.needs.iter().chain(awaited).collect();
-        let mut findings =
-            self.open_findings(described, |id, text| !self.is_independent_of(id, text));
-        findings.extend(self.check_findings(&described.checks, &needed));
+        let mut findings = self
+            .open_findings(described, |id, text| self.holds_next(&described.approvals, id, text));
+        findings.extend(self.check_weakened());
+
+        let mut unproven = self.check_findings(&described.checks, &needed);
+        unproven.extend(self.build_findings(Effect::Info));
+        if described.landed.is_some() {
+            unproven.retain(|finding| !self.was_proven(finding, described));
+        }
+        findings.extend(unproven);
         findings
+    }
+
+    /// Whether `finding` only asks to prove again what had passed. Work that has landed is past that.
+    fn was_proven(&self, finding: &Finding, described: &Recovery) -> bool {
+        if finding.code == FindingCode::BuildNotPassed {
+            return described.build.iter().all(|it| it.status != CheckStatus::Failed);
+        }
+        let mut checks = self.contract.checks.iter().zip(&described.checks);
+        checks.any(|(check, standing)| {
+            finding.subject.as_ref() == Some(&check.id.0)
+                && self.last_passed(check, standing.status)
+        })
     }
 
     /// A finding for each open approval and blocker. Those that `holds` picks are blocking.
@@ -31,113 +45,68 @@ impl TaskState<'_> {
         holds: impl Fn(&str, &str) -> bool,
     ) -> Vec<Finding> {
         let effect = |id, text| if holds(id, text) { Effect::Blocked } else { Effect::Info };
-        let approvals = described.approvals.iter().filter(|approval| approval.status.is_open());
+        let is_asked_for =
+            |approval: &report::Approval| self.is_asked_for(&described.approvals, &approval.id);
+        let approvals =
+            described.approvals.iter().filter(|it| it.status.is_open() || is_asked_for(it));
         // A new `--next` forgets the last one's independence, so this names all that is open.
-        let open = approvals.clone().map(|it| &it.id);
+        let open = approvals.clone().filter(|it| !is_asked_for(it)).map(|it| &it.id);
         let open = open.chain(described.blockers.iter().map(|it| &it.id)).take(NAMED);
         let open: Vec<String> = open.cloned().collect();
         let approvals = approvals.map(|it| self.approval_open(it, effect(&it.id, &it.scope)));
         let blockers = described.blockers.iter().map(|report::Blocker { id, text, until }| {
-            let message =
-                format!("{id} is open until {}", words::sentence(&words::clip(until, 200)));
-            let repair = if id.starts_with('Q') {
-                self.repair(TaskCommand::DoOtherWork(open.clone()))
-            } else {
-                self.repair(TaskCommand::Release(id.clone()))
+            let until = words::sentence(&words::clip(until, 200));
+            let message = format!("{id} is open until {until} Nothing else ends it.");
+            let finding = |command| {
+                Finding::new(
+                    FindingCode::BlockerOpen,
+                    effect(id, text),
+                    message,
+                    self.repair(command),
+                )
             };
-            Finding::new(FindingCode::BlockerOpen, effect(id, text), message, repair).about(id)
+            if id.starts_with('Q') {
+                finding(TaskCommand::DoOtherWork(open.clone()))
+                    .about(id)
+                    .asking(words::clip(text, 300))
+            } else {
+                finding(TaskCommand::Release(id.clone())).about(id)
+            }
         });
         approvals.chain(blockers).collect()
     }
 
     fn approval_open(&self, approval: &report::Approval, effect: Effect) -> Finding {
-        let id = &approval.id;
-        let answer = |covers| self.repair(TaskCommand::Approve { id: id.clone(), covers });
-        let (message, repair) = match approval.status {
-            ApprovalStatus::Denied => (
-                "was denied. Do not do it; choose another action".to_owned(),
-                self.repair(TaskCommand::HeedDenial(id.clone())),
-            ),
-            ApprovalStatus::Outdated => {
-                let reason = approval.reason.as_deref().unwrap_or_default();
-                let covers =
-                    if id == report::RECEIPT { Vec::new() } else { approval.covers.clone() };
-                (format!("is outdated: {reason}. Ask the user again"), answer(covers))
-            }
-            ApprovalStatus::Unsupported => (
-                "was typed as granted, with no answer on record. Ask the user".to_owned(),
-                answer(Vec::new()),
-            ),
-            _ => (
-                "is pending. Ask the user, and record only the answer they give".to_owned(),
-                answer(Vec::new()),
-            ),
+        let report::Approval { id, scope, status, reason, .. } = approval;
+        let finding = |state: &str, command| {
+            let message = format!("Approval {id} {state}.");
+            Finding::new(FindingCode::ApprovalOpen, effect, message, self.repair(command)).about(id)
         };
-        Finding::new(FindingCode::ApprovalOpen, effect, format!("Approval {id} {message}."), repair)
-            .about(id)
-    }
-
-    /// A finding for each check that is not passed; for an open one, only if it is `needed`.
-    pub(crate) fn check_findings(
-        &self,
-        checks: &[report::Check],
-        needed: &[&CheckId],
-    ) -> Vec<Finding> {
-        let mut unseen: HashSet<&CheckId> = needed.iter().copied().collect();
-        let mut findings = Vec::new();
-        for (standing, check) in checks.iter().zip(&self.contract.checks) {
-            let effect = if unseen.remove(&check.id) { Effect::Stale } else { Effect::Info };
-            let (code, verb) = match standing.status {
-                CheckStatus::Passed => continue,
-                CheckStatus::Open if effect == Effect::Info => continue,
-                CheckStatus::Open if !has_command(check) => (
-                    FindingCode::CheckOpen,
-                    "has not been observed. Only a proof that is one whole code span is run",
-                ),
-                CheckStatus::Open => (FindingCode::CheckOpen, "has not been proven"),
-                CheckStatus::Stale => (FindingCode::CheckStale, "is stale"),
-                CheckStatus::Failed => (FindingCode::CheckFailed, "failed"),
-                CheckStatus::Unsupported => (FindingCode::CheckUnsupported, "is unsupported"),
-            };
-            let message = words::sentence(&match &standing.reason {
-                Some(reason) => format!("{} {verb}: {reason}", check.id),
-                None => format!("{} {verb}", check.id),
-            });
-            let mut repair = self.way_to_prove(check);
-            // Outside Git another run cannot make a pass count.
-            if code == FindingCode::CheckUnsupported && self.context.checkout.is_none() {
-                repair = Repair::AfterInit(repair.into());
+        let state = match status {
+            ApprovalStatus::Denied => {
+                let state = "was denied. Do not do it; choose another action";
+                return finding(state, TaskCommand::HeedDenial(id.clone()));
             }
-            findings.push(Finding::new(code, effect, message, repair).about(&check.id));
-        }
-        for id in needed.iter().filter(|id| unseen.remove(**id)) {
-            let message = format!("The next action waits for {id}, which is no longer a check.");
-            let repair = self.repair(TaskCommand::SetNext);
-            findings.push(
-                Finding::new(FindingCode::CheckOpen, Effect::Stale, message, repair).about(id),
-            );
-        }
-        findings
-    }
-
-    /// The command that can make `check` pass.
-    pub(crate) fn way_to_prove(&self, check: &Check) -> Repair {
-        if has_command(check) && !self.awaits_observation(check) {
-            self.repair(TaskCommand::Prove(vec![check.id.clone()]))
-        } else {
-            self.repair(TaskCommand::Observe(check.id.clone()))
-        }
-    }
-
-    /// Whether `check` has a proof in prose, and commands that have passed on this very content.
-    pub(crate) fn awaits_observation(&self, check: &Check) -> bool {
-        let runs = self.record.books.runs.iter();
-        let mut here = runs.filter(|run| run.fingerprint() == self.fingerprint());
-        here.find_map(|run| run.results.get(&check.id)).is_some_and(|evidence| {
-            let commands_passed =
-                evidence.outcome == wtk_model::Outcome::Unobserved || evidence.observed.is_some();
-            commands_passed && evidence.disturbed.is_none() && evidence.wording == check.wording()
-        })
+            ApprovalStatus::Outdated => {
+                format!("is outdated: {}", reason.as_deref().unwrap_or_default())
+            }
+            ApprovalStatus::Unsupported => "was typed as granted, with no answer on record".into(),
+            ApprovalStatus::Withdrawn => {
+                "was withdrawn, and the next action is what it asked for".into()
+            }
+            ApprovalStatus::Pending | ApprovalStatus::Granted => "is pending".into(),
+        };
+        // A path that is gone can be approved no more, and the receipt covers its files by itself.
+        let is_there = |path: &&String| {
+            self.context.observed.covers.get(*path).is_some_and(|it| !it.is_empty())
+        };
+        let covers = approval.covers.iter().filter(|_| id != report::RECEIPT).filter(is_there);
+        let command = TaskCommand::Approve { id: id.clone(), covers: covers.cloned().collect() };
+        let state = format!(
+            "{state}. Once the user has answered, and only then, record that with `approve`"
+        );
+        let scope = words::clip(scope.trim_end_matches(['.', '?']), 300);
+        finding(&state, command).asking(format!("Do you approve this ({id}): {scope}?"))
     }
 }
 

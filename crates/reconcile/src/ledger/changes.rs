@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use wtk_model::{Digest, Dispatch, Fact, ItemKind, Ledger, Record, Says};
+use wtk_model::{Digest, Dispatch, Fact, Item, ItemId, ItemKind, Ledger, Record, Says};
 
 use super::standing::{current_steps, show_ledger, showing};
 
@@ -17,7 +17,9 @@ pub fn record_changes(record: &mut Record, nonce: Digest, revision: u64) -> Ledg
     let mut writer = Writer { before: &before, nonce, clock, given: 0, made: Ledger::default() };
 
     for item in record.items.iter().filter(|item| item.id().kind.is_in_ledger()) {
-        if before.item(item.id()) != Some(item) {
+        if let Some(earlier) = asked_again(&before, record, item) {
+            writer.ask_again(earlier, item);
+        } else if before.item(item.id()) != Some(item) {
             writer.say(&item.id().to_string(), &Says::Item(item.clone()));
         }
     }
@@ -39,6 +41,12 @@ pub fn record_changes(record: &mut Record, nonce: Digest, revision: u64) -> Ledg
     record.ledger.filtered(|fact| made.fact(fact.id).is_some())
 }
 
+/// The id that the request `item` had `before`, if this write has given it a new one.
+fn asked_again(before: &Record, record: &Record, item: &Item) -> Option<ItemId> {
+    let earlier = record.books.asked_again.iter().filter(|(_, now)| **now == item.id());
+    earlier.map(|(id, _)| *id).find(|id| before.item(*id).is_some() && record.item(*id).is_none())
+}
+
 /// The record of new work in the place of `old`. It inherits the cleanup that is owed, the ids that
 /// were used, and the owner.
 pub fn start_afresh(old: &Record) -> Record {
@@ -48,6 +56,7 @@ pub fn start_afresh(old: &Record) -> Record {
     };
     let mut ledger = old.ledger.compacted().filtered(is_inherited);
     ledger.namesakes.append(&mut ledger.ids);
+    ledger.marks.clear();
     showing(ledger)
 }
 
@@ -60,19 +69,36 @@ struct Writer<'a> {
     made: Ledger,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
     fn new_id(&mut self) -> Digest {
         self.given += 1;
         Digest::combine([self.nonce, Digest::of([self.given.to_be_bytes()])])
     }
 
-    /// Records `says` of everything that is shown as `id`, in the place of all that was known of it.
-    fn say(&mut self, id: &str, says: &Says) {
-        let ledger = &self.before.ledger;
+    /// The facts behind what is shown as `id`, by their subjects.
+    fn subjects(&self, id: &str) -> BTreeMap<Digest, Vec<&'a Fact>> {
         let mut subjects = BTreeMap::<Digest, Vec<&Fact>>::new();
         for fact in self.before.facts_behind(id) {
             subjects.entry(fact.subject).or_default().push(fact);
         }
+        subjects
+    }
+
+    /// Puts `request`, under its own new number, in the place of the answers to `earlier`.
+    fn ask_again(&mut self, earlier: ItemId, request: &Item) {
+        for (subject, facts) in self.subjects(&earlier.to_string()) {
+            self.replace(
+                subject,
+                facts.iter().map(|it| it.id).collect(),
+                Says::Item(request.clone()),
+            );
+        }
+    }
+
+    /// Records `says` of everything that is shown as `id`, in the place of all that was known of it.
+    fn say(&mut self, id: &str, says: &Says) {
+        let ledger = &self.before.ledger;
+        let subjects = self.subjects(id);
         if subjects.is_empty() {
             return self.add(says);
         }

@@ -1,17 +1,18 @@
 //! What a recovery says about ownership.
 
-use wtk_model::report::{OwnershipReport, OwnershipState, Recovery, TaskRef};
-use wtk_model::{Caller, Effect, Finding, FindingCode, Repair, TaskCommand, words};
+use wtk_model::report::{OwnershipReport, OwnershipState, Recovery};
+use wtk_model::{Caller, Effect, Finding, FindingCode, Offer, Repair, Taker, TaskCommand, words};
 
 use super::machine::{is_fenced, token};
 use crate::TaskState;
 
-/// Points to `recover` wherever the token would show: a successor who has it must have recovered.
-pub fn withhold_token(recovery: &mut Recovery, task: &TaskRef) {
+/// Gives `recover` wherever the token would show: a successor who has it must have recovered.
+pub fn withhold_token(recovery: &mut Recovery, recover: Repair) {
     let Some(ownership) = &mut recovery.ownership else { return };
-    let recover = Repair::on_task(&task.argument, TaskCommand::RecoverAsSuccessor);
-    for finding in recovery.findings.iter_mut().filter(|it| it.code == FindingCode::TransferOpen) {
-        finding.repair.clone_from(&recover);
+    for finding in &mut recovery.findings {
+        if matches!(finding.repair.task_command(), Some(TaskCommand::Accept(..))) {
+            finding.set_repair(recover.clone());
+        }
     }
     ownership.resume = ownership.token.take().map(|_| recover);
 }
@@ -23,8 +24,8 @@ impl TaskState<'_> {
         let caller = self.context.caller;
         let may_accept = caller.name != ownership.owner && !is_fenced(ownership, caller);
         let name = caller.name.clone().filter(|_| may_accept);
-        let remote = ownership.remote.clone();
-        let accept = |token| self.repair(TaskCommand::Accept { token, remote, name });
+        let accept =
+            |token| self.repair(TaskCommand::Accept(token, Taker { name, ..self.taker() }));
         Some(OwnershipReport {
             owner: ownership.owner.clone()?,
             state: if token.is_some() { OwnershipState::Offered } else { OwnershipState::Held },
@@ -34,17 +35,32 @@ impl TaskState<'_> {
         })
     }
 
+    /// The caller, as the one to take a step of ownership.
+    pub(crate) fn taker(&self) -> Taker {
+        let remote = self.record.books.ownership.remote.clone();
+        Taker { name: self.context.caller.name.clone(), remote }
+    }
+
+    /// A finding that ends when the user gives the task to the caller.
+    fn for_the_taking(&self, code: FindingCode, situation: &str, question: String) -> Finding {
+        let message = format!("{situation} Only the user's word allows `transfer take`.");
+        let take = self.repair(TaskCommand::Take(self.taker()));
+        Finding::new(code, Effect::Blocked, message, take).asking(question)
+    }
+
     pub(crate) fn ownership_conflict(&self) -> Option<Finding> {
         let ownership = &self.record.books.ownership;
         if ownership.rivals.is_empty() {
             return None;
         }
-        let message = format!(
-            "{} each became the owner without seeing the other. Ask the user who is to go on.",
-            words::joined(ownership.owner.iter().chain(&ownership.rivals), " and ")
+        let owners = || ownership.owner.iter().chain(&ownership.rivals);
+        let situation = format!(
+            "{} each became the owner without seeing the other.",
+            words::joined(owners(), " and ")
         );
-        let take = self.repair(TaskCommand::Take { remote: ownership.remote.clone() });
-        Some(Finding::new(FindingCode::OwnershipConflict, Effect::Blocked, message, take))
+        let question =
+            format!("Who is to go on with the task: {}?", words::joined(owners(), " or "));
+        Some(self.for_the_taking(FindingCode::OwnershipConflict, &situation, question))
     }
 
     /// Whether the remote has said that another accepted the offer: to this agent, or in a checkout
@@ -63,42 +79,55 @@ impl TaskState<'_> {
             return Vec::new();
         };
         let mut findings = Vec::from_iter(self.ownership_conflict());
-        let take = self.repair(TaskCommand::Take { remote: ownership.remote.clone() });
+        let not_owner = |situation: String| {
+            let question = format!("Is {owner} gone, and am I to take the task over?");
+            self.for_the_taking(FindingCode::NotOwner, &situation, question)
+        };
         if is_fenced(ownership, self.context.caller) {
-            let message = format!(
-                "You handed this task over, and {owner} owns it. Stop, unless the user says that \
-                 {owner} is gone."
-            );
-            findings.push(Finding::new(FindingCode::NotOwner, Effect::Blocked, message, take));
+            findings
+                .push(not_owner(format!("You handed this task over, and {owner} owns it. Stop.")));
         } else if self.has_lost_the_offer() {
-            let message = format!(
-                "{owner} accepted the offer first, and owns the task. Stop, unless the user says \
-                 that {owner} is gone."
-            );
-            findings.push(Finding::new(FindingCode::NotOwner, Effect::Blocked, message, take));
+            findings.push(not_owner(format!(
+                "{owner} accepted the offer first, and owns the task. Stop."
+            )));
         }
         if let (Some(offer), Some(accept)) = (&ownership.offer, resume) {
-            let Caller { name, session } = self.context.caller;
-            let is_own_session = session.is_some() && *session == offer.session;
-            let then = if offer.content != self.on_offer() {
-                "The code or the contract here is not what was offered: get that first, or have \
-                 the owner abort and offer again."
-            } else if name.is_none() && is_own_session {
-                // After a compaction it may not remember, and the repair reads as its own to run.
-                "Nobody works on it until a successor accepts. If the offer is yours, wait or run \
-                 `transfer abort`."
-            } else {
-                "Nobody works on it until a successor accepts."
-            };
-            let reason = words::sentence(&words::clip(&offer.reason, 300));
-            let message = format!("{owner} offers the task to {}: {reason} {then}", offer.to);
-            findings.push(Finding::new(
-                FindingCode::TransferOpen,
-                Effect::Blocked,
-                message,
-                accept,
-            ));
+            findings.push(self.transfer_open(&owner, offer, accept));
         }
         findings
+    }
+
+    fn transfer_open(&self, owner: &str, offer: &Offer, accept: Repair) -> Finding {
+        let Caller { name, session } = self.context.caller;
+        let reason = words::quoted(&words::clip(&offer.reason, 300));
+        let offered = format!("{owner} offers the task to {}: {reason}.", offer.to);
+        let open = |then: &str, repair| {
+            let message = format!("{offered} {then}");
+            Finding::new(FindingCode::TransferOpen, Effect::Blocked, message, repair)
+        };
+
+        if offer.content == self.on_offer() {
+            // After a compaction it may not remember, and the repair reads as its own to run.
+            let is_own_session = name.is_none() && session.is_some() && *session == offer.session;
+            let own = if is_own_session {
+                " If the offer is yours, wait or run `transfer abort`."
+            } else {
+                ""
+            };
+            return open(&format!("Nobody works on it until a successor accepts.{own}"), accept);
+        }
+        let differs = "The code or the contract here is not what was offered";
+        if name.as_deref() == Some(owner) {
+            let abort = self.repair(TaskCommand::Abort(self.taker()));
+            return open(
+                &format!("{differs}, so nobody can accept. Abort, and offer again."),
+                abort,
+            );
+        }
+        let situation = format!(
+            "{offered} {differs}: get that first, or have the owner abort and offer again."
+        );
+        let question = format!("Am I to take the task from {owner} with what is here now?");
+        self.for_the_taking(FindingCode::TransferOpen, &situation, question)
     }
 }

@@ -1,6 +1,8 @@
 use wtk_model::FindingCode::{BlockerOpen, CheckOpen, HeadDiverged, WorktreeChanged};
 use wtk_model::Verdict::{Blocked, Done, Ready, Stale};
-use wtk_model::{Commit, Completion, FindingCode, HeadMove, Outcome, Record, Report, Verdict};
+use wtk_model::{
+    Commit, Completion, FindingCode, HeadMove, Outcome, Record, Report, Ruling, Verdict,
+};
 
 use crate::fixture::{Fixture, Row, object};
 use crate::{BlockState, Damage};
@@ -11,7 +13,12 @@ fn finish<'a>(it: &'a mut Fixture, because: Option<&str>) -> &'a mut Fixture {
 }
 
 fn verify(it: &mut Fixture) -> &mut Fixture {
-    it.contract.reports.push(Report { commit: None, verified: true, results: Vec::new() });
+    it.contract.reports.push(Report {
+        path: "verification.md".into(),
+        commit: None,
+        verdict: Some(Ruling::Pass),
+        results: Vec::new(),
+    });
     it
 }
 

@@ -3,14 +3,13 @@
 use std::collections::HashSet;
 
 use wtk_model::{
-    Answer, Conditions, Content, Detail, Digest, GitBaseline, Grounds, ItemId, Ownership, Record,
-    Revision, Timestamp, report, words,
+    Answer, CheckStatus, Conditions, Content, Detail, Digest, GitBaseline, Grounds, ItemId,
+    Ownership, Record, Revision, Timestamp, report, words,
 };
 
 use super::line::Line;
 use super::seal::{END, Head, Sealed};
 use super::spelling::{ending_line, item_line};
-use crate::tally::tally;
 
 /// The most uncommitted paths that a block lists for one state of the code.
 pub const LISTED_CHANGES: usize = 40;
@@ -45,7 +44,8 @@ pub fn encode(record: &Record, checks: &[report::Check], stamp: Stamp<'_>) -> (S
         books: record.books.clone(),
         ..Sealed::default()
     };
-    if let Some(git) = sealed.books.baseline.as_mut().and_then(|baseline| baseline.git.as_mut()) {
+    let seen = sealed.books.baseline.iter_mut().filter_map(|baseline| baseline.git.as_mut());
+    for git in seen.chain(&mut sealed.books.stock_taken_on).chain(&mut sealed.books.watched) {
         git.content = capped(&git.content);
     }
 
@@ -169,6 +169,15 @@ fn check_lines(checks: &[report::Check]) -> Vec<Line> {
     [Line::new(CHECKS, tally(checks))].into_iter().chain(observed).collect()
 }
 
+/// The checks by status: `C1, C2 passed; C3 open`.
+fn tally(checks: &[report::Check]) -> String {
+    let group = |status| {
+        let ids = words::list(checks.iter().filter(|it| it.status == status).map(|it| &it.id));
+        (!ids.is_empty()).then(|| format!("{ids} {status}"))
+    };
+    words::joined(CheckStatus::ALL.into_iter().filter_map(group), "; ")
+}
+
 fn approach_lines(record: &Record) -> Vec<Line> {
     let stated = record.approach.stated().map(|(label, text)| Line::new(label, text));
     let used = record.used.iter().map(|used| Line::new(format!("Used {}", used.kind), &used.name));
@@ -176,10 +185,12 @@ fn approach_lines(record: &Record) -> Vec<Line> {
     stated.chain(used).chain(remarks).collect()
 }
 
-fn git_line(GitBaseline { place, branch, content }: &GitBaseline) -> Line {
+fn git_line(GitBaseline { place, branch, content, plans, .. }: &GitBaseline) -> Line {
     const SHOWN: usize = 10;
-    let paths = words::list(content.changes.iter().take(SHOWN).map(|change| &change.path));
-    let uncommitted = match (content.changes.len() + content.unlisted).checked_sub(SHOWN) {
+    let code = content.changes.iter().map(|change| change.path.as_str());
+    let paths = words::list(plans.iter().map(String::as_str).chain(code).take(SHOWN));
+    let count = plans.len() + content.changes.len() + content.unlisted;
+    let uncommitted = match count.checked_sub(SHOWN) {
         _ if paths.is_empty() => "nothing uncommitted".to_owned(),
         None | Some(0) => format!("uncommitted: {paths}"),
         Some(more) => format!("uncommitted: {paths} and {more} more"),

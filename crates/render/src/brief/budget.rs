@@ -1,7 +1,10 @@
 //! Fits labelled rows into a budget. Detail goes first, and nothing goes in silence.
 
+use std::ops::Range;
+
 use wtk_model::words;
 
+use super::ids::ranges;
 use crate::printable;
 
 /// The columns that a row's label takes.
@@ -9,6 +12,9 @@ pub const LABEL_WIDTH: usize = 13;
 
 /// Less than this of an entry says nothing, so it is left out whole.
 const SHORTEST_PIECE: usize = 40;
+
+/// The most characters that name what one row of detail has left out.
+const NAME_CHARS: usize = 60;
 
 /// How a row stands when the budget is short.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,8 +33,10 @@ pub(super) struct Row {
     label: &'static str,
     rank: Rank,
     entries: Vec<String>,
-    /// The id of each entry of a binding row, where it has one.
+    /// The id of each entry, where it has one.
     ids: Vec<Option<String>>,
+    /// Whether its last entries are the ones to keep.
+    keeps_newest: bool,
 }
 
 impl Row {
@@ -38,7 +46,7 @@ impl Row {
         entries: impl IntoIterator<Item = String>,
     ) -> Self {
         let entries = entries.into_iter().map(|entry| one_line(&entry)).collect();
-        Self { label, rank, entries, ids: Vec::new() }
+        Self { label, rank, entries, ids: Vec::new(), keeps_newest: false }
     }
 
     /// A row of entries that bind, each with the id that names it if it is cut.
@@ -50,13 +58,22 @@ impl Row {
         Self { ids, ..Self::new(label, Rank::Binding, entries) }
     }
 
-    /// Writes at most `allowance` bytes of the row, and gives the first entry that is not whole.
-    fn write(&self, out: &mut String, mut allowance: usize) -> Option<usize> {
-        for (index, entry) in self.entries.iter().enumerate() {
+    /// A row that grows at its end, where the entries matter most.
+    pub(super) fn growing(
+        label: &'static str,
+        entries: impl Iterator<Item = (Option<String>, String)>,
+    ) -> Self {
+        Self { rank: Rank::Weighty, keeps_newest: true, ..Self::binding(label, entries) }
+    }
+
+    /// Writes at most `allowance` bytes of the row, and gives the entries that are not whole.
+    fn write(&self, out: &mut String, mut allowance: usize) -> Range<usize> {
+        let first = if self.keeps_newest { self.first_that_fits(allowance) } else { 0 };
+        for (index, entry) in self.entries.iter().enumerate().skip(first) {
             let room = allowance.saturating_sub(LABEL_WIDTH + 1);
             let whole = entry.len() <= room;
             if whole || room >= SHORTEST_PIECE {
-                let label = if index == 0 { self.label } else { "" };
+                let label = if index == first { self.label } else { "" };
                 let text =
                     if whole { entry } else { &entry[..entry.floor_char_boundary(room - 3)] };
                 out.extend([
@@ -66,33 +83,33 @@ impl Row {
                 ]);
             }
             if !whole {
-                return Some(index);
+                return if self.keeps_newest { 0 } else { index }..self.entries.len();
             }
             allowance = room - entry.len();
         }
-        None
+        0..first
     }
 
-    /// Names the entries from `first` on: `K4-K60, K63`.
-    fn name_from(&self, first: usize) -> String {
-        let rest = self.ids.get(first..).unwrap_or_default();
-        let ids: Vec<&str> = rest.iter().flatten().map(String::as_str).collect();
-        let runs = ids.chunk_by(|id, next| follows(id, next)).map(|run| match run {
-            [first, _, .., last] => format!("{first}-{last}"),
-            few => words::list(few),
-        });
-        let mut names: Vec<String> = runs.collect();
-        if ids.is_empty() || ids.len() < rest.len() {
-            names.push(self.label.to_owned());
+    /// The first entry from which all the rest fit; the last, if not even that does.
+    fn first_that_fits(&self, allowance: usize) -> usize {
+        let mut size = 0_usize;
+        let fits = |entry: &&String| {
+            size = size.saturating_add(LABEL_WIDTH + entry.len() + 1);
+            size <= allowance
+        };
+        self.entries.len().saturating_sub(self.entries.iter().rev().take_while(fits).count().max(1))
+    }
+
+    /// Names the entries in `cut`: `K4-K60, K63`.
+    fn name(&self, cut: Range<usize>) -> String {
+        let all = self.ids.get(cut).unwrap_or_default();
+        let ids: Vec<&str> = all.iter().flatten().map(String::as_str).collect();
+        match ranges(&ids) {
+            none if none.is_empty() => self.label.to_owned(),
+            named if ids.len() < all.len() => format!("{named}, {}", self.label),
+            named => named,
         }
-        words::list(names)
     }
-}
-
-/// Whether `next` is the id after `id`, as `K10` is after `K9`.
-fn follows(id: &str, next: &str) -> bool {
-    let number = |id: &str| id.get(1..)?.parse::<u64>().ok();
-    id.get(..1) == next.get(..1) && number(id).is_some_and(|it| Some(it + 1) == number(next))
 }
 
 /// The page with the largest share that fits: short rows stay whole, and long ones are cut alike.
@@ -112,7 +129,9 @@ fn one_line(text: &str) -> String {
 pub(super) struct Brief {
     /// The task and its verdict.
     pub(super) verdict: String,
-    /// What that means.
+    /// What is failing, with a space before it.
+    pub(super) failing: String,
+    /// What the verdict means.
     pub(super) summary: String,
     pub(super) rows: Vec<Row>,
     /// The command that shows everything.
@@ -130,7 +149,8 @@ impl Brief {
     }
 
     fn with_share(&self, share: usize) -> String {
-        let mut out = one_line(&format!("{} {}", self.verdict, self.summary)) + "\n";
+        let mut out =
+            one_line(&format!("{} {}{}", self.verdict, self.summary, self.failing)) + "\n";
         let mut cut = Vec::new();
         for row in &self.rows {
             let allowance = match row.rank {
@@ -138,8 +158,9 @@ impl Brief {
                 Rank::Weighty => share.saturating_mul(3),
                 Rank::Detail => share,
             };
-            if row.write(&mut out, allowance).is_some() {
-                cut.push(row.label);
+            let left_out = row.write(&mut out, allowance);
+            if !left_out.is_empty() {
+                cut.push(words::clip(&row.name(left_out), NAME_CHARS));
             }
         }
         if !cut.is_empty() {
@@ -156,7 +177,7 @@ impl Brief {
                 "{verdict} INCOMPLETE: not all that binds fits here. First read `{command}`."
             )) + "\n"
         };
-        let mut warning = warn(&self.verdict, &self.in_full);
+        let mut warning = warn(&(self.verdict.clone() + &self.failing), &self.in_full);
         if warning.len() > budget {
             let verdict = self.verdict.rsplit(' ').next().unwrap_or_default();
             warning = warn(verdict, "wtk-handoff recover --full");
@@ -174,8 +195,9 @@ impl Brief {
                 Rank::Binding => share,
                 Rank::Weighty | Rank::Detail => continue,
             };
-            if let Some(first) = row.write(&mut out, allowance) {
-                cut.push(row.name_from(first));
+            let left_out = row.write(&mut out, allowance);
+            if !left_out.is_empty() {
+                cut.push(row.name(left_out));
             }
         }
         if let Some(each) = for_ids.checked_div(cut.len()) {

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use wtk_model::report::{self, ApprovalStatus, ChosenBy, Cited, Recovery, TaskRef};
-use wtk_model::{CheckStatus, Effect, Finding, FindingCode, Repair, Verdict, words};
+use wtk_model::report::{self, ApprovalStatus, BindingKind, ChosenBy, Cited, Recovery, TaskRef};
+use wtk_model::{Effect, Finding, FindingCode, Verdict, words};
 
 use super::budget::Rank::{Detail, Foremost, Weighty};
 use super::budget::Row;
-use crate::tally::tally;
+use super::lists::{also_binding, build, checks, git};
+use super::steps::{ASK, questions, repairs};
 
 pub(super) fn of_no_task(recovery: &Recovery) -> Vec<Row> {
     let candidates = recovery.candidates.iter();
@@ -24,45 +25,70 @@ pub(super) fn of_no_task(recovery: &Recovery) -> Vec<Row> {
     vec![Row::new("Candidates", Weighty, candidates), Row::new(label, Foremost, [command.into()])]
 }
 
-pub(super) fn of_task(recovery: &Recovery, task: &TaskRef) -> Vec<Row> {
+/// The task's limits, and the items of the project.
+pub(super) fn of_limits(recovery: &Recovery) -> Vec<Row> {
+    let items = recovery.binding.iter().filter(|it| it.kind == BindingKind::ProjectItem);
+    vec![
+        Row::binding("Limits", recovery.limits.iter().map(with_id)),
+        Row::binding("Project", items.map(|it| (None, format!("{} ({})", it.title, it.source)))),
+    ]
+}
+
+/// Unless it `is_whole`, long lists of ids are folded.
+pub(super) fn of_task(recovery: &Recovery, task: &TaskRef, is_whole: bool) -> Vec<Row> {
     let objective = Row::new("Objective", Weighty, recovery.objective.iter().map(cited));
     let cleanup =
         recovery.cleanup.iter().map(|it| format!("{} Turn the MCP server {} off", it.id, it.name));
     let cleanup = Row::new("Cleanup", Weighty, cleanup);
     let about = Row::new("Task", Detail, [about(recovery, task)]);
+    let go_live = recovery
+        .release_questions
+        .iter()
+        .map(|it| format!("No release until this is settled: {}", quoted(it)));
+    let go_live = Row::new("Go-live", Weighty, go_live);
     if recovery.verdict == Verdict::Done {
-        return vec![objective, cleanup, about];
+        return vec![objective, cleanup, go_live, about];
     }
     let pressing = || recovery.findings.iter().filter(|finding| finding.effect > Effect::Info);
     let (open, settled): (Vec<_>, Vec<_>) =
         recovery.approvals.iter().partition(|approval| approval.status.is_open());
     let set_aside = set_aside(recovery);
     let approval = |it: &report::Approval| approval(it, &set_aside);
-    let rule = |it: &report::ItemReport| (it.id.clone(), entry(it));
+    // What the user's own sections state is older than anything recorded.
+    let (recorded, stated): (Vec<_>, Vec<_>) =
+        recovery.decisions.iter().partition(|it| it.id.is_some());
     let blocker = |it: &report::Blocker| (Some(it.id.clone()), blocker(it, &set_aside));
     let (unrecorded, since): (Vec<_>, Vec<_>) = recovery
         .findings
         .iter()
         .filter(|it| is_news(it))
         .partition(|it| it.code == FindingCode::UnrecordedTurns);
-    vec![
+    let mut rows = vec![
         Row::new("Next", Foremost, recovery.next.iter().map(next)),
         Row::new("Why", Weighty, pressing().flat_map(explain)),
+        Row::new(ASK, Weighty, questions(pressing())),
         Row::new("Repair", Weighty, repairs(pressing())),
         Row::new("Unrecorded", Weighty, unrecorded.into_iter().flat_map(explain)),
         objective,
-        Row::binding("Constraints", recovery.constraints.iter().map(rule)),
-        Row::binding("Limits", recovery.limits.iter().map(rule)),
+        Row::binding("Constraints", recovery.constraints.iter().map(with_id)),
+    ];
+    rows.extend(of_limits(recovery));
+    rows.extend([
         Row::binding("Approvals", open.into_iter().map(|it| (Some(it.id.clone()), approval(it)))),
         Row::binding("Blockers", recovery.blockers.iter().map(blocker)),
-        Row::new("Answered", Weighty, settled.into_iter().map(approval)),
-        Row::new("Settled", Weighty, recovery.decisions.iter().map(entry)),
+        go_live,
+        Row::growing("Answered", settled.into_iter().map(|it| (Some(it.id.clone()), approval(it)))),
+        Row::growing("Settled", stated.into_iter().chain(recorded).map(with_id)),
+        Row::growing("Tried", recovery.tried.iter().map(with_id)),
         Row::new("Ended", Weighty, ended(recovery)),
         Row::new("Owner", Weighty, recovery.ownership.iter().map(owner)),
         Row::new("Delegates", Weighty, recovery.dispatches.iter().map(ToString::to_string)),
         cleanup,
-        Row::new("Checks", Weighty, checks(&recovery.checks)),
-        Row::new("Unverified", Detail, recovery.claims.iter().map(|claim| cited(&claim.cited))),
+        Row::new("Checks", Weighty, checks(&recovery.checks, is_whole)),
+        Row::new("Build", Weighty, recovery.build.iter().map(build)),
+        Row::new("Open task", Weighty, recovery.open_step.iter().map(quoted)),
+        Row::new("Unverified", Detail, recovery.claims.iter().map(|claim| quoted(&claim.cited))),
+        Row::new("Git", Weighty, git(&recovery.git, is_whole)),
         Row::new("Since", Weighty, self::since(&since)),
         Row::new("Runtime", Detail, recovery.runtime.iter().map(runtime)),
         Row::new(
@@ -77,16 +103,21 @@ pub(super) fn of_task(recovery: &Recovery, task: &TaskRef) -> Vec<Row> {
         ),
         Row::new("Reselect", Detail, reselect(recovery)),
         Row::new("Route", Detail, recovery.route.iter().flat_map(|route| route.summary.clone())),
-        Row::new("Also binding", Detail, also_binding(&recovery.binding)),
+        Row::new("Also binding", Detail, also_binding(&recovery.binding, is_whole)),
         Row::new("Noted", Weighty, noted(recovery)),
         Row::new(
             "Notes",
             Detail,
-            recovery.notes.lines().filter(|it| !it.trim().is_empty()).map(Into::into),
+            recovery
+                .notes
+                .lines()
+                .filter(|it| !it.trim().is_empty())
+                .map(|line| format!("> {line}")),
         ),
         Row::new("Reload", Weighty, listed(&recovery.reload)),
         about,
-    ]
+    ]);
+    rows
 }
 
 fn listed<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> Option<String> {
@@ -97,8 +128,14 @@ fn cited(Cited { text, source }: &Cited) -> String {
     format!("{text} ({source})")
 }
 
+/// What somebody else wrote, and where.
+fn quoted(Cited { text, source }: &Cited) -> String {
+    format!("{} ({source})", words::quoted(text))
+}
+
 fn next(next: &report::Next) -> String {
-    next.text.clone() + &words::conditions(&next.needs, &next.after, &next.independent_of)
+    let independent_of = next.independent_of.iter().filter(|id| !next.held_by.contains(id));
+    next.text.clone() + &words::conditions(&next.needs, &next.after, independent_of)
 }
 
 fn explain(finding: &Finding) -> Vec<String> {
@@ -110,19 +147,8 @@ fn explain(finding: &Finding) -> Vec<String> {
     lines
 }
 
-/// Each repair once, and the proofs of several checks as one command.
-pub fn repairs<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<String> {
-    let mut repairs: Vec<Repair> = Vec::new();
-    for finding in findings {
-        let mut repair = finding.repair.clone();
-        let proving = repairs.iter_mut().find_map(Repair::proven_checks);
-        if let (Some(checks), Some(more)) = (proving, repair.proven_checks()) {
-            checks.append(more);
-        } else if repairs.last() != Some(&repair) {
-            repairs.push(repair);
-        }
-    }
-    repairs.iter().map(ToString::to_string).collect()
+fn with_id(item: &report::ItemReport) -> (Option<String>, String) {
+    (item.id.clone(), entry(item))
 }
 
 fn entry(entry: &report::ItemReport) -> String {
@@ -188,28 +214,6 @@ fn owner(ownership: &report::OwnershipReport) -> String {
     format!("{}, epoch {}{offer}", ownership.owner, ownership.epoch)
 }
 
-/// The tally, then each check that is left to do.
-fn checks(checks: &[report::Check]) -> Vec<String> {
-    let (passed, mut left): (Vec<_>, Vec<_>) =
-        checks.iter().partition(|check| check.status == CheckStatus::Passed);
-    // A few checks that each have a line of their own need no place in the tally.
-    let tally = if left.len() <= 3 { tally(&passed) } else { tally(checks) };
-    let mut lines = Vec::new();
-    if !tally.is_empty() {
-        lines.push(tally);
-    }
-
-    left.sort_by_key(|check| check.status);
-    for report::Check { id, claim, status, reason, .. } in left {
-        let claim = words::clip(claim, 160);
-        lines.push(match reason {
-            Some(reason) => format!("{id} {status} ({reason}): {claim}"),
-            None => format!("{id} {status}: {claim}"),
-        });
-    }
-    lines
-}
-
 /// Whether a finding holds nothing and has no row of its own.
 fn is_news(finding: &Finding) -> bool {
     finding.effect == Effect::Info && finding.subject.is_none()
@@ -236,18 +240,6 @@ fn reselect(recovery: &Recovery) -> Option<String> {
         .map(|list| format!("Chosen earlier and not active now; choose afresh: {list}"))
 }
 
-/// The titles, grouped by the file that has them.
-fn also_binding(binding: &[report::Binding]) -> Vec<String> {
-    fn place(binding: &report::Binding) -> (&str, &str) {
-        binding.source.rsplit_once(':').unwrap_or((&binding.source, ""))
-    }
-    let of_one_file = |group: &[report::Binding]| {
-        let titles = group.iter().map(|it| format!("{} (line {})", it.title, place(it).1));
-        format!("{}: {}", place(&group[0]).0, words::list(titles))
-    };
-    binding.chunk_by(|a, b| place(a).0 == place(b).0).map(of_one_file).collect()
-}
-
 /// What hand-written notes say comes next, for as long as no checkpoint says so.
 fn noted(recovery: &Recovery) -> Vec<String> {
     if recovery.next.is_some() {
@@ -256,7 +248,7 @@ fn noted(recovery: &Recovery) -> Vec<String> {
     let fields = [("Next step", &recovery.noted_next), ("Blockers", &recovery.noted_blockers)];
     fields
         .into_iter()
-        .filter_map(|(label, field)| Some(format!("{label}: {}", cited(field.as_ref()?))))
+        .filter_map(|(label, field)| Some(format!("{label}: {}", quoted(field.as_ref()?))))
         .collect()
 }
 

@@ -4,7 +4,7 @@ use std::sync::PoisonError;
 
 use wtk_artifacts::Files as _;
 use wtk_git::Removal;
-use wtk_model::{Content, HeadMove, Movement, ObjectId};
+use wtk_model::{Content, Fork, HeadMove, Movement, ObjectId};
 use wtk_reconcile::Kept;
 
 use super::GitView;
@@ -58,6 +58,22 @@ impl GitView<'_> {
             return Ok(None);
         };
         Ok(repo.read_at(head, &path)?.map(|_| head))
+    }
+
+    /// The commit that gave the planning file `path` the content that it has on disk, if any did.
+    pub(crate) fn last_change(&self, path: &str) -> Result<Option<ObjectId>> {
+        let (Some(repo), Some(now)) = (&self.repo, self.checkout()?) else { return Ok(None) };
+        let path = self.project.in_repo(path);
+        if now.planning.contains(&path) {
+            return Ok(None);
+        }
+        Ok(repo.commits_touching(&path, 1)?.pop())
+    }
+
+    /// Where this branch left the default one.
+    pub fn fork(&self) -> Result<Option<Fork>> {
+        let (Some(repo), Some(now)) = (&self.repo, self.checkout()?) else { return Ok(None) };
+        Ok(repo.fork(now, &self.planning)?)
     }
 
     /// The commit that took `path` out of HEAD's history.

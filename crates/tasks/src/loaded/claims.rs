@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use wtk_model::{Answer, Content, Contract, Detail, Digest, Fingerprint, RepoPath, Run};
-use wtk_reconcile::{Observed, ReportBasis, terms};
+use wtk_model::{
+    Answer, Check, CheckId, Content, Detail, Digest, Fingerprint, Outcome, RepoPath, Run,
+};
+use wtk_reconcile::{Observed, ReportBasis, commands_of, terms};
 
 use super::LoadedTask;
 use crate::stored::extras;
@@ -17,9 +19,10 @@ impl LoadedTask {
         let recorded = self.recorded_content();
         let movement = recorded.map(|content| view.git.movement(content)).transpose()?.flatten();
         let changed = self.changed_since_results(view, &reports)?;
-        let losses = std::mem::take(&mut self.observed);
-        self.observed = Observed { movement, changed, reports, covers, old_terms, ..losses };
-        Ok(())
+        let logs = self.logs(view);
+        let earlier = std::mem::take(&mut self.observed);
+        self.observed = Observed { movement, logs, changed, reports, covers, old_terms, ..earlier };
+        self.look_for_work(view)
     }
 
     fn recorded_content(&self) -> Option<&Content> {
@@ -60,25 +63,29 @@ impl LoadedTask {
         known
     }
 
-    /// For each report of `contract`, the commit that it names.
-    pub(super) fn report_bases(
-        &self,
-        view: &ProjectView<'_>,
-        contract: &Contract,
-    ) -> Result<Vec<Option<ReportBasis>>> {
-        let Some(repo) = &view.git.repo else { return Ok(Vec::new()) };
-        let basis = |named: &str| -> Result<Option<ReportBasis>> {
-            let Some(commit) = repo.resolve(named)? else { return Ok(None) };
-            let Ok(fingerprint) = repo.fingerprint_at(&commit, &view.git.planning) else {
-                return Ok(None);
-            };
-            let then = wtk_artifacts::read(&self.task, &view.git.files_at(&commit));
-            let checks = then.map(|then| then.contract.checks).unwrap_or_default();
-            let wordings = checks.iter().map(|check| (check.id.clone(), check.wording())).collect();
-            Ok(Some(ReportBasis { commit, fingerprint, wordings }))
+    /// The logs that this checkout has of each check that has failed.
+    fn logs(&self, view: &ProjectView<'_>) -> HashMap<CheckId, Vec<String>> {
+        let results = self.stored.record.books.runs.iter().flat_map(|run| &run.results);
+        let failed: HashSet<&CheckId> =
+            results.filter(|(_, it)| it.outcome == Outcome::Fail).map(|(check, _)| check).collect();
+        if failed.is_empty() {
+            return HashMap::new();
+        }
+        let project = view.project;
+        let logs = |check: &Check| {
+            let logs = commands_of(check)
+                .map(|it| project.store.path(project.proof_log(&self.task.id, it)));
+            let logs: Vec<String> =
+                logs.filter(|log| log.is_file()).map(|log| project.shown(log)).collect();
+            (!logs.is_empty()).then(|| (check.id.clone(), logs))
         };
-        let named = contract.reports.iter().map(|report| report.commit.as_deref());
-        named.map(|named| named.map_or(Ok(None), basis)).collect()
+        let task_state = self.context(view, None).with(&self.stored.record);
+        task_state
+            .contract()
+            .gate()
+            .filter(|check| failed.contains(&check.id))
+            .filter_map(logs)
+            .collect()
     }
 
     /// The paths that differ from each state of the code on which a check has its last result.

@@ -1,9 +1,12 @@
 //! What the files that an approval covers hold.
 
 use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use wtk_markdown::Text;
+use wtk_model::limits::FILE_BYTES;
 use wtk_model::{Cover, Digest, ErrorCode};
 use wtk_platform::path::{from_bytes, to_bytes};
 use wtk_reconcile::terms;
@@ -73,10 +76,14 @@ fn files_under(view: &ProjectView<'_>, path: &Path) -> Result<Vec<PathBuf>> {
     files.collect()
 }
 
-/// A file's content, whatever its line endings, and without our blocks.
+/// A file's content, whatever its line endings, and without our blocks. A large one counts as it is.
 fn content(file: &Path) -> Result<Digest> {
     if let Ok(target) = file.read_link() {
         return Ok(Digest::of([to_bytes(&target)]));
+    }
+    if file.metadata().is_ok_and(|it| it.is_file() && it.len() > FILE_BYTES) {
+        let digest = File::open(file).map(BufReader::new).and_then(Digest::of_stream);
+        return Ok(digest.map_err(wtk_store::Error::io("read", file))?);
     }
     let bytes = if file.is_file() { wtk_store::read_limited(file)? } else { None };
     let bytes = bytes.unwrap_or_default();

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use wtk_artifacts::is_planned;
-use wtk_model::{CheckStatus, Checkout, Commit, Content, ObjectId, Source, Statement};
+use wtk_model::{Checkout, Commit, Content, ObjectId, Source, Statement};
 use wtk_reconcile::{Missing, Observed, TaskContext};
 
 use super::LoadedTask;
@@ -69,22 +69,22 @@ impl LoadedTask {
             return Ok(None);
         };
         let contract = &then.contract;
-        let observed =
-            Observed { reports: self.report_bases(view, contract)?, ..Observed::default() };
-        let all_passed_at = |commit: &ObjectId| {
+        let observed = Observed {
+            reports: self.report_bases(view, contract)?,
+            verified_wordings: self.verified_wordings(view, contract)?,
+            ..Observed::default()
+        };
+        let is_proven_at = |commit: &ObjectId| {
             repo.fingerprint_at(commit, &view.git.planning).is_ok_and(|fingerprint| {
                 let checkout =
                     Checkout { content: Content::of_commit(commit, fingerprint), ..now.clone() };
                 let context = self.context(view, Some(&checkout));
                 let context = TaskContext { contract, observed: &observed, ..context };
-                let checks = context.with(&self.stored.record).checks();
-                !checks.is_empty() && checks.iter().all(|it| it.status == CheckStatus::Passed)
+                context.with(&self.stored.record).is_proven()
             })
         };
         // The last of the code may have been committed together with the removal.
-        let proven = contract.is_verified()
-            || all_passed_at(&removal.last_in)
-            || all_passed_at(&removal.removed_by.id);
+        let proven = is_proven_at(&removal.last_in) || is_proven_at(&removal.removed_by.id);
         Ok(proven.then_some(removal.removed_by))
     }
 }

@@ -61,5 +61,7 @@ pub(super) fn list_all_changes(project: &Project, task: &TaskId, record: &mut Re
 fn contents(record: &mut Record) -> impl Iterator<Item = &mut Content> {
     let books = &mut record.books;
     let seen = books.baseline.iter_mut().filter_map(|it| Some(&mut it.git.as_mut()?.content));
-    seen.chain(books.runs.iter_mut().filter_map(|run| run.content.as_mut()))
+    let watched =
+        books.stock_taken_on.iter_mut().chain(&mut books.watched).map(|it| &mut it.content);
+    seen.chain(watched).chain(books.runs.iter_mut().filter_map(|run| run.content.as_mut()))
 }

@@ -27,6 +27,11 @@ impl ProjectView<'_> {
 
         let moved = self.on_record.iter().filter(|id| present.contains(id));
         let moved: Vec<Task> = moved.filter_map(|id| self.checklist_pointed_to(id)).collect();
+        for id in vanished.iter().filter(|id| has_checklist(id)) {
+            if let Some(checklist) = self.project.last_revision(id).and_then(|last| last.file) {
+                self.catalog.recall(id, &checklist);
+            }
+        }
         tasks.extend(vanished.iter().map(|id| self.locate(id)).chain(moved));
 
         // A feature's record lies in the state file only until the feature has a checklist.

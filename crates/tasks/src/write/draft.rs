@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use similar::TextDiff;
 use wtk_model::limits::FILE_BYTES;
 use wtk_model::report::Recovery;
-use wtk_model::{Answer, Detail, Digest, ErrorCode, Item, KeptLedger, Ledger, Record, Run, Says};
+use wtk_model::{
+    Answer, Detail, Digest, ErrorCode, Fact, Item, KeptLedger, Ledger, Record, Run, Says,
+};
 use wtk_reconcile::{Amended, Block, BlockState, record_changes, terms};
 use wtk_render::block::{self, Found, Stamp};
 use wtk_store::JournalEntry;
@@ -88,6 +90,7 @@ impl Draft {
             by: view.project.caller.name.clone(),
             command: command.to_owned(),
             changes,
+            file: Some(loaded.task.handoff.clone()),
             block,
             replaced,
             runs: record.books.runs.iter().map(capped).collect(),
@@ -111,16 +114,13 @@ impl Draft {
     }
 }
 
-/// Whether the task is done, or an item was dropped. The journal alone can hold that much.
+/// Whether the task is done, or an item was dropped or answered. The journal alone can hold that.
 fn ends_something(record: &Record, made: &Ledger) -> bool {
-    record.books.done.is_some()
-        || made.facts().any(|fact| {
-            matches!(
-                fact.says,
-                Says::Ending(_)
-                    | Says::Item(Item { detail: Detail::Approval(Answer::Withdrawn { .. }), .. })
-            )
-        })
+    let settles = |fact: &Fact| match &fact.says {
+        Says::Item(Item { detail: Detail::Approval(answer), .. }) => *answer != Answer::Pending,
+        says => matches!(says, Says::Ending(_)),
+    };
+    record.books.done.is_some() || made.facts().any(settles)
 }
 
 /// What counts on every branch once `ledger` is written: what did before, all in it that binds, and
@@ -134,6 +134,8 @@ fn kept_ledger(before: &Ledger, ledger: &Ledger, made: &Ledger) -> Ledger {
     kept.join(before);
     kept.join(made);
     kept.ids.clone_from(&ledger.ids);
+    // Another branch has other checks.
+    kept.marks.clear();
     kept.compacted()
 }
 

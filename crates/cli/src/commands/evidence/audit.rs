@@ -43,7 +43,10 @@ impl Present for Audit {
         for Fault { task, finding } in &self.findings {
             let whose = task.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
             printout.row("Fault", [format_args!("{whose}{} ({})", finding.message, finding.code)]);
-            printout.row("Repair", [&finding.repair]);
+            match &finding.question {
+                Some(question) => printout.row(wtk_render::ASK, [question]),
+                None => printout.row("Repair", [&finding.repair]),
+            }
         }
     }
 }

@@ -8,7 +8,7 @@ use wtk_commands::Result;
 use wtk_commands::prove::{
     CheckSelection, CommandRun, Progress, ProveRequest, Proved, observe, prove,
 };
-use wtk_model::{CheckStatus, Outcome, TaskCommand, words};
+use wtk_model::{CheckStatus, FindingCode, Outcome, TaskCommand, words};
 
 use crate::args::{TaskArg, free_text};
 use crate::commands::written::listed;
@@ -120,6 +120,11 @@ impl Present for Proved {
             0 => "it has no check to prove".to_owned(),
             total => format!("{} of {} passed", passed.len(), words::count(total, "check")),
         };
+        let build = if self.findings.iter().any(|it| it.code == FindingCode::BuildNotPassed) {
+            " The build has not passed."
+        } else {
+            ""
+        };
         let how = match &self.would_run {
             _ if self.interrupted => " It was interrupted; finished results are kept.",
             Some(commands) if commands.is_empty() => " Nothing would run.",
@@ -127,7 +132,7 @@ impl Present for Proved {
             _ => "",
         };
         let style = if self.passed { GOOD } else { BAD };
-        printout.line(style.bold(), format_args!("{}: {tally}.{how}", self.task.name));
+        printout.line(style.bold(), format_args!("{}: {tally}.{build}{how}", self.task.name));
         printout.row("Task", wtk_render::why_chosen(&self.task));
         if let Some(commands) = &self.would_run {
             return printout.row("Would run", commands);
@@ -155,6 +160,7 @@ impl Present for Proved {
             repairs.filter(|it| matches!(it.task_command(), Some(TaskCommand::Observe(_))));
         let by_hand: Vec<_> = by_hand.map(ToString::to_string).collect();
         printout.row("Observe", listed(by_hand.into_iter()));
+        printout.row(wtk_render::ASK, wtk_render::questions(self.findings.iter()));
         if is_stale && !self.interrupted {
             printout.row("Note", [MOVED]);
         }

@@ -27,7 +27,7 @@ fn the_block_is_judged_by_its_state_and_its_edits() {
             (
                 "in a file whose own text is in conflict",
                 |it| it.block.state = damage(false),
-                &["block-damaged Blocked: git add retry/checks.md"],
+                &[r#"block-damaged Blocked: "$EDITOR" retry/checks.md"#],
             ),
             ("lacking an item", lack_a_limit, &["block-incomplete Info: restore retry"]),
             (

@@ -25,12 +25,12 @@ fn a_term_may_be_added_or_ticked_but_not_changed() {
         (
             "no check can be read",
             |it| it.contract.unreadable = Some(source()),
-            &["checks-unreadable Info: recover retry"],
+            &[r#"checks-unreadable Info: "$EDITOR" retry/checks.md"#],
         ),
         (
             "a part cannot be read",
             |it| it.contract.problems.push(said("C1 is used twice")),
-            &["contract-problem Info: recover retry"],
+            &[r#"contract-problem Info: "$EDITOR" retry/checks.md"#],
         ),
     ]);
 }

@@ -1,6 +1,7 @@
-use wtk_model::{HeadMove, Operation, RepoPath, Reverted};
+use wtk_model::{Branch, HeadMove, Landing, Operation, RepoPath, Reverted};
 
-use crate::fixture::{Fixture, Row, assert_findings, digest, said};
+use crate::fixture::{Fixture, Row, assert_findings, digest, object, said};
+use crate::{GoneWork, Observed};
 
 fn assert_rows(rows: &[Row<&[&str]>]) {
     assert_findings(|it| it.state().git_findings(), rows);
@@ -16,8 +17,23 @@ fn lose_work<'a>(it: &'a mut Fixture, stash: Option<&str>) -> &'a mut Fixture {
     let clean = it.checkout.clone();
     it.edit_code().checkpoint().checkout = clean;
     let reverted = Reverted { path: RepoPath::new("src/retry.rs"), stash: stash.map(Into::into) };
-    it.movement().reverted = vec![reverted];
+    let seen = it.record.books.baseline.clone().unwrap().git.unwrap();
+    it.observed.gone = vec![GoneWork { seen, paths: vec![reverted], committed_on: None }];
     it
+}
+
+fn main_branch(is_in_use: bool) -> Branch {
+    Branch { name: "main".into(), tip: object(3), is_in_use }
+}
+
+fn diverge(it: &mut Fixture, left: Option<Branch>) {
+    switch_branch(it).movement().head = HeadMove::Diverged;
+    it.observed.left_branch = left;
+}
+
+fn clone(it: &mut Fixture) -> &mut Observed {
+    lose_work(it, None).checkout().place.id = digest("clone");
+    &mut it.observed
 }
 
 fn note_branch(it: &mut Fixture, branch: &str) {
@@ -58,12 +74,30 @@ fn a_head_without_the_recorded_work_is_stale() {
         (
             "a reset",
             |it| it.movement().head = HeadMove::Diverged,
-            &["head-diverged Stale: git merge 1111111"],
+            &["head-diverged Stale: git merge --no-edit 1111111"],
         ),
         (
             "a branch without the work",
-            |it| switch_branch(it).movement().head = HeadMove::Diverged,
+            |it| diverge(it, Some(main_branch(false))),
             &[BRANCH_CHANGED, "head-diverged Stale: git switch main"],
+        ),
+        (
+            "its branch is deleted",
+            |it| diverge(it, None),
+            &[BRANCH_CHANGED, "head-diverged Stale: git merge --no-edit 1111111"],
+        ),
+        (
+            "its branch is in another worktree",
+            |it| diverge(it, Some(main_branch(true))),
+            &[BRANCH_CHANGED, "head-diverged Stale: git merge --no-edit 1111111"],
+        ),
+        (
+            "a squash",
+            |it| {
+                diverge(it, None);
+                it.observed.landing = Some(Landing { on: "other".into(), is_here: true });
+            },
+            &[BRANCH_CHANGED],
         ),
         (
             "a shallow clone",
@@ -88,14 +122,29 @@ fn uncommitted_work_that_is_gone_is_sought_where_it_may_be() {
             &["work-lost Stale: git stash apply 'stash@{0}'"],
         ),
         (
-            "left on the other branch",
-            |it| _ = switch_branch(lose_work(it, None)),
+            "committed on the other branch",
+            |it| {
+                switch_branch(lose_work(it, None)).observed.gone[0].committed_on =
+                    Some(main_branch(false))
+            },
             &[BRANCH_CHANGED, "work-lost Stale: git switch main"],
         ),
         (
-            "left in another checkout",
-            |it| lose_work(it, None).checkout().place.id = digest("clone"),
+            "left in the origin of a clone",
+            |it| clone(it).has_upstream = true,
             &["work-elsewhere Blocked: git pull"],
+        ),
+        (
+            "committed in another worktree",
+            |it| clone(it).gone[0].committed_on = Some(main_branch(true)),
+            &["work-elsewhere Blocked: git merge --no-edit 3333333"],
+        ),
+        (
+            "left where Git cannot fetch it",
+            |it| _ = clone(it),
+            &[
+                r#"work-elsewhere Blocked: checkpoint retry --accept work-elsewhere --because "WHY""#,
+            ],
         ),
     ]);
 }

@@ -23,6 +23,33 @@ fn set_aside(it: &mut Fixture, id: &str, text: &str) {
 }
 
 #[test]
+fn an_action_that_begins_with_a_scope_waits_for_its_grant() {
+    let granted = || Answer::Granted { source: "chat".into(), covers: Vec::new() };
+    let withdrawn = || Answer::Withdrawn { because: "no need".into() };
+    for (next, requests, expected) in [
+        ("Deploy to staging", vec![("Deploy", Answer::Pending)], "A1"),
+        ("deploy, then test", vec![("Deploy?", withdrawn())], "A1"),
+        ("Deployment notes", vec![("Deploy", Answer::Pending)], ""),
+        ("Prepare to deploy", vec![("Deploy", withdrawn())], ""),
+        ("Deploy", vec![("Deploy", granted())], ""),
+        ("Deploy", vec![("Deploy", withdrawn()), ("Deploy", Answer::Pending)], "A2"),
+        ("Deploy to staging", vec![("Deploy", withdrawn()), ("Deploy to staging", granted())], ""),
+        (
+            "Deploy to production",
+            vec![("Deploy to production", withdrawn()), ("Deploy", granted())],
+            "A1",
+        ),
+    ] {
+        let mut it = Fixture::new();
+        it.record.next = Some(next.into());
+        for (number, (scope, answer)) in (1..).zip(requests) {
+            set_aside(it.add(scope, Detail::Approval(answer)), &format!("A{number}"), scope);
+        }
+        assert_eq!(it.state().recovery().next.unwrap().held_by.join(" "), expected, "{next}");
+    }
+}
+
+#[test]
 fn an_open_approval_blocks_unless_the_action_is_independent_of_it() {
     const ASK: &[&str] =
         &[r#"approval-open Blocked: approve retry --id A1 --source "WHERE THE USER SAID YES""#];

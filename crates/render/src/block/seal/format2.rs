@@ -8,7 +8,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use serde::{Deserialize, Serialize};
 use wtk_model::{
     Baseline, Blob, Bookkeeping, Change, CheckId, Content, Cover, Digest, Evidence, Fingerprint,
-    GitBaseline, Ledger, ObjectId, Outcome, Ownership, Place, RepoPath, Run, Timestamp, is_default,
+    Fork, GitBaseline, Ledger, ObjectId, Outcome, Ownership, Place, RepoPath, Run, Timestamp,
+    is_default,
 };
 
 use super::{Descent, Head, Sealed};
@@ -53,6 +54,10 @@ struct Seen {
     /// The checkout's name and id, its branch, and its code.
     #[serde(skip_serializing_if = "Option::is_none")]
     git: Option<(String, Digest, Option<String>, Code)>,
+    #[serde(skip_serializing_if = "is_default")]
+    plans: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    fork: Option<Fork>,
     #[serde(skip_serializing_if = "is_default")]
     files: Vec<String>,
     /// By the first word of each name, and then by the rest.
@@ -173,7 +178,9 @@ fn code_of(baseline: Option<&Baseline>) -> Option<&Content> {
 
 impl Seen {
     fn of(Baseline { at, git, files, terms, decisions, notes, route }: Baseline, now: i64) -> Self {
-        let git = git.map(|GitBaseline { place, branch, content }| {
+        let (plans, fork) =
+            git.as_ref().map(|it| (it.plans.clone(), it.fork.clone())).unwrap_or_default();
+        let git = git.map(|GitBaseline { place, branch, content, .. }| {
             let changes = content.changes.into_iter().map(|it| (it.path, it.base, it.work));
             let code = Code(content.head, content.fingerprint, changes.collect(), content.unlisted);
             (place.name, place.id, branch, code)
@@ -184,15 +191,25 @@ impl Seen {
             let (first, rest) = parts.unwrap_or((&name, ""));
             grouped.entry(first.to_owned()).or_default().insert(rest.to_owned(), digest);
         }
-        Self { ago: now - at.as_second(), git, files, terms: grouped, decisions, notes, route }
+        Self {
+            ago: now - at.as_second(),
+            git,
+            plans,
+            fork,
+            files,
+            terms: grouped,
+            decisions,
+            notes,
+            route,
+        }
     }
 
     fn into_baseline(self, now: i64) -> Option<Baseline> {
-        let Self { ago, git, files, terms: grouped, decisions, notes, route } = self;
+        let Self { ago, git, plans, fork, files, terms: grouped, decisions, notes, route } = self;
         let git = git.map(|(name, id, branch, Code(head, fingerprint, changes, unlisted))| {
             let changes = changes.into_iter().map(|(path, base, work)| Change { path, base, work });
             let content = Content { head, fingerprint, changes: changes.collect(), unlisted };
-            GitBaseline { place: Place { name, id }, branch, content }
+            GitBaseline { place: Place { name, id }, branch, content, plans, fork }
         });
         let mut terms = BTreeMap::new();
         for (first, group) in grouped {
