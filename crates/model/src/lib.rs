@@ -10,6 +10,7 @@
 
 mod checkout;
 mod contract;
+mod counts;
 mod digest;
 mod error_code;
 mod evidence;
@@ -35,6 +36,7 @@ pub use contract::{
     Binding, Check, CheckId, Contract, Criterion, Proof, Receipt, Report, ReportedResult, Ruling,
     Slice, Source, Statement,
 };
+pub use counts::Counts;
 pub use digest::Digest;
 pub use error_code::{ErrorClass, ErrorCode, HasCode};
 pub use evidence::{CheckStatus, Evidence, Outcome, Run};
