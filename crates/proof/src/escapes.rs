@@ -3,8 +3,6 @@
 //! Unlike a terminal, it ends every escape at the end of its line: stray binary output must not
 //! swallow the summary that says no test ran.
 
-use crate::script::{FIRST_BREAK, MOST_PARTS};
-
 const ESCAPE: u8 = 0x1b;
 const BELL: u8 = 0x07;
 
@@ -23,34 +21,20 @@ enum State {
 #[derive(Default)]
 pub(crate) struct Stripper {
     state: State,
-    /// The digits of the escape that is being read.
-    number: usize,
     plain: Vec<u8>,
 }
 
 impl Stripper {
-    /// Takes `chunk` up to its end or to a break between two commands of a script. Gives the plain
-    /// text, and after a break the index of the command that starts.
-    pub(crate) fn strip(&mut self, chunk: &mut &[u8]) -> (&[u8], Option<usize>) {
+    /// The plain text of the next chunk.
+    pub(crate) fn strip(&mut self, mut chunk: &[u8]) -> &[u8] {
         self.plain.clear();
         loop {
             if self.state == State::Text {
                 let special = memchr::memchr2(ESCAPE, b'\r', chunk).unwrap_or(chunk.len());
                 self.plain.extend_from_slice(&chunk[..special]);
-                *chunk = &chunk[special..];
+                chunk = &chunk[special..];
             }
-            let Some(&byte) = chunk.split_off_first() else { return (&self.plain, None) };
-            match (self.state, byte) {
-                (State::Control, b'0'..=b'9') => {
-                    self.number =
-                        self.number.saturating_mul(10).saturating_add((byte - b'0').into());
-                }
-                (State::Control, b'}') if self.number.wrapping_sub(FIRST_BREAK) < MOST_PARTS => {
-                    self.state = State::Text;
-                    return (&self.plain, Some(self.number - FIRST_BREAK));
-                }
-                _ => self.number = 0,
-            }
+            let Some(&byte) = chunk.split_off_first() else { return &self.plain };
             self.state = match (self.state, byte) {
                 (_, ESCAPE) | (State::Escape, b' '..=b'/') => State::Escape,
                 (State::AfterReturn, b'\r') => State::AfterReturn,
@@ -89,7 +73,7 @@ mod tests {
                 let mut stripper = Stripper::default();
                 let chunks = raw.as_bytes().chunks(size);
                 let left: Vec<u8> =
-                    chunks.flat_map(|mut c| stripper.strip(&mut c).0.to_vec()).collect();
+                    chunks.flat_map(|chunk| stripper.strip(chunk).to_vec()).collect();
                 assert_eq!(left, plain.as_bytes(), "{raw:?} in chunks of {size}");
             }
         }

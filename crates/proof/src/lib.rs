@@ -1,7 +1,8 @@
 //! Runs one shell command and judges what its output proves. Start at [`run`].
 //!
 //! Exit code 0 is not enough: a test runner that ran no test proves nothing, and one whose
-//! failures a pipe hid has failed. Where the output leaves a doubt, the judgement is not a pass.
+//! failures a pipe hid has failed. So the line is rewritten to tell how each of its commands ended,
+//! and its output and its reports are read for counts. Where a doubt is left, it is not a pass.
 //!
 //! ```
 //! use wtk_proof::{Interrupt, Job, Outcome};
@@ -26,8 +27,11 @@ mod escapes;
 mod interrupt;
 mod judge;
 mod log;
+mod old_passes;
 mod output;
 mod process;
+mod programs;
+mod reports;
 mod runners;
 mod script;
 mod termination;
@@ -41,6 +45,7 @@ use std::{
 pub use error::Error;
 pub use interrupt::Interrupt;
 pub use judge::{Judgement, Outcome};
+pub use old_passes::old_pass_is_in_doubt;
 pub use termination::Termination;
 
 use crate::{output::OutputSink, process::Shell, script::Script};
@@ -48,7 +53,7 @@ use crate::{output::OutputSink, process::Shell, script::Script};
 /// A command to run, and what to look for in its output.
 #[derive(Clone, Debug)]
 pub struct Job<'a> {
-    /// Given to `/bin/sh -c`.
+    /// A command line for `/bin/sh`.
     pub command: &'a str,
     /// The working directory.
     pub dir: &'a Path,
@@ -84,7 +89,7 @@ pub fn run(
     on_tick: impl FnMut(Duration),
 ) -> Result<JobResult, Error> {
     let script = Script::new(job.command);
-    let mut output = OutputSink::new(&job.log, &script.parts, job.expect)?;
+    let mut output = OutputSink::new(job, &script)?;
     let started = Instant::now();
     let termination = match interrupt.signal() {
         Some(_) => Termination::Interrupted,

@@ -5,6 +5,7 @@ use std::{
     fs::File,
     io::{self, Write},
     path::{Path, PathBuf},
+    time::SystemTime,
 };
 
 use tempfile::NamedTempFile;
@@ -29,6 +30,11 @@ impl ProofLog {
     pub(crate) fn create(path: &Path) -> Result<Self, Error> {
         let file = replace_privately(path).map_err(failure(path))?;
         Ok(Self { path: path.to_owned(), file, tail: VecDeque::new(), total: 0 })
+    }
+
+    /// The time by the clock that stamps files, which lags behind the system's own.
+    pub(crate) fn last_written(&self) -> Result<SystemTime, Error> {
+        self.file.metadata().and_then(|it| it.modified()).map_err(failure(&self.path))
     }
 
     pub(crate) fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {

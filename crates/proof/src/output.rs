@@ -1,12 +1,12 @@
 //! Takes raw output to the judge and, masked, to the log.
 
-use std::path::Path;
-
 use wtk_secrets::Masker;
 
-use crate::{Error, escapes::Stripper, judge::Judge, log::ProofLog, script::Part};
+use crate::script::{Piece, Script, Splitter};
+use crate::{Error, Job, escapes::Stripper, judge::Judge, log::ProofLog, reports::Files};
 
 pub(crate) struct OutputSink<'a> {
+    splitter: Splitter,
     stripper: Stripper,
     judge: Judge<'a>,
     masker: Masker,
@@ -15,41 +15,45 @@ pub(crate) struct OutputSink<'a> {
 }
 
 impl<'a> OutputSink<'a> {
-    pub(crate) fn new(
-        log: &Path,
-        parts: &'a [Part],
-        expect: &'a [Vec<String>],
-    ) -> Result<Self, Error> {
+    pub(crate) fn new(job: &Job<'a>, script: &'a Script) -> Result<Self, Error> {
+        let log = ProofLog::create(&job.log)?;
         Ok(Self {
+            splitter: Splitter::default(),
             stripper: Stripper::default(),
-            judge: Judge::new(parts, expect),
+            judge: Judge::new(script, job.expect, Files::written_since(log.last_written()?)),
             masker: Masker::default(),
             masked: Vec::new(),
-            log: ProofLog::create(log)?,
+            log,
         })
     }
 
     pub(crate) fn push(&mut self, mut chunk: &[u8]) -> Result<(), Error> {
-        while !chunk.is_empty() {
-            // Escapes go first: a colour in the middle of a token would hide it from the masker.
-            let (plain, next_command) = self.stripper.strip(&mut chunk);
-            // The judge keeps no text, and masking could take away the very words that it looks for.
-            self.judge.push(plain);
-            if let Some(index) = next_command {
-                self.judge.turn_to(index);
+        while let Some(piece) = self.splitter.next(&mut chunk) {
+            match piece {
+                Piece::Output(output) => self.take(&output)?,
+                Piece::Event(event) => self.judge.note(event),
             }
-            self.masked.clear();
-            self.masker.push(plain, &mut self.masked);
-            self.log.write(&self.masked)?;
         }
         Ok(())
     }
 
     /// Closes the log, and gives back the judge and the last lines.
     pub(crate) fn finish(mut self) -> Result<(Judge<'a>, Vec<String>), Error> {
+        let rest = self.splitter.take_held();
+        self.take(&rest)?;
         self.masked.clear();
         self.masker.finish(&mut self.masked);
         self.log.write(&self.masked)?;
         Ok((self.judge, self.log.finish()?))
+    }
+
+    fn take(&mut self, output: &[u8]) -> Result<(), Error> {
+        // Escapes go first: a colour in the middle of a token would hide it from the masker.
+        let plain = self.stripper.strip(output);
+        // The judge stores no text, and masking could take away the very words that it looks for.
+        self.judge.push(plain);
+        self.masked.clear();
+        self.masker.push(plain, &mut self.masked);
+        self.log.write(&self.masked)
     }
 }

@@ -23,6 +23,22 @@ const CHUNK: usize = 64 * 1024;
 /// The most that a pipe holds.
 const PIPE_CAPACITY: usize = 1024 * 1024;
 
+/// With these, Git in a proof would work on the repository and the index of the hook that ran us.
+const GIT_LOCATIONS: [&str; 12] = [
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_COMMON_DIR",
+    "GIT_CONFIG",
+    "GIT_DIR",
+    "GIT_GRAFT_FILE",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+    "GIT_QUARANTINE_PATH",
+    "GIT_SHALLOW_FILE",
+    "GIT_WORK_TREE",
+];
+
 /// A shell that is running, with all that it starts.
 pub(crate) struct Shell {
     group: ProcessGroup,
@@ -37,6 +53,9 @@ impl Shell {
         let (pipe, writer) = io::pipe()?;
         let mut command = Command::new("/bin/sh");
         command.args(["-c", "--", script]).current_dir(dir);
+        for variable in GIT_LOCATIONS {
+            command.env_remove(variable);
+        }
         command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
         Ok(Self {
             group: ProcessGroup::spawn(command)?,
@@ -75,7 +94,9 @@ impl Shell {
             }
         };
 
-        self.group.terminate();
+        if self.group.is_alive() {
+            self.group.terminate();
+        }
         self.pump_while(output, GRACE, |shell| shell.group.is_alive())?;
         self.group.kill();
         // A daemon that left the group may write for ever, so take only what can be waiting.

@@ -1,132 +1,54 @@
 //! Finds every simple command of a line.
 
-use brush_parser::ast::{
-    Command, CommandPrefixOrSuffixItem as Item, CompoundCommand, CompoundList, SimpleCommand,
-};
-use brush_parser::word::{WordPiece, WordPieceWithSource};
-
-use crate::syntax;
+use crate::syntax::DEEPEST;
+use crate::{Pipeline, inline_script, layers, parse, unwrapped};
 
 /// The simple commands of `line`, each as its program and arguments with their quotes removed.
-/// None if the line is not valid Bash, nests more than ten deep, or has a `<<` with no
-/// plain tag. The last two count inside quotes too.
+/// None if [`parse`] gives none for the line or for a substitution in it.
 ///
-/// It looks into groups, branches, loops, function bodies, and the substitutions in a simple
-/// command's words, which come before that command. Assignments before a program, redirections,
+/// It looks into groups, branches, loops, function bodies, and the substitutions in a command's
+/// words, which come before that command. Assignments before a program, redirections,
 /// here-documents and comments are left out. Nothing is expanded: `$HOME` stays `$HOME`. A program
 /// that starts another, as `env` and `sh -c` do, is one command.
 pub fn simple_commands(line: &str) -> Option<Vec<Vec<String>>> {
-    let mut finder = Finder::default();
-    finder.line(line)?;
-    Some(finder.commands)
+    let mut found = Vec::new();
+    collect(&parse(line)?, &mut found)?;
+    Some(found)
 }
 
-#[derive(Default)]
-struct Finder {
-    commands: Vec<Vec<String>>,
+/// The [`simple_commands`] of `line`, each followed by those that it starts as a wrapper or as a
+/// shell: `sudo sh -c 'a; b'` gives four.
+pub fn started_commands(line: &str) -> Option<Vec<Vec<String>>> {
+    started_within(line, DEEPEST)
 }
 
-impl Finder {
-    fn line(&mut self, line: &str) -> Option<()> {
-        self.lists(&syntax::parse(line)?.program.complete_commands)
-    }
-
-    fn lists<'a>(&mut self, lists: impl IntoIterator<Item = &'a CompoundList>) -> Option<()> {
-        let pipelines = lists.into_iter().flat_map(|list| &list.0).flat_map(|item| &item.0);
-        pipelines.flat_map(|(_, pipeline)| &pipeline.seq).try_for_each(|it| self.command(it))
-    }
-
-    fn command(&mut self, command: &Command) -> Option<()> {
-        match command {
-            Command::Simple(simple) => self.simple(simple),
-            Command::Compound(compound, _) => self.compound(compound),
-            Command::Function(function) => self.compound(&function.body.0),
-            Command::ExtendedTest(..) => Some(()),
+fn started_within(line: &str, depth: usize) -> Option<Vec<Vec<String>>> {
+    let mut found = Vec::new();
+    for words in simple_commands(line)? {
+        found.extend(layers(&words).map(<[String]>::to_vec));
+        if let Some(script) = inline_script(unwrapped(&words)) {
+            found.extend(started_within(&script.text, depth.checked_sub(1)?)?);
         }
     }
+    Some(found)
+}
 
-    fn compound(&mut self, compound: &CompoundCommand) -> Option<()> {
-        match compound {
-            CompoundCommand::Arithmetic(_) => Some(()),
-            CompoundCommand::BraceGroup(group) => self.lists([&group.list]),
-            CompoundCommand::Subshell(subshell) => self.lists([&subshell.list]),
-            CompoundCommand::Coprocess(coprocess) => self.command(&coprocess.body),
-            CompoundCommand::ForClause(clause) => self.lists([&clause.body.list]),
-            CompoundCommand::ArithmeticForClause(clause) => self.lists([&clause.body.list]),
-            CompoundCommand::WhileClause(clause) | CompoundCommand::UntilClause(clause) => {
-                self.lists([&clause.0, &clause.1.list])
-            }
-            CompoundCommand::CaseClause(clause) => {
-                self.lists(clause.cases.iter().filter_map(|case| case.cmd.as_ref()))
-            }
-            CompoundCommand::IfClause(clause) => {
-                self.lists([&clause.condition, &clause.then])?;
-                let branches = clause.elses.iter().flatten();
-                self.lists(
-                    branches.flat_map(|branch| branch.condition.iter().chain([&branch.body])),
-                )
-            }
+fn collect(pipelines: &[Pipeline], found: &mut Vec<Vec<String>>) -> Option<()> {
+    for command in pipelines.iter().flat_map(|pipeline| &pipeline.commands) {
+        for substitution in command.substitutions() {
+            collect(&parse(&substitution.script)?, found)?;
         }
-    }
-
-    fn simple(&mut self, command: &SimpleCommand) -> Option<()> {
-        for item in command.prefix.iter().flat_map(|prefix| &prefix.0) {
-            if let Item::AssignmentWord(_, assignment) = item {
-                // It is no argument, but its substitutions run.
-                self.word(&assignment.value)?;
-            }
+        if !command.words.is_empty() {
+            found.push(command.texts());
         }
-        let Some(program) = &command.word_or_name else { return Some(()) };
-
-        let mut words = vec![self.word(&program.value)?];
-        for item in command.suffix.iter().flat_map(|suffix| &suffix.0) {
-            match item {
-                Item::Word(word) | Item::AssignmentWord(_, word) => {
-                    words.push(self.word(&word.value)?);
-                }
-                Item::ProcessSubstitution(_, subshell) => self.lists([&subshell.list])?,
-                Item::IoRedirect(_) => {}
-            }
-        }
-        self.commands.push(words);
-        Some(())
+        collect(&command.body, found)?;
     }
-
-    /// Notes the commands that `word` substitutes, and gives it without its quotes.
-    fn word(&mut self, word: &str) -> Option<String> {
-        self.pieces(word, &syntax::pieces(word)?)
-    }
-
-    fn pieces(&mut self, word: &str, pieces: &[WordPieceWithSource]) -> Option<String> {
-        let mut unquoted = String::new();
-        for WordPieceWithSource { piece, start_index, end_index } in pieces {
-            let written = word.get(*start_index..*end_index)?;
-            match piece {
-                WordPiece::Text(text)
-                | WordPiece::SingleQuotedText(text)
-                | WordPiece::AnsiCQuotedText(text) => unquoted += text,
-                WordPiece::EscapeSequence(escape) => unquoted += escape.strip_prefix('\\')?,
-                WordPiece::DoubleQuotedSequence(inner)
-                | WordPiece::GettextDoubleQuotedSequence(inner) => {
-                    unquoted += &self.pieces(word, inner)?;
-                }
-                WordPiece::CommandSubstitution(line)
-                | WordPiece::BackquotedCommandSubstitution(line) => {
-                    self.line(line)?;
-                    unquoted += written;
-                }
-                WordPiece::TildeExpansion(_)
-                | WordPiece::ParameterExpansion(_)
-                | WordPiece::ArithmeticExpression(_) => unquoted += written,
-            }
-        }
-        Some(unquoted)
-    }
+    Some(())
 }
 
 #[cfg(test)]
 mod tests {
-    use super::simple_commands;
+    use super::{simple_commands, started_commands};
 
     #[test]
     fn every_command_is_found_with_its_words() {
@@ -151,8 +73,10 @@ mod tests {
                 &[&["a"], &["c", "d"], &["e"], &["b", "$(c 'd')", "`e`"]],
             ),
             ("a <<< \"$B\"", &[&["a"]]),
-            ("diff <(a) b", &[&["a"], &["diff", "b"]]),
+            ("diff <(a) b", &[&["a"], &["diff", "<(a)", "b"]]),
             ("echo 'a; $(b)'", &[&["echo", "a; $(b)"]]),
+            ("a '<<<<<<<' \"<<\" $((1 << $n))", &[&["a", "<<<<<<<", "<<", "$((1 << $n))"]]),
+            ("for x in $(a); do b; done", &[&["a"], &["b"]]),
             ("a - <<EOF\nb it's\nEOF", &[&["a", "-"]]),
             ("a <<'EOF' && b\nc (\nEOF\nd", &[&["a"], &["b"], &["d"]]),
             ("env A=1 sh -c 'a; b'", &[&["env", "A=1", "sh", "-c", "a; b"]]),
@@ -160,6 +84,15 @@ mod tests {
         for &(line, expected) in rows {
             assert_eq!(simple_commands(line).expect(line), expected, "{line}");
         }
+    }
+
+    #[test]
+    fn started_commands_are_found_behind_wrappers_and_in_scripts() {
+        let line = r#"sudo bash -ec "a; eval 'nice b c'" | xargs -n 1 d"#;
+        let programs: Vec<_> =
+            started_commands(line).unwrap().iter().map(|it| it[0].clone()).collect();
+        assert_eq!(programs, ["sudo", "bash", "a", "eval", "nice", "b", "xargs", "d"]);
+        assert_eq!(started_commands(&"eval ".repeat(1_000)), None);
     }
 
     #[test]

@@ -1,18 +1,26 @@
 //! Turns a command line into the programs that it starts, without running any of it.
 //!
-//! [`simple_commands`] gives the words of every command, however deep it stands. [`plain_list`]
-//! cuts a line such as `a && b; c` where one command has ended and the next has not begun.
+//! [`simple_commands`] gives the words of every command, however deep it stands. [`unwrapped`] sees
+//! through a program that starts another, and [`inline_script`] finds the script of `sh -c`.
+//! [`parse`] gives the whole tree, with the place of each part and what becomes of its exit status.
 //!
 //! ```
-//! let commands = wtk_shell::simple_commands("cd app && CI=1 make 'all tests' 2>&1 | tail");
-//! assert_eq!(commands.unwrap(), [vec!["cd", "app"], vec!["make", "all tests"], vec!["tail"]]);
+//! let commands = wtk_shell::simple_commands("cd app && timeout 9 make 'all tests' | tail").unwrap();
+//! assert_eq!(commands[1], ["timeout", "9", "make", "all tests"]);
+//! assert_eq!(wtk_shell::unwrapped(&commands[1]), ["make", "all tests"]);
 //! ```
 //!
-//! Must not know: files, processes, the environment, or what any program does.
+//! Must not know: files, processes, the environment, or what a program does besides start another.
 
 mod commands;
-mod list;
+mod parse;
+mod source;
 mod syntax;
+mod tree;
+mod word;
+mod wrappers;
 
-pub use commands::simple_commands;
-pub use list::{ListItem, Separator, plain_list};
+pub use commands::{simple_commands, started_commands};
+pub use parse::parse;
+pub use tree::{Command, Kind, Output, Pipeline, Span, StatusUse, Substitution, Word};
+pub use wrappers::{InlineScript, inline_script, layers, program_name, unwrapped};

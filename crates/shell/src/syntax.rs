@@ -8,7 +8,10 @@ use brush_parser::{ParserOptions, Token};
 
 /// The parser recurses and backtracks at each level, so deeper input could take all our stack or
 /// time.
-const DEEPEST: usize = 10;
+pub(crate) const DEEPEST: usize = 10;
+
+/// Stands for each `<` of a `<<` that the parser must not see. Outside quotes it is a fault.
+pub(crate) const MASK: &str = "\u{1}";
 
 const BRACKETS: [(&str, &str); 3] = [("(", ")"), ("{", "}"), ("[", "]")];
 const KEYWORDS: [(&str, &str); 5] =
@@ -26,11 +29,12 @@ pub(crate) fn parse(line: &str) -> Option<Syntax> {
 }
 
 fn try_parse(line: &str) -> Option<Syntax> {
-    if is_too_deep(line.matches(|_| true), &BRACKETS) || has_odd_here_tag(line) {
+    if is_too_deep(line.matches(|_| true), &BRACKETS) || line.contains(MASK) {
         return None;
     }
     let options = options();
-    let tokens = brush_parser::uncached_tokenize_str(line, &options.tokenizer_options()).ok()?;
+    let line = mask_odd_here_tags(line);
+    let tokens = brush_parser::uncached_tokenize_str(&line, &options.tokenizer_options()).ok()?;
     if is_too_deep(tokens.iter().map(Token::to_str), &KEYWORDS) {
         return None;
     }
@@ -64,14 +68,27 @@ fn is_too_deep<'a>(mut texts: impl Iterator<Item = &'a str>, pairs: &[(&str, &st
     })
 }
 
-/// Whether a `<<` lacks a name such as `EOF` or `'EOF'`. The parser may take such a tag for an empty
-/// one, and then uses all memory in its search for the end of the here-document.
-fn has_odd_here_tag(line: &str) -> bool {
-    let without_here_strings = line.replace(" <<< ", " ");
-    without_here_strings.split("<<").skip(1).any(|rest| {
-        let rest = rest.strip_prefix('-').unwrap_or(rest);
-        let rest = rest.strip_prefix(' ').unwrap_or(rest);
-        let tag = rest.split(|it: char| it.is_whitespace() || "<>()|&;".contains(it)).next();
-        tag.is_none_or(|tag| tag.contains(['$', '#']) || !tag.contains(char::is_alphanumeric))
-    })
+/// Hides each `<<` that lacks a name such as `EOF` or `'EOF'`. The parser may take such a tag for an
+/// empty one, and then uses all memory in its search for the end of the here-document.
+fn mask_odd_here_tags(line: &str) -> String {
+    let mut masked = String::with_capacity(line.len());
+    let mut rest = line;
+    while let Some((before, after)) = rest.split_once("<<") {
+        masked += before;
+        let is_here_string = before.ends_with(' ') && after.starts_with("< ");
+        if is_here_string || starts_with_plain_tag(after) {
+            masked += "<<";
+        } else {
+            masked += &MASK.repeat(2);
+        }
+        rest = after;
+    }
+    masked + rest
+}
+
+fn starts_with_plain_tag(text: &str) -> bool {
+    let text = text.strip_prefix('-').unwrap_or(text);
+    let text = text.strip_prefix(' ').unwrap_or(text);
+    let tag = text.split(|it: char| it.is_whitespace() || "<>()|&;".contains(it)).next();
+    tag.is_some_and(|tag| !tag.contains(['$', '#']) && tag.contains(char::is_alphanumeric))
 }

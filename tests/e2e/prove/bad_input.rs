@@ -73,7 +73,7 @@ fn odd_commands_each_get_their_own_result() {
         "if",
         "kill -9 $$",
     ]);
-    let statuses = ["failed", "unsupported", "failed", "failed", "passed", "failed", "failed"];
+    let statuses = ["failed", "failed", "failed", "failed", "passed", "failed", "failed"];
     let proved = project.feed("--json prove", "yes\n").exits(3).stands(&statuses);
     proved.explains("check-failed", "program not found");
     project.run("prove").never_says("\x1b");
@@ -153,6 +153,24 @@ fn ctrl_c_ends_the_whole_group_and_keeps_what_was_earned() {
     project.recover().stands(&["passed", "open", "open"]);
     assert_child_is_gone(&project);
     assert!(!project.exists("made"));
+}
+
+#[test]
+fn a_proof_does_not_outlive_a_killed_prove() {
+    // With job control, the child is in a process group of its own.
+    for proof in [HANGS.to_owned(), format!("bash -mc '{HANGS}'")] {
+        let project = Sandbox::with_proofs(&[&proof]);
+        let mut running = project.spawn("prove");
+        wait_until("the proof starts", || project.exists("../pid"));
+        running.child.kill().unwrap();
+        assert_child_is_gone(&project);
+    }
+}
+
+#[test]
+fn a_proof_does_not_inherit_the_repository_of_a_git_hook() {
+    let project = Sandbox::with_proofs(&[r#"test -z "$GIT_DIR$GIT_INDEX_FILE$GIT_WORK_TREE""#]);
+    project.sh("GIT_DIR=.git GIT_INDEX_FILE=.git/index GIT_WORK_TREE=. wtk-handoff prove").exits(0);
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use memchr::memmem::Finder;
 
-use super::{label::unlabelled, result_line};
-use crate::runners::{Mark, RUNNERS};
+use super::{Judgement, Outcome, label::unlabelled, result_line};
+use crate::runners::{Mark, RUNNERS, Summary};
 
 pub(super) struct Expectation<'a> {
     words: &'a [String],
@@ -22,8 +22,31 @@ impl<'a> Expectation<'a> {
         Self { words, finder: longest.map(Finder::new), mark: None, awaits_result: false }
     }
 
-    pub(super) fn mark(&self) -> Option<Mark> {
-        self.mark
+    pub(super) fn has_passed(&self) -> bool {
+        self.mark == Some(Mark::Passed)
+    }
+
+    /// What the run proves of the test, given what it proves as a whole.
+    pub(super) fn judge(&self, whole: &Judgement, total: Summary) -> Judgement {
+        use Outcome::{Failed, Passed, ProvedNothing};
+
+        let mark = match self.mark {
+            Some(Mark::Listed) if total.counts.skipped > 0 => Some(Mark::Skipped),
+            mark => mark,
+        };
+        match (mark, whole.outcome) {
+            (Some(Mark::Failed | Mark::Doubted), _) => Failed.because("the test failed"),
+            (_, Failed) => whole.clone(),
+            (Some(Mark::Skipped), _) => ProvedNothing.because("no test ran: it was skipped"),
+            (_, ProvedNothing) => whole.clone(),
+            (None | Some(Mark::Named), _) => {
+                ProvedNothing.because("no test ran: no result holds the expected words")
+            }
+            (Some(Mark::Mentioned | Mark::Listed), _) => {
+                Passed.because("a line holds the expected words")
+            }
+            (Some(Mark::Passed), _) => Passed.because("the test passed"),
+        }
     }
 
     /// Reads whole lines, each with its line end.

@@ -1,7 +1,6 @@
 //! What a run proves.
 
-use crate::Termination;
-use crate::runners::Summary;
+use wtk_model::Counts;
 
 /// What a run proves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,32 +20,12 @@ pub struct Judgement {
     pub outcome: Outcome,
     /// A short phrase, such as "no test ran". It quotes no output, so it is safe to store.
     pub reason: String,
+    /// The runners' own count of the whole run. Without one, the basis is the exit code.
+    pub counts: Option<Counts>,
 }
 
 impl Outcome {
     pub(super) fn because(self, reason: impl Into<String>) -> Judgement {
-        Judgement { outcome: self, reason: reason.into() }
-    }
-}
-
-impl Judgement {
-    pub(super) fn of(termination: Termination, summary: Summary) -> Self {
-        use Outcome::{Failed, Passed, ProvedNothing};
-        match (termination, summary) {
-            (Termination::Interrupted, _) => ProvedNothing.because(termination.to_string()),
-            (Termination::Exited(0), Summary::NoRunner) => Passed.because(termination.to_string()),
-            (Termination::Exited(0), Summary::Passed) => Passed.because("tests passed"),
-            (Termination::Exited(0), Summary::NoTest) => ProvedNothing.because("no test ran"),
-            (Termination::Exited(0), Summary::NoProgram) => {
-                ProvedNothing.because("exit code 0, but a program was not found")
-            }
-            (Termination::Exited(0), Summary::Failed) => {
-                Failed.because("exit code 0, but the output reports a failure")
-            }
-            (Termination::Exited(_), Summary::NoTest) => {
-                Failed.because(format!("{termination}; no test ran"))
-            }
-            _ => Failed.because(termination.to_string()),
-        }
+        Judgement { outcome: self, reason: reason.into(), counts: None }
     }
 }

@@ -1,5 +1,6 @@
 //! Reads one test's result from a line that names it.
 
+use crate::reports::is_report_line;
 use crate::runners::{Mark, RUNNERS};
 
 /// How result lines start with many runners. A test's name follows, and may hold any word.
@@ -36,13 +37,14 @@ pub(super) fn mark(line: &str, expected: &[String]) -> Mark {
     if matches!(start, Some(Mark::Passed | Mark::Failed)) && is_excused(line) {
         return Mark::Skipped;
     }
-    if RUNNERS.iter().any(|runner| (runner.is_no_result)(line)) {
+    if is_report_line(line) || RUNNERS.iter().any(|runner| (runner.is_no_result)(line)) {
         return Mark::Named;
     }
 
     match start.or_else(|| mark_in_words(line, expected)) {
         Some(mark) => mark,
         None if is_skipped(line) => Mark::Skipped,
+        None if is_list_item(line) => Mark::Listed,
         None => Mark::Mentioned,
     }
 }
@@ -71,6 +73,13 @@ fn mark_in_words(line: &str, expected: &[String]) -> Option<Mark> {
     look_up(AFTER_DOTS, |result| after_dots().any(|rest| rest.starts_with(result)))
         .or_else(|| look_up(CAPITALS, |result| words().any(|word| word == result)))
         .or_else(|| look_up(EDGES, at_edge))
+}
+
+/// How Mocha and Playwright show a skipped test, and `RSpec` and `PHPUnit` list one.
+fn is_list_item(line: &str) -> bool {
+    let is_numbered =
+        line.split_once(") ").is_some_and(|(number, _)| number.parse::<u32>().is_ok());
+    is_numbered || line.starts_with("- ")
 }
 
 fn is_skipped(line: &str) -> bool {

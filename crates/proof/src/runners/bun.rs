@@ -12,11 +12,12 @@ pub(super) const RESULT_STARTS: &[(&str, Mark)] = &[
 
 pub(super) fn read(line: OutputLine<'_>) -> Option<Summary> {
     if line.text.starts_with("bun test v") {
-        return Some(Summary::NoTest);
+        return Some(Summary::NO_TEST);
     }
     match leading_number(line.text)? {
-        (passed, "pass") => Some(Summary::of_counts(passed, 0)),
-        (1.., "fail") => Some(Summary::Failed),
+        (passed, "pass") => Some(Summary::of(passed, 0, 0)),
+        (failed @ 1.., "fail") => Some(Summary::of(0, failed, 0)),
+        (skipped, "skip" | "todo") if line.indent() > 0 => Some(Summary::of(0, 0, skipped)),
         _ => None,
     }
 }

@@ -15,14 +15,14 @@ pub(super) fn read(line: OutputLine<'_>) -> Option<Summary> {
         return Some(Summary::of_list(result));
     }
     if ERRORS.iter().any(|error| text.starts_with(error)) {
-        return Some(Summary::Failed);
+        return Some(Summary::FAILURE);
     }
 
     let only_built = text.starts_with("Executable ") && text.contains("/deps/");
     let only_listed = text.starts_with(|first: char| first.is_ascii_digit())
         && (text.ends_with(" benchmarks") || text.ends_with(" benchmark"))
         && text.contains(" test");
-    if only_built || only_listed { Some(Summary::NoTest) } else { None }
+    if only_built || only_listed { Some(Summary::NO_TEST) } else { None }
 }
 
 pub(super) fn is_ignored_test(line: &str) -> bool {

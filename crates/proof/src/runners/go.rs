@@ -22,53 +22,72 @@ pub(super) fn verbose_setup(words: &[String]) -> Option<&'static str> {
     if is_verbose { None } else { Some(VERBOSE) }
 }
 
-/// What `go test` has said since the last package's `ok` line.
+/// What `go test` has said since the last package's line.
 #[derive(Default)]
 pub(super) struct Package {
     /// From the lines before `ok`, which is printed even if every test was skipped.
-    details: Option<Summary>,
-    /// The indent of the last result, if it was a pass. A parent passes when all its subtests are
-    /// skipped, so a pass counts only if no subtest follows.
-    last_pass: Option<usize>,
+    tests: Summary,
+    /// The indent and the worth of the last result. A parent passes when all its subtests are
+    /// skipped, so a result counts only if no subtest follows.
+    last: Option<(usize, Summary)>,
 }
 
 impl Reader for Package {
     fn read(&mut self, line: OutputLine<'_>) -> Option<Summary> {
         let (raw, indent, line) = (line.raw, line.indent(), line.text);
-        if line.starts_with("--- FAIL: ") || line.starts_with("FAIL\t") {
-            Some(Summary::Failed)
-        } else if line.starts_with("--- PASS: ") || line.starts_with("--- SKIP: ") {
-            let leaf_passed = self.last_pass.is_some_and(|last| indent <= last);
-            self.details = self.details.max(Some(Summary::of_counts(leaf_passed.into(), 0)));
-            self.last_pass = if line.starts_with("--- PASS") { Some(indent) } else { None };
+        if let Some(result) = test_result(line) {
+            match self.last.replace((indent, result)) {
+                Some((before, leaf)) if indent <= before => self.tests += leaf,
+                Some((_, parent)) => self.tests.has_failure |= parent.has_failure,
+                None => {}
+            }
             None
         } else if indent == 0 && line == "testing: warning: no tests to run" {
-            self.details = self.details.max(Some(Summary::NoTest));
+            self.tests += Summary::NO_TEST;
             None
+        } else if line.starts_with("FAIL\t") {
+            Some(Summary { has_failure: true, ..self.finish().unwrap_or(Summary::NO_TEST) })
         } else if line.starts_with("ok  \t") || line.starts_with("?   \t") {
-            Some(match std::mem::take(self).finish() {
-                _ if is_empty_package(line) => Summary::NoTest,
-                Summary::NoRunner => Summary::Passed,
-                summary => summary,
-            })
+            let tests = self.finish().unwrap_or(Summary::UNCOUNTED_PASS);
+            Some(if is_empty_package(line) { Summary::NO_TEST } else { tests })
         } else if line.starts_with(r#"{"Time":""#) {
-            let (_, event) = line.split_once(r#","Action":""#)?;
-            match event.split_once(r#"","Package":"#)? {
-                ("fail", _) => Some(Summary::Failed),
-                ("pass", rest) if rest.contains(r#","Test":""#) => Some(Summary::Passed),
-                ("pass" | "skip", _) => Some(Summary::NoTest),
-                _ => None,
-            }
+            json_event(line)
         } else if raw.starts_with('\t') && raw.ends_with("\t\tcoverage: 0.0% of statements") {
             // With `-cover`, a package without tests gets this line and no `[no test files]`.
-            Some(Summary::NoTest)
+            Some(Summary::NO_TEST)
         } else {
             None
         }
     }
 
-    fn finish(&self) -> Summary {
-        if self.last_pass.is_some() { Summary::Passed } else { self.details.unwrap_or_default() }
+    fn finish(&mut self) -> Option<Summary> {
+        let Self { mut tests, last } = std::mem::take(self);
+        if let Some((_, leaf)) = last {
+            tests += leaf;
+        }
+        if tests == Summary::default() { None } else { Some(tests) }
+    }
+}
+
+fn test_result(line: &str) -> Option<Summary> {
+    match line.strip_prefix("--- ")?.split_once(": ")?.0 {
+        "PASS" => Some(Summary::of(1, 0, 0)),
+        "FAIL" => Some(Summary::of(0, 1, 0)),
+        "SKIP" => Some(Summary::of(0, 0, 1)),
+        _ => None,
+    }
+}
+
+fn json_event(line: &str) -> Option<Summary> {
+    let (_, event) = line.split_once(r#","Action":""#)?;
+    let (action, rest) = event.split_once(r#"","Package":"#)?;
+    match (action, rest.contains(r#","Test":""#)) {
+        ("pass", true) => Some(Summary::of(1, 0, 0)),
+        ("fail", true) => Some(Summary::of(0, 1, 0)),
+        ("skip", true) => Some(Summary::of(0, 0, 1)),
+        ("fail", false) => Some(Summary::FAILURE),
+        ("pass" | "skip", false) => Some(Summary::NO_TEST),
+        _ => None,
     }
 }
 

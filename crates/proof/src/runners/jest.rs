@@ -17,7 +17,7 @@ pub(super) fn read(line: OutputLine<'_>) -> Option<Summary> {
 impl Wording {
     pub(super) fn read(&self, OutputLine { text, .. }: OutputLine<'_>) -> Option<Summary> {
         if text.starts_with(self.nothing_found) {
-            return Some(Summary::NoTest);
+            return Some(Summary::NO_TEST);
         }
         if !text.ends_with(" total") && !text.ends_with(')') {
             return None;
@@ -27,7 +27,7 @@ impl Wording {
             Some(Summary::of_list(text))
         } else if text.starts_with(self.files) {
             // A file that did not load fails here and adds no failed test; one that passes may be empty.
-            Some(Summary::of_counts(0, count(text, "failed")))
+            Some(Summary { has_failure: count(text, &["failed"]) > 0, ..Summary::NO_TEST })
         } else {
             None
         }

@@ -7,6 +7,8 @@ pub(crate) enum Mark {
     Named,
     /// The line gives no result that we know.
     Mentioned,
+    /// The line is an item of a list. Some runners show a skipped test so, and no other.
+    Listed,
     Skipped,
     /// The line starts or ends with "failed", which can also be part of a title.
     Doubted,

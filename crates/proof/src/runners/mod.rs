@@ -4,27 +4,47 @@
 
 mod bun;
 mod cargo;
+mod ctest;
+mod deno;
+mod dotnet;
 mod go;
+mod gradle;
 mod jest;
 mod mark;
+mod maven;
+mod minitest;
+mod mix;
+mod mocha;
 mod nextest;
 mod node;
+mod phpunit;
+mod playwright;
 mod pytest;
+mod role;
+mod rspec;
 mod summary;
 mod unittest;
 mod vitest;
 
 pub(crate) use mark::Mark;
-pub(crate) use summary::{OutputLine, Reader, Summary};
+pub(crate) use node::is_test_file;
+pub(crate) use role::Role;
+pub(crate) use summary::{OutputLine, Reader, Seen, Summary};
 
 /// How a runner is started, and how it words its results. A `&str` is a trimmed line.
 pub(crate) struct Runner {
-    /// The first words of the commands that start it.
+    /// Patterns of the commands that start it, as [`role`] reads them.
     commands: &'static [&'static str],
+    /// Patterns of other commands, which run its tests only if there are any.
+    builds: &'static [&'static str],
+    /// What to do when it shows no count.
+    pub(crate) advice: &'static str,
     /// Shell code to run first, if a command with these words would otherwise print too little.
     pub(crate) setup: fn(&[String]) -> Option<&'static str>,
     /// The bytes that a line for its reader may start with, before or after its indent.
     pub(crate) first_bytes: &'static [u8],
+    /// The bytes that a line with no fixed start may end with.
+    pub(crate) last_bytes: &'static [u8],
     /// Makes a reader for the output of one command.
     pub(crate) reader: fn() -> Box<dyn Reader>,
     /// How the result line of one test starts, other than with a symbol that many runners use.
@@ -37,11 +57,18 @@ pub(crate) struct Runner {
     pub(crate) opens_test: fn(&str) -> bool,
 }
 
+/// How most runners are made to show a count.
+pub(crate) const ADVICE: &str =
+    "let its summary through, or name a JUnit XML, TAP or Jest JSON report that it writes";
+
 /// What a row leaves out.
 const DEFAULT: Runner = Runner {
     commands: &[],
+    builds: &[],
+    advice: ADVICE,
     setup: |_| None,
     first_bytes: b"",
+    last_bytes: b"",
     reader: || Box::new(|_: OutputLine<'_>| None),
     result_starts: &[],
     is_no_result: |_| false,
@@ -58,18 +85,39 @@ pub(crate) const RUNNERS: &[Runner] = &[
         ..DEFAULT
     },
     Runner {
-        commands: &["cargo test"],
+        commands: &["cargo t", "cargo test"],
         first_bytes: b"tEe0123456789",
         reader: || Box::new(cargo::read),
         is_skipped: cargo::is_ignored_test,
         ..DEFAULT
     },
     Runner {
-        commands: &["cargo nextest"],
+        commands: &["cargo nextest run", "cargo nextest r"],
         first_bytes: b"S",
         reader: || Box::new(nextest::read),
         result_starts: nextest::RESULT_STARTS,
         is_no_result: nextest::is_failed_try,
+        ..DEFAULT
+    },
+    Runner {
+        commands: &["ctest"],
+        advice: "leave out `-Q`, or add `--output-junit` with a full path",
+        first_bytes: b"NT0123456789",
+        reader: || Box::new(ctest::Totals::default()),
+        is_no_result: ctest::is_start,
+        is_skipped: ctest::is_skipped,
+        ..DEFAULT
+    },
+    Runner {
+        commands: &["deno test"],
+        first_bytes: b"eoF0123456789",
+        reader: || Box::new(deno::read),
+        ..DEFAULT
+    },
+    Runner {
+        commands: &["dotnet test"],
+        first_bytes: b"FNPSTfs",
+        reader: || Box::new(dotnet::Totals::default()),
         ..DEFAULT
     },
     Runner {
@@ -81,9 +129,53 @@ pub(crate) const RUNNERS: &[Runner] = &[
         is_skipped: go::is_empty_package,
         ..DEFAULT
     },
+    Runner {
+        commands: &[
+            "gradle .. test",
+            "gradle .. *:test",
+            "gradle .. *Test",
+            "gradlew .. test",
+            "gradlew .. *:test",
+            "gradlew .. *Test",
+        ],
+        builds: &["gradle", "gradlew"],
+        advice: "run `cleanTest test && cat build/test-results/test/*.xml`",
+        first_bytes: b">B0123456789",
+        last_bytes: b"D",
+        reader: || Box::new(gradle::Build::default()),
+        ..DEFAULT
+    },
     Runner { commands: &["jest"], first_bytes: b"NT", reader: || Box::new(jest::read), ..DEFAULT },
     Runner {
-        commands: &["node --test"],
+        commands: &["mvn .. *test", "mvn .. verify", "mvnw .. *test", "mvnw .. verify"],
+        builds: &["mvn", "mvnw"],
+        advice: "leave out `-q`, or add `&& cat target/surefire-reports/*.xml`",
+        first_bytes: b"[BNT",
+        reader: || Box::new(maven::read),
+        ..DEFAULT
+    },
+    Runner {
+        commands: &["rails test", "rails test:system", "ruby *_test.rb"],
+        first_bytes: b"0123456789",
+        reader: || Box::new(minitest::read),
+        is_skipped: minitest::is_skipped,
+        ..DEFAULT
+    },
+    Runner {
+        commands: &["mix test"],
+        first_bytes: b"RT0123456789",
+        reader: || Box::new(mix::read),
+        is_skipped: mix::is_skipped,
+        ..DEFAULT
+    },
+    Runner {
+        commands: &["mocha"],
+        first_bytes: b"0123456789",
+        reader: || Box::new(mocha::Totals::default()),
+        ..DEFAULT
+    },
+    Runner {
+        commands: &["node --test", "tsx --test"],
         first_bytes: "o#ℹ✔".as_bytes(),
         reader: || Box::new(node::Totals::default()),
         result_starts: node::RESULT_STARTS,
@@ -91,15 +183,35 @@ pub(crate) const RUNNERS: &[Runner] = &[
         ..DEFAULT
     },
     Runner {
-        commands: &["pytest"],
+        commands: &["artisan test", "pest", "phpunit", "phpunit.phar"],
+        first_bytes: b"NOT",
+        reader: || Box::new(phpunit::read),
+        result_starts: phpunit::RESULT_STARTS,
+        ..DEFAULT
+    },
+    Runner {
+        commands: &["playwright test"],
+        first_bytes: b"LR0123456789",
+        reader: || Box::new(playwright::Totals::default()),
+        is_no_result: playwright::is_progress,
+        ..DEFAULT
+    },
+    Runner {
+        commands: &["py.test", "pytest"],
         first_bytes: b"=n0123456789.sxXFE",
-        reader: || Box::new(pytest::read),
+        reader: || Box::new(pytest::Session::default()),
         is_skipped: pytest::is_skipped_file,
         opens_test: pytest::names_test,
         ..DEFAULT
     },
     Runner {
-        commands: &["unittest"],
+        commands: &["rspec"],
+        first_bytes: b"0123456789",
+        reader: || Box::new(rspec::read),
+        ..DEFAULT
+    },
+    Runner {
+        commands: &["manage.py test", "unittest"],
         first_bytes: b"ROFN",
         reader: || Box::new(unittest::UnittestReader::default()),
         opens_test: unittest::names_test,
@@ -111,21 +223,9 @@ pub(crate) const RUNNERS: &[Runner] = &[
         reader: || Box::new(vitest::read),
         ..DEFAULT
     },
-    // Scripts that start one of the others.
-    Runner {
-        commands: &["npm test", "npm run test", "pnpm test", "yarn test", "make test", "just test"],
-        ..DEFAULT
-    },
+    // These print TAP, which is read as a report.
+    Runner { commands: &["bats", "tape"], ..DEFAULT },
 ];
-
-/// The runner that a program with its arguments starts.
-pub(crate) fn started_by(words: &[String]) -> Option<&'static Runner> {
-    let fits = |command: &&str| {
-        let mut words = words.iter();
-        command.split(' ').all(|wanted| words.next().is_some_and(|word| word == wanted))
-    };
-    RUNNERS.iter().find(|runner| runner.commands.iter().any(fits))
-}
 
 #[cfg(test)]
 mod tests {
@@ -135,17 +235,19 @@ mod tests {
     use crate::escapes::Stripper;
 
     #[test]
-    fn every_reader_finds_a_pass_in_a_real_sample() {
+    fn every_reader_finds_a_pass_in_a_sample() {
         let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples")).unwrap();
         let samples: String =
             files.map(|it| fs::read_to_string(it.unwrap().path()).unwrap()).collect();
         let mut stripper = Stripper::default();
-        let samples = String::from_utf8_lossy(stripper.strip(&mut samples.as_bytes()).0);
+        let samples = String::from_utf8_lossy(stripper.strip(samples.as_bytes()));
 
         for runner in RUNNERS.iter().filter(|runner| !runner.first_bytes.is_empty()) {
             let mut reader = (runner.reader)();
-            let mut summaries = samples.lines().map(|line| reader.read(OutputLine::new(line)));
-            assert!(summaries.any(|it| it == Some(Summary::Passed)), "{:?}", runner.commands);
+            let lines = samples.lines().map(OutputLine::new);
+            let mut summaries: Vec<_> = lines.filter_map(|line| reader.read(line)).collect();
+            summaries.extend(reader.finish());
+            assert!(summaries.iter().any(|it| it.counts.passed > 0), "{:?}", runner.commands);
         }
     }
 }

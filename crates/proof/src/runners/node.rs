@@ -12,6 +12,7 @@ pub(super) const RESULT_STARTS: &[(&str, Mark)] = &[("# Subtest:", Mark::Named)]
 pub(super) struct Totals {
     /// Node counts each of these as a test that passed.
     files_without_tests: u64,
+    has_totals: bool,
 }
 
 impl Reader for Totals {
@@ -28,10 +29,12 @@ impl Reader for Totals {
         let number: u64 = number.trim_ascii().parse().ok()?;
         match name {
             "pass" => {
+                self.has_totals = true;
                 let passed = number.saturating_sub(mem::take(&mut self.files_without_tests));
-                Some(Summary::of_counts(passed, 0))
+                Some(Summary::of(passed, 0, 0))
             }
-            "fail" | "cancelled" if number > 0 => Some(Summary::Failed),
+            "fail" | "cancelled" if number > 0 => Some(Summary::of(0, number, 0)),
+            "skipped" | "todo" if self.has_totals => Some(Summary::of(0, 0, number)),
             _ => None,
         }
     }
@@ -39,14 +42,19 @@ impl Reader for Totals {
 
 /// Node's passing line for a whole file, which it prints when the file ran no test.
 pub(super) fn is_file_without_tests(line: &str) -> bool {
-    const EXTENSIONS: [&str; 8] = ["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx"];
     let name = match line.strip_prefix("✔ ") {
         Some(rest) => rest.rsplit_once(" (").map(|(name, _)| name),
         None => {
             line.strip_prefix("ok ").and_then(|rest| rest.split_once(" - ")).map(|(_, name)| name)
         }
     };
-    name.and_then(|name| name.rsplit_once('.')).is_some_and(|(stem, extension)| {
+    name.is_some_and(is_test_file)
+}
+
+/// Whether the name of a test is that of a file.
+pub(crate) fn is_test_file(name: &str) -> bool {
+    const EXTENSIONS: [&str; 8] = ["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx"];
+    name.rsplit_once('.').is_some_and(|(stem, extension)| {
         let is_path = !stem.contains(' ') || stem.contains('/') || stem.ends_with("test");
         is_path && EXTENSIONS.contains(&extension)
     })

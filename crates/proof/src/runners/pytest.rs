@@ -1,11 +1,31 @@
 //! pytest.
 
-use super::summary::{OutputLine, Summary};
+use super::summary::{OutputLine, Reader, Summary};
 
-pub(super) fn read(OutputLine { text, .. }: OutputLine<'_>) -> Option<Summary> {
-    match text.as_bytes().first()? {
-        b'=' | b'n' | b'0'..=b'9' => totals(text),
-        _ => progress(text),
+/// Reads the totals, or with `-qq`, which has none, the lines of dots.
+#[derive(Default)]
+pub(super) struct Session {
+    dots: Summary,
+    dots_are_complete: bool,
+}
+
+impl Reader for Session {
+    fn read(&mut self, OutputLine { text, .. }: OutputLine<'_>) -> Option<Summary> {
+        if !text.starts_with(|it: char| it == '=' || it == 'n' || it.is_ascii_digit()) {
+            self.dots += progress(text)?;
+            self.dots_are_complete = text.ends_with("[100%]");
+            return None;
+        }
+        if text.trim_matches(['=', ' ']) == "test session starts" {
+            return Some(Summary::STARTED);
+        }
+        let totals = totals(text)?;
+        *self = Self::default();
+        Some(totals)
+    }
+
+    fn finish(&mut self) -> Option<Summary> {
+        if self.dots_are_complete || self.dots.has_failure { Some(self.dots) } else { None }
     }
 }
 
@@ -30,7 +50,7 @@ fn totals(line: &str) -> Option<Summary> {
     let (list, time) = line.rsplit_once(" in ")?;
     time.split_once('s')?.0.parse::<f64>().ok()?;
     if list.starts_with("no tests ") {
-        return Some(Summary::NoTest);
+        return Some(Summary::NO_TEST);
     }
     // pytest leaves out what it has none of, so "0 errors in 2s" is some other tool.
     let (number, rest) = list.split_once(' ')?;
@@ -38,13 +58,14 @@ fn totals(line: &str) -> Option<Summary> {
     if known { Some(Summary::of_list(list)) } else { None }
 }
 
-/// With `-qq`, pytest prints only `..s.F [100%]`.
+/// `..s.F [100%]`
 fn progress(line: &str) -> Option<Summary> {
     let marks = line.strip_suffix("%]")?.rsplit_once('[')?.0.trim_ascii_end();
     if !marks.chars().all(|mark| ".sxXFE".contains(mark)) {
         return None;
     }
-    Some(Summary::of_counts(marks.contains('.').into(), marks.contains(['F', 'E']).into()))
+    let count = |kinds: [char; 2]| marks.matches(kinds).count() as u64;
+    Some(Summary::of(count(['.', 'X']), count(['F', 'E']), count(['s', 'x'])))
 }
 
 /// `test_login.py sss [ 50%]`

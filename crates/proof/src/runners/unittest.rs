@@ -21,12 +21,14 @@ impl Reader for UnittestReader {
         if !matches!(verdict, "OK" | "FAILED" | "NO TESTS RAN") {
             return None;
         }
-        let unproved = details
-            .split([',', ')'])
-            .filter_map(|detail| detail.split_once('=')?.1.parse().ok())
-            .fold(0, u64::saturating_add);
-        let passed = self.ran.take()?.saturating_sub(unproved);
-        Some(Summary::of_counts(passed, u64::from(verdict == "FAILED")))
+        let (mut failed, mut skipped) = (0_u64, 0_u64);
+        for (name, number) in details.split([',', ')']).filter_map(|it| it.trim().split_once('=')) {
+            let is_skip = matches!(name, "skipped" | "expected failures");
+            let sum = if is_skip { &mut skipped } else { &mut failed };
+            *sum = sum.saturating_add(number.parse().ok()?);
+        }
+        let summary = Summary::of_total(self.ran.take()?, failed, skipped);
+        Some(Summary { has_failure: verdict == "FAILED", ..summary })
     }
 }
 

@@ -1,52 +1,14 @@
 //! Judgements of real runners' output.
-//!
-//! Each file in `samples` starts with the runner's version. Each sample in it starts with
-//! `=== outcome | exit code | command`. They all ran one suite: "adds up" and "reports failed and
-//! skipped jobs" pass, "waits long" is skipped, and "breaks down" fails when `BREAK` is set.
 
-use std::{fs, path::Path};
+use std::fs;
 
 use wtk_proof::{
     Job, JobResult,
     Outcome::{self, Failed, Passed, ProvedNothing},
 };
 
+use crate::samples::{Sample, samples};
 use crate::{Sandbox, run};
-
-struct Sample {
-    outcome: Outcome,
-    exit: String,
-    command: String,
-    output: String,
-}
-
-fn samples() -> Vec<Sample> {
-    let mut samples: Vec<Sample> = Vec::new();
-    for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples")).unwrap() {
-        for line in fs::read_to_string(file.unwrap().path()).unwrap().split_inclusive('\n').skip(1)
-        {
-            let Some((outcome, rest)) = line.split_once(" | exit ") else {
-                samples.last_mut().unwrap().output.push_str(line);
-                continue;
-            };
-            let outcome = match outcome {
-                "=== passed" => Passed,
-                "=== failed" => Failed,
-                "=== nothing" => ProvedNothing,
-                other => panic!("unknown outcome {other}"),
-            };
-            let (exit, command) = rest.trim().split_once(" | ").unwrap();
-            samples.push(Sample {
-                outcome,
-                exit: exit.into(),
-                command: command.into(),
-                output: String::new(),
-            });
-        }
-    }
-    assert!(samples.len() > 60);
-    samples
-}
 
 fn replay(output: &str, exit: &str, expect: &[&[&str]]) -> JobResult {
     let sandbox = Sandbox::new();
@@ -115,6 +77,9 @@ fn one_line_must_hold_the_words_in_order_and_not_deny_them() {
         ("when login failed\n  ✓ login shows FAILED", &["login"], Passed),
         ("test login::a ... ok\ntest login::b ... ignored", &["login"], Passed),
         ("test login::a ... ok\ntest login::b ... FAILED", &["login"], Failed),
+        ("- login", &["login"], Passed),
+        ("- login\n1 passing (1ms)\n1 pending", &["login"], ProvedNothing),
+        ("[1/2] a.js:2:1 › login\n1 skipped\n1 passed (1s)", &["login"], ProvedNothing),
         ("=== RUN   TestLogin", &["TestLogin"], ProvedNothing),
         ("ok  \tapp/login\t0.1s [no tests to run]\nok  \tapp/b\t0.1s", &["login"], ProvedNothing),
         (
@@ -146,7 +111,7 @@ fn other_tools_are_judged_by_their_exit_code() {
         "Found 0 errors in 1.20s\n0 errors in 1.20s",
         "12 files checked in 0.30s\n3 skipped",
         "OK\nFAILED (to be retried)",
-        "Tests: 3, Assertions: 5, Skipped: 1.",
+        "ok 1\n2 failed\n{\n  \"name\": 1\n}\n<html>",
         "# pass the salt\nSummary [draft]",
     ] {
         assert_eq!(replay(output, "0", &[]).judgement.reason, "exit code 0", "{output}");
@@ -154,29 +119,19 @@ fn other_tools_are_judged_by_their_exit_code() {
 }
 
 #[test]
-fn each_command_of_a_list_answers_for_itself() {
-    let sandbox = Sandbox::new();
-    // A stand-in that prints its argument as a count, in the words of the real summary.
-    let runner = sandbox.0.path().join("cargo");
-    fs::write(&runner, "echo \"test result: ok. $2 passed; 0 failed\"").unwrap();
-    assert_eq!(sandbox.run("chmod +x cargo").judgement.outcome, Passed);
-    for (command, outcome) in [
-        ("./cargo test 1 && ./cargo test 2", Passed),
-        ("./cargo test 1 && ./cargo test 0", ProvedNothing),
-        ("./cargo test 0; ./cargo test 1", ProvedNothing),
-        ("(cd . && ./cargo test 0) && (cd . && ./cargo test 1)", ProvedNothing),
-        ("./cargo test 0 --no-run && ./cargo test 1", Passed),
-        ("A=1 && echo building && ./cargo test $A", Passed),
-        ("./cargo test 0 > /dev/null", ProvedNothing),
-        ("./cargo test 1 && ./cargo test 0 | wc -l", ProvedNothing),
-        ("false && true; ./cargo test 0 > out", ProvedNothing),
-        ("./cargo test 1 > out; cat out", Passed),
-        ("./cargo test 1 2>&1 | tail -1", Passed),
-        ("./cargo test 1 | grep -q '1 passed'", Passed),
-        ("echo quiet > /dev/null && true", Passed),
-        ("false && ./cargo test 1", Failed),
-        ("./cargo test 1; false", Failed),
-    ] {
-        assert_eq!(sandbox.run(command).judgement.outcome, outcome, "{command}");
+fn the_counts_are_the_runner_s_own() {
+    for sample in samples().iter().filter(|sample| sample.outcome != ProvedNothing) {
+        let Some(counts) = replay(&sample.output, "0", &[]).judgement.counts else {
+            assert!(sample.outcome == Failed || sample.runner == "go", "{}", sample.command);
+            continue;
+        };
+        // The suite has three tests that run, but some samples pick or add one.
+        let ran = counts.passed + counts.failed;
+        assert!(ran <= 4 && counts.skipped <= 2, "{}: {counts:?}", sample.command);
+        assert!(
+            counts.failed <= u64::from(sample.outcome == Failed),
+            "{}: {counts:?}",
+            sample.command
+        );
     }
 }

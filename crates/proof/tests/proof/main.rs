@@ -3,7 +3,10 @@
 #![cfg(test)]
 
 mod judging;
+mod lines;
+mod meaning;
 mod running;
+mod samples;
 
 use std::{fs, time::Duration};
 

@@ -41,8 +41,8 @@ fn each_ending_is_told_apart() {
         (
             "no-such-program | cat",
             Termination::Exited(0),
-            Outcome::ProvedNothing,
-            "exit code 0, but a program was not found",
+            Outcome::Failed,
+            "program not found: `no-such-program`, though the line exits 0",
         ),
         (
             "true\0",
@@ -107,6 +107,13 @@ fn a_child_left_holding_the_pipe_is_ended() {
     let run = Sandbox::new().run("sleep 99 & echo $!");
     assert_eq!(run.termination, Termination::Exited(0));
     assert_ends(&run.last_lines[0]);
+}
+
+#[test]
+fn a_child_in_a_group_of_its_own_is_ended() {
+    let sandbox = Sandbox::new();
+    sandbox.run("bash -c 'set -m; sleep 99 & echo $! > pid'");
+    assert_ends(&sandbox.read("pid"));
 }
 
 #[test]

@@ -1,0 +1,47 @@
+//! `mix test`.
+
+use super::summary::{OutputLine, Summary, count, leading_number};
+
+const KINDS: [&str; 8] =
+    ["test", "tests", "doctest", "doctests", "property", "properties", "feature", "features"];
+
+pub(super) fn read(OutputLine { text, .. }: OutputLine<'_>) -> Option<Summary> {
+    if text == "There are no tests to run" {
+        return Some(Summary::NO_TEST);
+    }
+    match text.strip_prefix("Result: ") {
+        Some(result) => passed_of_total(result),
+        None => total_and_failures(text),
+    }
+}
+
+/// `1 doctest, 4 tests, 0 failures, 1 excluded, 1 skipped`. Where the excluded tests stand in
+/// parentheses, the total leaves them out.
+fn total_and_failures(list: &str) -> Option<Summary> {
+    let (_, rest) = leading_number(list)?;
+    let first = rest.split([',', ' ']).next()?;
+    let has_failures = list.contains(" failure") && !list.contains(" assertion");
+    if !has_failures || !(KINDS.contains(&first) || list == "0 failures") {
+        return None;
+    }
+    let total = count(list, &KINDS).saturating_sub(count(list, &["excluded"]));
+    let failed = count(list, &["failure", "failures", "invalid"]);
+    Some(Summary::of_total(total, failed, count(list, &["skipped"])))
+}
+
+/// `3 passed, 1 skipped`, `2/3 passed` or `0 tests`, from Elixir 1.20.
+fn passed_of_total(result: &str) -> Option<Summary> {
+    let (numbers, rest) = result.split_once(' ')?;
+    let (passed, total) = numbers.split_once('/').unwrap_or((numbers, numbers));
+    let (passed, total): (u64, u64) = (passed.parse().ok()?, total.parse().ok()?);
+    let is_summary = rest.starts_with("passed") || (total == 0 && rest.starts_with("tests"));
+    if !is_summary {
+        return None;
+    }
+    let failed = total.saturating_sub(passed).saturating_add(count(rest, &["invalid", "failed"]));
+    Some(Summary::of(passed, failed, count(rest, &["skipped"])))
+}
+
+pub(super) fn is_skipped(line: &str) -> bool {
+    line.starts_with("* ") && (line.contains(" (skipped)") || line.contains(" (excluded)"))
+}
