@@ -13,7 +13,8 @@ use crate::{Command, Kind, Output, Pipeline, Span, StatusUse, Substitution, Word
 const JUMPS: [&str; 4] = ["break", "continue", "exit", "return"];
 
 /// The pipelines of `line`, in the order in which they are written. None if the line is not valid
-/// Bash, has a here-document with no plain tag, or nests more than ten deep, in quotes or not.
+/// Bash, has a here-document with no plain tag or a `case` inside parentheses, or nests more than ten
+/// deep, in quotes or not.
 pub fn parse(line: &str) -> Option<Vec<Pipeline>> {
     let syntax = syntax::parse(line)?;
     let source = Source::new(line, &syntax.tokens)?;
@@ -135,6 +136,10 @@ impl Builder<'_> {
         }
         for (list, last) in lists {
             command.body.extend(self.items(list.0.iter(), last)?);
+        }
+        // The parser's place for an `if` ends with its first word.
+        if matches!(compound, CompoundCommand::IfClause(_)) {
+            command.span.end = self.source.next("fi", command.body.last()?.span.end)?.end;
         }
         Some(command)
     }

@@ -7,6 +7,7 @@ use crate::Span;
 /// A line and its tokens.
 pub(crate) struct Source<'a> {
     pub(crate) line: &'a str,
+    tokens: &'a [Token],
     /// The byte at which each character starts, since the parser counts characters.
     offsets: Vec<usize>,
     /// The place of each redirection, with its number and its target.
@@ -14,9 +15,9 @@ pub(crate) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub(crate) fn new(line: &'a str, tokens: &[Token]) -> Option<Self> {
+    pub(crate) fn new(line: &'a str, tokens: &'a [Token]) -> Option<Self> {
         let offsets = line.char_indices().map(|(offset, _)| offset).chain([line.len()]).collect();
-        let mut source = Self { line, offsets, redirections: Vec::new() };
+        let mut source = Self { line, tokens, offsets, redirections: Vec::new() };
         for pair in tokens.windows(2) {
             if let [Token::Operator(operator, at), Token::Word(_, target)] = pair
                 && operator.contains(['<', '>'])
@@ -32,6 +33,12 @@ impl<'a> Source<'a> {
         let start = *self.offsets.get(location.start.index)?;
         let end = *self.offsets.get(location.end.index)?;
         Some(end - after_blanks(self.line.get(start..end)?).len()..end)
+    }
+
+    /// The place of the first `keyword` that starts at `from` or later.
+    pub(crate) fn next(&self, keyword: &str, from: usize) -> Option<Span> {
+        let tokens = self.tokens.iter().filter(|token| token.to_str() == keyword);
+        tokens.filter_map(|token| self.span(token.location())).find(|span| span.start >= from)
     }
 
     /// `span`, widened over the redirections on both sides of it.

@@ -20,6 +20,14 @@ fn a_command_s_place_has_its_redirections() {
         ("a \\\n  b \\\n >c |\n  d", &["a \\\n  b \\\n >c", "d"]),
         ("a <<EOF | b c >d\ntext\nEOF\ne f", &["a <<EOF", "b c >d", "e f"]),
         ("a <<-'X' 2>&1 && b\n\tü\n\tX", &["a <<-'X' 2>&1", "b"]),
+        (
+            "if a; then if b; then c fi; fi; fi >d | e",
+            &["if a; then if b; then c fi; fi; fi >d", "e"],
+        ),
+        (
+            "for a in b; do c; done | while d; do e; done <f",
+            &["for a in b; do c; done", "while d; do e; done <f"],
+        ),
         ("time a | b", &["time a", "b"]),
         ("a <(b) > >(c); d <<< e", &["a <(b) > >(c)", "d <<< e"]),
         ("# a\nb\n# c\n  d", &["b", "d"]),
