@@ -36,7 +36,7 @@ impl Files {
     ) -> BTreeSet<PathBuf> {
         let names = words.flat_map(|word| word.split(['=', ':', ';', ',']).chain([word.as_str()]));
         let names = names.filter(|name| !name.is_empty() && !name.starts_with('-'));
-        names.map(|name| folder.join(name.trim_start_matches("$(pwd)/"))).collect()
+        names.map(|name| folder.join(name)).collect()
     }
 
     /// Whether `path` is a file from before this run.

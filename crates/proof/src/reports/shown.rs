@@ -46,7 +46,7 @@ impl ShownDocuments {
 
     fn start(
         &mut self,
-        OutputLine { raw, text }: OutputLine<'_>,
+        OutputLine { raw, text, .. }: OutputLine<'_>,
     ) -> Option<Result<Report, Broken>> {
         let end = match Document::of(text) {
             None if raw == "{" => "}",

@@ -1,6 +1,6 @@
 //! Gradle, which gives a count only when a test failed. It lists each test if the build asks for that.
 
-use super::summary::{OutputLine, Reader, Summary, count, leading_number};
+use super::summary::{OutputLine, Reader, Summary, count};
 
 #[derive(Default)]
 pub(super) struct Build {
@@ -9,7 +9,7 @@ pub(super) struct Build {
 }
 
 impl Reader for Build {
-    fn read(&mut self, OutputLine { text, .. }: OutputLine<'_>) -> Option<Summary> {
+    fn read(&mut self, OutputLine { text, counted, .. }: OutputLine<'_>) -> Option<Summary> {
         if let Some(task) = text.strip_prefix("> Task :") {
             let name = task.split(' ').next()?.rsplit(':').next()?;
             return if name == "test" { Some(Summary::STARTED) } else { None };
@@ -20,7 +20,7 @@ impl Reader for Build {
         if text.starts_with("BUILD SUCCESSFUL in ") {
             return self.finish();
         }
-        if let Some((total, rest)) = leading_number(text)
+        if let Some((total, rest)) = counted
             && (rest.starts_with("tests completed, ") || rest.starts_with("test completed, "))
         {
             self.listed = None;

@@ -3,8 +3,8 @@
 use super::summary::{OutputLine, Summary, count, leading_number};
 
 /// `4 runs, 3 assertions, 0 failures, 0 errors, 1 skips`
-pub(super) fn read(OutputLine { text, .. }: OutputLine<'_>) -> Option<Summary> {
-    let (total, rest) = leading_number(text)?;
+pub(super) fn read(line: OutputLine<'_>) -> Option<Summary> {
+    let (total, rest) = line.counted?;
     let rest = rest.strip_prefix("runs, ").or_else(|| rest.strip_prefix("tests, "))?;
     if !leading_number(rest)?.1.starts_with("assertions, ") {
         return None;

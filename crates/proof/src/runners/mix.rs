@@ -1,27 +1,26 @@
 //! `mix test`.
 
-use super::summary::{OutputLine, Summary, count, leading_number};
+use super::summary::{OutputLine, Summary, count};
 
 const KINDS: [&str; 8] =
     ["test", "tests", "doctest", "doctests", "property", "properties", "feature", "features"];
 
-pub(super) fn read(OutputLine { text, .. }: OutputLine<'_>) -> Option<Summary> {
+pub(super) fn read(OutputLine { text, counted, .. }: OutputLine<'_>) -> Option<Summary> {
     if text == "There are no tests to run" {
         return Some(Summary::NO_TEST);
     }
     match text.strip_prefix("Result: ") {
         Some(result) => passed_of_total(result),
-        None => total_and_failures(text),
+        None => total_and_failures(text, counted?.1),
     }
 }
 
 /// `1 doctest, 4 tests, 0 failures, 1 excluded, 1 skipped`. Where the excluded tests stand in
 /// parentheses, the total leaves them out.
-fn total_and_failures(list: &str) -> Option<Summary> {
-    let (_, rest) = leading_number(list)?;
-    let first = rest.split([',', ' ']).next()?;
-    let has_failures = list.contains(" failure") && !list.contains(" assertion");
-    if !has_failures || !(KINDS.contains(&first) || list == "0 failures") {
+fn total_and_failures(list: &str, after_number: &str) -> Option<Summary> {
+    let is_summary =
+        KINDS.iter().any(|kind| after_number.starts_with(kind)) || list == "0 failures";
+    if !is_summary || !list.contains(" failure") || list.contains(" assertion") {
         return None;
     }
     let total = count(list, &KINDS).saturating_sub(count(list, &["excluded"]));

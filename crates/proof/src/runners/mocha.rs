@@ -1,6 +1,6 @@
 //! Mocha.
 
-use super::summary::{OutputLine, Reader, Summary, leading_number};
+use super::summary::{OutputLine, Reader, Summary};
 
 /// Reads `3 passing (2ms)`, and the `1 pending` and `1 failing` that may follow it.
 #[derive(Default)]
@@ -9,8 +9,8 @@ pub(super) struct Totals {
 }
 
 impl Reader for Totals {
-    fn read(&mut self, OutputLine { text, .. }: OutputLine<'_>) -> Option<Summary> {
-        match leading_number(text)? {
+    fn read(&mut self, line: OutputLine<'_>) -> Option<Summary> {
+        match line.counted? {
             (passed, rest) if rest.starts_with("passing (") => {
                 self.has_begun = true;
                 Some(Summary::of(passed, 0, 0))

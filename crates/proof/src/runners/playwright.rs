@@ -11,7 +11,7 @@ pub(super) struct Totals {
 }
 
 impl Reader for Totals {
-    fn read(&mut self, OutputLine { text, .. }: OutputLine<'_>) -> Option<Summary> {
+    fn read(&mut self, OutputLine { text, counted, .. }: OutputLine<'_>) -> Option<Summary> {
         if let Some((_, rest)) = text.strip_prefix("Running ").and_then(leading_number) {
             if !rest.contains(" using ") || !rest.contains(" worker") {
                 return None;
@@ -23,7 +23,7 @@ impl Reader for Totals {
             return Some(Summary::NO_TEST);
         }
 
-        self.summary += match leading_number(text)? {
+        self.summary += match counted? {
             (passed, rest) if is_passed_with_time(rest) => {
                 self.is_playwright = true;
                 Summary::of(passed, 0, 0)

@@ -83,11 +83,15 @@ pub(crate) struct OutputLine<'a> {
     pub(crate) raw: &'a str,
     /// Without the whitespace around it.
     pub(crate) text: &'a str,
+    /// The number that starts it, and the rest. Many readers want this.
+    pub(crate) counted: Option<(u64, &'a str)>,
 }
 
 impl<'a> OutputLine<'a> {
     pub(crate) fn new(raw: &'a str) -> Self {
-        Self { raw, text: raw.trim_ascii() }
+        let text = raw.trim_ascii();
+        let is_counted = text.as_bytes().first().is_some_and(u8::is_ascii_digit);
+        Self { raw, text, counted: if is_counted { leading_number(text) } else { None } }
     }
 
     pub(crate) fn indent(self) -> usize {

@@ -7,6 +7,9 @@ use super::marks;
 
 /// These hand a script and our file descriptor on as they got them. `sudo` and `xargs` do not.
 const PLAIN_WRAPPERS: [&str; 7] = ["command", "env", "exec", "nice", "nohup", "time", "timeout"];
+/// Builtins whose arguments name no program and no report.
+const TEXT_ONLY: [&str; 6] = [":", "[", "echo", "printf", "test", "true"];
+const LOOKUPS: [&str; 3] = ["command -v ", "git rev-parse ", "which "];
 const POSIX_SHELLS: [&str; 4] = ["ash", "bash", "dash", "sh"];
 
 /// Whether `line` may signal this job, whose `$!` must then be the program's and not a shell's.
@@ -42,11 +45,33 @@ pub(super) fn script_word(command: &Command) -> Option<usize> {
     if can_be_marked { Some(index) } else { None }
 }
 
-/// Shell code that expands `words` a second time. One that would run a command stays as it is.
-pub(super) fn repeatable(words: &[&Word], source: &str) -> String {
-    let code = words.iter().map(|word| match source.get(word.span.clone()) {
-        Some(written) if !written.contains(['(', '`', '\n']) => written.to_owned(),
-        _ => marks::quoted(&word.text.replace(['`', '\n'], " ")),
-    });
-    code.collect::<Vec<_>>().join(" ")
+/// Shell code that expands a command's words and its file words a second time, if that tells us
+/// anything. It costs a process each time.
+pub(super) fn expansion(command: &Command, source: &str) -> Option<[String; 2]> {
+    let are_literal = |words: &[&Word]| words.iter().all(|word| word.is_literal);
+    let lists = [command.words.iter().collect(), file_words(command)];
+    let takes_only_text = command.words.first().is_some_and(|it| TEXT_ONLY.contains(&&*it.text));
+    if (takes_only_text || are_literal(&lists[0])) && are_literal(&lists[1]) {
+        return None;
+    }
+    Some(lists.map(|words| {
+        words.iter().map(|word| repeatable(word, source)).collect::<Vec<_>>().join(" ")
+    }))
+}
+
+/// `word` as it is written, or in quotes if it would run more than a look-up.
+fn repeatable(word: &Word, source: &str) -> String {
+    let written = source.get(word.span.clone()).unwrap_or("(");
+    let scripts = written.matches('(').count() + written.matches('`').count().div_ceil(2);
+    let lookups = word.substitutions.iter().filter(|it| is_lookup(&it.script)).count();
+    if scripts == lookups && !written.contains('\n') {
+        written.to_owned()
+    } else {
+        marks::quoted(&word.text.replace(['`', '\n'], " "))
+    }
+}
+
+fn is_lookup(script: &str) -> bool {
+    let is_one_command = !script.contains([';', '&', '|', '<', '>']);
+    is_one_command && (script == "pwd" || LOOKUPS.iter().any(|start| script.starts_with(start)))
 }

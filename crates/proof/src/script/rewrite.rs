@@ -2,7 +2,7 @@
 
 use wtk_shell::{Command, Kind, Pipeline, Span, Word};
 
-use super::commands::{file_words, needs_job_id, reads_pipe_status, repeatable, script_word};
+use super::commands::{expansion, needs_job_id, reads_pipe_status, script_word};
 use super::context::{Context, Destination};
 use super::{Pipe, Script, Site, Unwatched, marks};
 use crate::programs::Program;
@@ -198,12 +198,7 @@ impl Rewriter<'_> {
     fn start(&mut self, command: &Command, site: Site, copy: &mut Splice<'_>) -> Option<usize> {
         let number = self.script.sites.len();
         self.script.sites.push(site);
-        let lists = [command.words.iter().collect(), file_words(command)];
-        let expanded = if lists.iter().flatten().all(|word| word.is_literal) {
-            None
-        } else {
-            Some(lists.map(|words| repeatable(&words, copy.source)))
-        };
+        let expanded = expansion(command, copy.source);
         copy.insert(command.span.start, &format!("{{ {}; ", marks::start(number, expanded)))?;
         Some(number)
     }
