@@ -8,6 +8,7 @@ mod pressure;
 mod relays;
 mod samples;
 mod sessions;
+mod worktrees;
 
 use std::os::unix::fs::PermissionsExt as _;
 use std::{env, fs};

@@ -9,6 +9,7 @@ mod continuity;
 mod corpus;
 mod dispatch;
 mod docs;
+mod everywhere;
 mod faults;
 mod formats;
 mod hosts;

@@ -4,6 +4,8 @@ mod bad_input;
 mod conditions;
 mod evidence;
 mod flags;
+mod grounds;
+mod inputs;
 mod reports;
 mod runners;
 

@@ -41,6 +41,7 @@ wtk-handoff checkpoint retry-policy --drop D2 --because 'Too many'
 echo jitter=full >> src/retry.sh
 wtk-handoff checkpoint retry-policy --phase build --next 'Add the *cancellation* case' --needs C1 \
   --constraint 'Keep the backoff (AD-004)' --limit 'No deploy --> ever' --decision 'Jitter is füll' \
+  --tried 'A fixed delay: it stampedes' \
   --ask 'Remove the endpoint' --ask 'Drop the table' --ask 'Raise the cap' --ask 'Rename it' \
   --blocker 'Staging is down' --until Monday --independent-of A1,A2,B1 \
   --runtime 'Mock server on 8081' --ref 'pr=#41' --enabled-mcp browser --used skill=tdd \
@@ -63,8 +64,9 @@ printf '**C1** - It looks right\nProof: look at it\n' > .checks/export.md
 wtk-handoff prove export --check C1 --observed pass --note 'It does'
 wtk-handoff checkpoint export --done
 WTK_HANDOFF_SESSION=one wtk-handoff checkpoint notes --objective 'Tidy the notes' \
-  --check 'They exist' --proof 'test -f AGENTS.md' --next 'Sort them' --after C1
-wtk-handoff prove notes
+  --check 'They exist' --proof 'test -f AGENTS.md' --inputs '*.md' --next 'Sort them' --after C1 \
+  --check 'They are sorted' --proof 'printf "TAP version 13\n1..2\nok 1\nnot ok 2\n"'
+wtk-handoff prove notes || test $? = 3
 wtk-handoff --as first transfer offer notes --to implementer --reason Full
 wtk-handoff continuity init 'Ship the uploader'
 wtk-handoff checkpoint agentit --next 'Measure it'

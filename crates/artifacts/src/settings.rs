@@ -4,15 +4,20 @@ use std::ops::Range;
 use std::path::Path;
 
 use miette::NamedSource;
+use wtk_model::{Glob, Source, Statement};
 
 use crate::paths::{self, SETTINGS};
 use crate::{BadSetting, Disk, Error, Files};
+
+const NOT_GLOBS: &str = "`proof_inputs` must be a list of globs, such as [\"src/**\"]";
 
 /// What `.config/wtk-handoff.toml` says.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Settings {
     /// The team document that stands in for `.agentit/STATE.md`.
     pub state_file: Option<String>,
+    /// The inputs of every check that declares none of its own.
+    pub proof_inputs: Vec<Statement>,
 }
 
 impl Settings {
@@ -29,14 +34,36 @@ impl Settings {
         let document = toml_edit::Document::parse(text.as_str())
             .map_err(|error| refuse(error.message(), error.span()))?;
         let mut settings = Self::default();
+        let glob = |value: &toml_edit::Value| {
+            let bad = |why: &str| refuse(why, value.span());
+            let glob = value.as_str().ok_or_else(|| bad(NOT_GLOBS))?;
+            Glob::parse(glob, &dir.to_string_lossy()).map_err(|why| bad(&why))?;
+            let above = &text.as_str()[..value.span().unwrap_or_default().start];
+            let source =
+                Source { path: SETTINGS.to_owned(), line: above.matches('\n').count() + 1 };
+            Ok::<_, Error>(Statement { text: glob.to_owned(), source })
+        };
         for (key, value) in document.iter() {
-            if key != "state_file" {
-                let place = document.key(key).and_then(toml_edit::Key::span);
-                return Err(refuse(&format!("unknown setting `{}`", key.escape_debug()), place));
+            match key {
+                "state_file" => {
+                    let path =
+                        value.as_str().ok_or("must be a string").and_then(|p| state_file(dir, p));
+                    let path =
+                        path.map_err(|why| refuse(&format!("`{key}` {why}"), value.span()))?;
+                    settings.state_file = Some(path);
+                }
+                "proof_inputs" => {
+                    let globs = value.as_array().ok_or_else(|| refuse(NOT_GLOBS, value.span()))?;
+                    settings.proof_inputs = globs.iter().map(glob).collect::<Result<_, _>>()?;
+                }
+                _ => {
+                    let place = document.key(key).and_then(toml_edit::Key::span);
+                    return Err(refuse(
+                        &format!("unknown setting `{}`", key.escape_debug()),
+                        place,
+                    ));
+                }
             }
-            let path = value.as_str().ok_or("must be a string").and_then(|p| state_file(dir, p));
-            let path = path.map_err(|why| refuse(&format!("`{key}` {why}"), value.span()))?;
-            settings.state_file = Some(path);
         }
         Ok(settings)
     }

@@ -54,7 +54,7 @@ impl Command {
             Self::Checkpoint(args) => checkpoint::run(*args, context),
             Self::Recover(args) => recover::run(&args, context),
             Self::Approve(args) => approve::run(args, context),
-            Self::Status(_) => status::run(context),
+            Self::Status(args) => status::run(&args, context),
             Self::Log(args) => log::run(&args, context),
             Self::Restore(args) => restore::run(&args, context),
             Self::Evidence(command) => command.run(context),

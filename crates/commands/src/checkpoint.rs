@@ -32,7 +32,7 @@ pub fn checkpoint(
             let task = project.new_private_task(name.strip_prefix("private:").unwrap_or(name))?;
             LoadedTask::read(&view, &task, Some(ChosenBy::Name))?
         }
-        _ => view.select(task)?,
+        _ => view.select_to_write(task)?,
     };
     let id = loaded.task.id.clone();
     let is_new = id.is_private() && !loaded.has_handoff();

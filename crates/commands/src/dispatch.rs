@@ -60,7 +60,7 @@ pub fn dispatch(
 ) -> Result<Dispatched> {
     let step = request.pop_step()?.cleaned()?;
     let view = ProjectView::start(project)?;
-    let loaded = view.select(task)?;
+    let loaded = view.select_to_write(task)?;
     let (written, ownership) =
         wtk_tasks::take_step(&view, loaded, &step, request.remote.as_deref())?;
     let id = match step {

@@ -89,28 +89,33 @@ fn git(project: &Project) -> Result<Diagnosis> {
 
 fn artifacts(project: &Project) -> Result<Vec<Diagnosis>> {
     let view = ProjectView::lazily(project)?;
-    let faults = view.each_task(|task| {
-        let loaded = LoadedTask::read(&view, task, None);
-        let recovery = match loaded.and_then(|mut it| Ok(it.examine(&view)?.recovery())) {
-            Ok(recovery) => recovery,
-            Err(error) => return vec![Diagnosis::failed("artifacts", &error.seen_from(project))],
-        };
-        // A state file that holds nothing but decisions needs no objective.
-        let is_task = !task.id.is_project() || recovery.revision.is_some();
-        let is_fault =
-            |code| FAULTS.contains(&code) && (is_task || code != FindingCode::ContractMissing);
-        let faults = recovery.findings.into_iter().filter(|finding| is_fault(finding.code));
-        let name = &task.id.name;
-        faults
-            .map(|it| {
-                Diagnosis::problem(
-                    "artifacts",
-                    format!("{name}: {}", it.message),
-                    it.repair.to_string(),
-                )
-            })
-            .collect()
-    });
+    let faults = view.each_task(
+        |_| true,
+        |task| {
+            let loaded = LoadedTask::read(&view, task, None);
+            let recovery = match loaded.and_then(|mut it| Ok(it.examine(&view)?.recovery())) {
+                Ok(recovery) => recovery,
+                Err(error) => {
+                    return vec![Diagnosis::failed("artifacts", &error.seen_from(project))];
+                }
+            };
+            // A state file that holds nothing but decisions needs no objective.
+            let is_task = !task.id.is_project() || recovery.revision.is_some();
+            let is_fault =
+                |code| FAULTS.contains(&code) && (is_task || code != FindingCode::ContractMissing);
+            let faults = recovery.findings.into_iter().filter(|finding| is_fault(finding.code));
+            let name = &task.id.name;
+            faults
+                .map(|it| {
+                    Diagnosis::problem(
+                        "artifacts",
+                        format!("{name}: {}", it.message),
+                        it.repair.to_string(),
+                    )
+                })
+                .collect()
+        },
+    );
     let mut found: Vec<_> = faults.into_iter().flatten().collect();
     if found.is_empty() {
         let message = match view.tasks.len() {

@@ -30,7 +30,7 @@ pub use input::{Input, read_input};
 pub use log::{Log, Logged, log};
 pub use recover::recover;
 pub use restore::restore;
-pub use status::{Status, Tally, TaskStatus, status};
+pub use status::{Status, Tally, TaskStatus, status, status_everywhere};
 pub use wtk_reconcile::{ApproveRequest, CheckpointRequest, Complexity};
 pub use wtk_tasks::{Described, Error, ErrorReport, Project, Result, Written};
 

@@ -1,6 +1,7 @@
 //! `prove`: runs the proofs of checks, and records what they show of the code as it is.
 
 mod runs;
+mod unwatched;
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -51,6 +52,9 @@ pub struct Proved {
     /// On a dry run, the commands that would run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub would_run: Option<Vec<String>>,
+    /// On a dry run, the selected checks with a proof in prose, which is never run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub in_prose: Option<Vec<CheckId>>,
     /// Whether a signal ended the run early.
     pub interrupted: bool,
     /// Why selected checks are not passed, and what could not be read.
@@ -88,7 +92,7 @@ pub fn prove(
     progress: impl FnMut(Progress<'_>),
 ) -> Result<Proved> {
     let view = ProjectView::start(project)?;
-    let mut loaded = view.select(task)?;
+    let mut loaded = view.select_to_write(task)?;
     loaded.examine(&view)?;
     let task_state = loaded.state(&view)?;
     let selected = Selected::new(&task_state, &request.selection)?;
@@ -101,18 +105,27 @@ pub fn prove(
     if request.dry_run || plan.is_empty() && !task_state.has_unnoted_pass(&recovery.checks) {
         let commands = || plan.steps.iter().map(|step| masked(&step.command)).collect();
         let would_run = request.dry_run.then(commands);
-        return Ok(Proved { would_run, ..Proved::new(&loaded, &task_state, recovery, selected) });
+        let in_prose =
+            request.dry_run.then(|| task_state.in_prose(&request.selection)).transpose()?;
+        return Ok(Proved {
+            would_run,
+            in_prose,
+            ..Proved::new(&loaded, &task_state, recovery, selected)
+        });
     }
 
+    let unwatched = unwatched::notice(&view, project.base_of(&loaded.task.id))?;
     let mut runs = Runs::default();
     // A failure of the disk or of Git must not cost the results that were earned before it.
-    let ended = runs.run(&view, &loaded.task, &plan, request.timeout, progress);
+    let ended =
+        runs.run(&view, &loaded.task, (&plan, &task_state.globs()?), request.timeout, progress);
     let view = ProjectView::start(project)?;
     let loaded = LoadedTask::read(&view, &loaded.task, loaded.chosen_by)?;
-    let proved = record(&view, loaded, selected, |task_state| {
+    let mut proved = record(&view, loaded, selected, |task_state| {
         Ok(task_state.earned(&plan, &runs.ran, now()))
     })?;
     ended?;
+    proved.notices.extend(unwatched);
     let ran = runs.reports.iter().map(|run| run.command.clone()).collect();
     Ok(Proved { ran, runs: runs.reports, interrupted: runs.interrupted, ..proved })
 }
@@ -129,7 +142,7 @@ pub fn observe(
         return Err(Error::new(ErrorCode::UnknownCheck, message, "add --check ID"));
     }
     let view = ProjectView::start(project)?;
-    let loaded = view.select(task)?;
+    let loaded = view.select_to_write(task)?;
     let task_state = loaded.state(&view)?;
     let selected = Selected::new(&task_state, selection)?;
     record(&view, loaded, selected, |task_state| {
@@ -181,6 +194,7 @@ impl Proved {
             ran: Vec::new(),
             runs: Vec::new(),
             would_run: None,
+            in_prose: None,
             interrupted: false,
             revision: recovery.revision,
             changed: false,

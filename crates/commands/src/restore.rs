@@ -11,7 +11,7 @@ use crate::{Error, Project, Result, Written};
 /// Writes the record that stands, or that of `revision`, as a new revision.
 pub fn restore(project: &Project, task: Option<&str>, revision: Option<u64>) -> Result<Written> {
     let view = ProjectView::start(project)?;
-    let loaded = view.select(task)?;
+    let loaded = view.select_to_write(task)?;
     let (written, ()) = amend(&view, loaded, ("restore", Mode::Mend), |loaded, task_state| {
         let stored = &loaded.stored;
         require_unfenced(&stored.record.books.ownership, &project.caller)?;

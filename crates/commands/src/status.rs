@@ -1,12 +1,15 @@
 //! `status`: a line for each task.
 
+mod everywhere;
+
 use schemars::JsonSchema;
 use serde::Serialize;
-use wtk_model::report::{Recovery, TaskRef};
-use wtk_model::{CheckStatus, Finding, Verdict};
+use wtk_model::report::{ApprovalStatus, Recovery, TaskRef};
+use wtk_model::{Actor, CheckStatus, Effect, Finding, Task, Timestamp, Verdict};
 use wtk_reconcile::{file_unreadable, presented};
 use wtk_tasks::{LoadedTask, ProjectView, parallel};
 
+pub use self::everywhere::status_everywhere;
 use crate::{Project, Result};
 
 /// How every task of a project stands.
@@ -35,6 +38,16 @@ pub struct TaskStatus {
     pub next: Option<String>,
     /// How many of its checks have each status.
     pub checks: Tally,
+    /// The branch that its worktree has checked out.
+    pub branch: Option<String>,
+    /// When its record was last written.
+    #[schemars(with = "Option<String>")]
+    pub updated: Option<Timestamp>,
+    /// What waits for a person: the ids of approvals and questions, and the codes of other findings.
+    pub waiting: Vec<String>,
+    /// Whether it was last checkpointed on that branch, or never.
+    #[serde(skip)]
+    is_on_its_branch: bool,
     /// The default branch, if its work has landed there.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub landed_on: Option<String>,
@@ -57,9 +70,14 @@ pub struct Tally {
 
 /// Recovers every task from one `git status`. One that cannot be read hides no other.
 pub fn status(project: &Project) -> Result<Status> {
-    let view = ProjectView::start(project)?;
+    of_view(&ProjectView::start(project)?, |_| true)
+}
+
+/// The status of the tasks of `view` that are `wanted`.
+fn of_view(view: &ProjectView<'_>, wanted: impl Fn(&Task) -> bool) -> Result<Status> {
+    let project = view.project;
     // All files are read first, while Git is still at work.
-    let mut read = view.each_task(|task| (task, LoadedTask::read(&view, task, None)));
+    let mut read = view.each_task(wanted, |task| (task, LoadedTask::read(view, task, None)));
     // Beside features, a state file that holds nothing but decisions is no task.
     if read.len() > 1 {
         read.retain(|(_, loaded)| loaded.as_ref().map_or(true, LoadedTask::is_task));
@@ -67,8 +85,16 @@ pub fn status(project: &Project) -> Result<Status> {
     // A failure of Git is the command's, not any one task's.
     view.git.checkout()?;
     let tasks = parallel::map(read, |(task, loaded)| {
-        let recovered = loaded.and_then(|mut it| Ok(it.examine(&view)?.recovery()));
-        TaskStatus::new(TaskRef::new(task, view.argument(&task.id), None), recovered)
+        let facts = loaded.as_ref().map(|it| (it.updated(view), it.is_on_its_branch(view)));
+        let (updated, is_on_its_branch) = facts.unwrap_or((None, true));
+        let recovered = loaded.and_then(|mut it| Ok(it.examine(view)?.recovery()));
+        let task = project.fully_placed(TaskRef::new(task, view.argument(&task.id), None));
+        TaskStatus {
+            branch: view.git.branch.clone(),
+            updated,
+            is_on_its_branch,
+            ..TaskStatus::new(task, recovered)
+        }
     });
     let findings = view.faults.iter().map(|it| presented(file_unreadable(it), &project.standpoint));
     Ok(Status { tasks, findings: findings.collect() })
@@ -78,8 +104,9 @@ impl TaskStatus {
     fn new(task: TaskRef, recovered: Result<Recovery>) -> Self {
         let error = recovered.as_ref().err().map(|error| error.report().error.message);
         let blocked = |_| Recovery { verdict: Verdict::Blocked, ..Recovery::default() };
-        let Recovery { verdict, revision, phase, next, checks, landed, .. } =
-            recovered.unwrap_or_else(blocked);
+        let recovery = recovered.unwrap_or_else(blocked);
+        let waiting = waiting(&recovery);
+        let Recovery { verdict, revision, phase, next, checks, landed, .. } = recovery;
         let count = |status| checks.iter().filter(|check| check.status == status).count();
         let checks = Tally {
             total: checks.len(),
@@ -90,6 +117,40 @@ impl TaskStatus {
             open: count(CheckStatus::Open),
         };
         let (next, landed_on) = (next.map(|next| next.text), landed.map(|landed| landed.on));
-        Self { task, verdict, revision, phase, next, checks, landed_on, error }
+        let (branch, updated, is_on_its_branch) = (None, None, true);
+        Self {
+            task,
+            verdict,
+            revision,
+            phase,
+            next,
+            checks,
+            branch,
+            updated,
+            waiting,
+            is_on_its_branch,
+            landed_on,
+            error,
+        }
     }
+}
+
+/// A request waits for its answer whether or not it holds the next action.
+fn waiting(recovery: &Recovery) -> Vec<String> {
+    if recovery.verdict == Verdict::Done {
+        return Vec::new();
+    }
+    let unanswered = recovery
+        .approvals
+        .iter()
+        .filter(|it| it.status.is_open() && it.status != ApprovalStatus::Denied);
+    let mut ids: Vec<String> = unanswered.map(|approval| approval.id.clone()).collect();
+    let asked =
+        recovery.findings.iter().filter(|it| it.actor == Actor::Person && it.effect > Effect::Info);
+    for id in asked.map(|it| it.subject.clone().unwrap_or_else(|| it.code.to_string())) {
+        if !ids.contains(&id) {
+            ids.push(id);
+        }
+    }
+    ids
 }

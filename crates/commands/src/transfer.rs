@@ -77,7 +77,7 @@ pub fn transfer(
 ) -> Result<Transferred> {
     let step = request.pop_step()?.cleaned()?;
     let view = ProjectView::start(project)?;
-    let loaded = view.select(task)?;
+    let loaded = view.select_to_write(task)?;
     let id = loaded.task.id.clone();
     let mut lacking = None;
     if let Step::Offer { to, provider, .. } = &step {

@@ -30,7 +30,7 @@ impl Cache {
         (stored == sealed(question, answer)).then(|| answer.to_vec())
     }
 
-    /// Keeps an answer that will be true for ever.
+    /// Keeps an answer that will be true for ever, in place of any earlier one.
     pub(crate) fn keep(&self, question: &[u8], answer: &[u8]) -> Option<()> {
         let scratch = self.scratch()?;
         let path = scratch.path().join("fact");

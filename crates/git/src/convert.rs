@@ -20,7 +20,7 @@ pub(crate) struct RawFile<'a> {
 }
 
 /// What in a content decides whether Git converts its line endings.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct ContentTraits {
     has_crlf: bool,
     has_nul: bool,
@@ -34,6 +34,15 @@ impl ContentTraits {
             || memmem::find(chunk, b"\r\n").is_some();
         self.has_nul = self.has_nul || memchr(0, chunk).is_some();
         self.ends_in_cr = chunk.ends_with(b"\r");
+    }
+
+    /// Those of a whole file, as the cache has them.
+    pub(crate) fn to_number(self) -> u8 {
+        u8::from(self.has_crlf) + 2 * u8::from(self.has_nul)
+    }
+
+    pub(crate) fn from_number(number: u8) -> Self {
+        Self { has_crlf: number & 1 != 0, has_nul: number & 2 != 0, ends_in_cr: false }
     }
 }
 

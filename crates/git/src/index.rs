@@ -4,7 +4,7 @@
 //! index and builds the others whole in memory. See `gitformat-index(5)`.
 
 use std::fs::File;
-use std::io::{self, BufRead as _, BufReader, Read as _};
+use std::io::{self, BufRead as _, BufReader, Read as _, Seek as _, SeekFrom};
 use std::path::Path;
 
 use wtk_platform::file::modified_seconds;
@@ -13,6 +13,7 @@ use crate::id::{Id, Mode, TreeEntry};
 use crate::index_copy::IndexSample;
 use crate::planning::Folders;
 use crate::process::{records, split_once};
+use crate::untracked::Listing;
 use crate::{Error, Repository, Result};
 
 const ASSUME_UNCHANGED: u16 = 0x8000;
@@ -43,6 +44,8 @@ pub(crate) struct IndexScan {
     /// The attribute files that apply although they need not be on disk.
     pub(crate) sparse_attributes: Vec<(Vec<u8>, TreeEntry)>,
     pub(crate) sample: IndexSample,
+    /// How a status must list untracked files to be served by the untracked cache.
+    pub(crate) listing: Listing,
 }
 
 impl IndexScan {
@@ -165,13 +168,16 @@ impl IndexScan {
 
         // An extension with a lowercase name changes what the entries mean.
         let end = metadata.len().saturating_sub(format.id_bytes() as u64);
-        while io::Seek::stream_position(&mut file)? < end {
+        while file.stream_position()? < end {
             let name: [u8; 4] = take(&mut file)?;
             if !name[0].is_ascii_uppercase() && &name != b"sdir" {
                 return Err(unknown());
             }
-            let size = word(&mut file)?;
-            file.seek_relative(size.into())?;
+            let next = u64::from(word(&mut file)?) + file.stream_position()?;
+            if &name == b"UNTR" {
+                scan.listing = cached_listing(&mut file)?;
+            }
+            file.seek(SeekFrom::Start(next))?;
         }
         Ok(scan)
     }
@@ -196,6 +202,14 @@ pub(crate) fn listed(record: &[u8]) -> Option<(&[u8], TreeEntry, Option<IndexFla
         _ => None,
     };
     Some((path, TreeEntry::parse(fields.next()?, fields.next()?)?, flag))
+}
+
+/// Reads the start of an untracked cache: where it was made, two files' times, and its flags.
+fn cached_listing(file: &mut BufReader<File>) -> io::Result<Listing> {
+    const TIMES: usize = 2 * 36;
+    let skipped = varint(file)?.saturating_add(TIMES);
+    file.seek_relative(skipped.try_into().map_err(io::Error::other)?)?;
+    Ok(if word(file)? == 0 { Listing::Files } else { Listing::Folders })
 }
 
 fn take<const N: usize>(file: &mut BufReader<File>) -> io::Result<[u8; N]> {

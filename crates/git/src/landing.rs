@@ -3,6 +3,8 @@
 //! It goes by content, since a squash keeps no commit. A wrong yes would silence unfinished work, so
 //! where the evidence is thin the answer is no.
 
+use std::fs;
+
 use wtk_model::{Checkout, Fork, GitBaseline, Landing, ObjectId, RepoPath};
 
 use crate::error::if_present;
@@ -39,6 +41,8 @@ impl Repository {
     pub fn fork(&self, now: &Checkout, planning: &Planning) -> Result<Option<Fork>> {
         let (Some(branch), Some(head)) = (&now.branch, head(&now.content)) else { return Ok(None) };
         let default = self.default_branch()?.filter(|default| default.name != *branch);
+        // What a new branch has taken over from another is not its own.
+        let has_own_work = !now.content.changes.is_empty() || !self.is_just_branched_off(branch);
         let mut forks = Vec::new();
         for tip in default.into_iter().flat_map(|default| default.tips) {
             let Some(base) = self.merge_base(head, tip)? else { continue };
@@ -50,7 +54,12 @@ impl Repository {
         }
         Ok(forks.into_iter().min_by_key(|(_, own)| own.len()).map(|(base, own)| Fork {
             commit: base.into(),
-            paths: own.iter().take(SAMPLE).map(|work| RepoPath::new(&work.path)).collect(),
+            paths: own
+                .iter()
+                .take(SAMPLE)
+                .filter(|_| has_own_work)
+                .map(|work| RepoPath::new(&work.path))
+                .collect(),
         }))
     }
 
@@ -75,6 +84,14 @@ impl Repository {
             }
         }
         Ok(None)
+    }
+
+    /// Whether `branch` was made from another one, and has not moved since.
+    fn is_just_branched_off(&self, branch: &str) -> bool {
+        let log = fs::read_to_string(self.common_dir.join("logs/refs/heads").join(branch))
+            .unwrap_or_default();
+        let last = log.lines().next_back().and_then(|it| it.split_once("\tbranch: Created from "));
+        last.is_some_and(|(_, source)| !source.ends_with(&format!("/{branch}")))
     }
 
     fn work_since_commit(&self, commit: Id, tree: Id, planning: &Planning) -> Result<Vec<Work>> {
@@ -167,12 +184,29 @@ impl Inquiry<'_> {
 
     fn latest(&self, branch: &str, now: &Checkout) -> Result<Option<Latest>> {
         let repo = self.repo;
-        if now.branch.as_deref() == Some(branch) {
-            let tree = repo.tree_with_changes(&now.content)?;
-            return Ok(head(&now.content).map(|head| Latest { head, tree }));
+        if now.branch.as_deref() != Some(branch) {
+            if let Some(&head) = repo.tips(branch)?.first() {
+                return Ok(Some(Latest { head, tree: repo.objects().commit(head)?.tree }));
+            }
+            if !self.goes_on_in(now)? {
+                return Ok(None);
+            }
         }
-        let Some(&head) = repo.tips(branch)?.first() else { return Ok(None) };
-        Ok(Some(Latest { head, tree: repo.objects().commit(head)?.tree }))
+        let tree = repo.tree_with_changes(&now.content)?;
+        Ok(head(&now.content).map(|head| Latest { head, tree }))
+    }
+
+    /// Whether `now` is the recorded branch under another name: it has the recorded commit, which
+    /// the default branch lacks.
+    fn goes_on_in(&self, now: &Checkout) -> Result<bool> {
+        let repo = self.repo;
+        let (Some(recorded), Some(head)) =
+            (repo.known_head(&self.then.content)?, head(&now.content))
+        else {
+            return Ok(false);
+        };
+        let is_in = |tip| Ok::<_, crate::Error>(repo.merge_base(recorded, tip)? == Some(recorded));
+        Ok(is_in(head)? && !is_in(self.tip)?)
     }
 
     /// Whether it is the `recorded` work that has changed those files on the default branch.

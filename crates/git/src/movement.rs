@@ -88,24 +88,6 @@ impl Repository {
         Ok(self.objects().read("commit", id)?.map(|_| id))
     }
 
-    /// How two contents differ whose fingerprints do.
-    fn work_since(
-        &self,
-        recorded: &Content,
-        now: &Content,
-        planning: &Planning,
-    ) -> Result<Option<Vec<Work>>> {
-        let rebuilt = match recorded.unlisted {
-            0 => if_present(self.tree_with_changes(recorded))?,
-            _ => None,
-        };
-        // A fingerprint is a tree's id, and Git has that tree if just this code was ever committed.
-        let old = rebuilt.unwrap_or_else(|| (&recorded.fingerprint.0).into());
-        let work = self.work_between(old, self.tree_with_changes(now)?, planning);
-        // With no path to show for it, the record is wrong or left out other files than we do.
-        Ok(if_present(work)?.filter(|work| !work.is_empty()))
-    }
-
     fn reverted(&self, recorded: &Content, now: &Content, since: &[Work]) -> Result<Vec<Reverted>> {
         let objects = self.objects();
         let tree = self.tree_with_changes(now)?;

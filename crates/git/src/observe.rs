@@ -3,6 +3,7 @@
 use wtk_model::{Change, Checkout, Content, RepoPath};
 
 use crate::attributes::Attributes;
+use crate::cache::Cache;
 use crate::id::{Id, Mode, TreeEntry};
 use crate::index::IndexScan;
 use crate::index_copy::IndexCopy;
@@ -10,6 +11,7 @@ use crate::planning::{TreeWithFolders, folder_of};
 use crate::process::Running;
 use crate::status::{ContentSource, Status, Suspect};
 use crate::tree_walk::Edits;
+use crate::untracked::Listing;
 use crate::{Planning, Repository, Result, worktree};
 
 /// A look at the checkout that is under way. Dropping it ends its processes.
@@ -18,12 +20,14 @@ use crate::{Planning, Repository, Result, worktree};
 pub struct Observation {
     status: Running,
     index_copy: Option<IndexCopy>,
+    listing: Listing,
 }
 
 /// The parts of a [`Checkout`] that come from its files.
 pub(crate) struct Seen {
     pub(crate) content: Content,
     planning: Vec<RepoPath>,
+    projects: Vec<RepoPath>,
     unreadable: Vec<RepoPath>,
 }
 
@@ -36,19 +40,20 @@ impl Repository {
 
 impl Observation {
     fn start(repo: &Repository, index_copy: Option<IndexCopy>) -> Result<Self> {
-        let status = Status::start(repo, index_copy.as_ref().map(IndexCopy::path))?;
-        Ok(Self { status, index_copy })
+        let listing = repo.cache.as_ref().map(Cache::listing).unwrap_or_default();
+        let status = Status::start(repo, index_copy.as_ref().map(IndexCopy::path), listing)?;
+        Ok(Self { status, index_copy, listing })
     }
 
     /// Waits for Git, and gives the state of `repo`, which began this observation.
     pub fn finish(self, repo: &Repository, planning: &Planning) -> Result<Checkout> {
         let (place, branch, operation) = (repo.place(), repo.branch()?, repo.operation()?);
-        let Seen { content, planning, unreadable } = self.see(repo, planning)?;
-        Ok(Checkout { place, branch, content, planning, unreadable, operation })
+        let Seen { content, planning, projects, unreadable } = self.see(repo, planning)?;
+        Ok(Checkout { place, branch, content, planning, projects, unreadable, operation })
     }
 
     pub(crate) fn see(self, repo: &Repository, planning: &Planning) -> Result<Seen> {
-        let (Status { head, paths: mut suspects }, scan, attributes) = self.wait(repo)?;
+        let (Status { head, paths: mut suspects, .. }, scan, attributes) = self.wait(repo)?;
         let objects = repo.objects();
         let tree = objects.tree_of(head)?;
 
@@ -90,9 +95,10 @@ impl Observation {
         }
         changes.sort_by(|a, b| a.path.cmp(&b.path));
         plans.sort();
+        let projects = folders.parents();
         let fingerprint = repo.fingerprint(TreeWithFolders { tree, folders }, edits, planning)?;
         let content = Content { head: head.map(Into::into), fingerprint, changes, unlisted: 0 };
-        Ok(Seen { content, planning: plans, unreadable })
+        Ok(Seen { content, planning: plans, projects, unreadable })
     }
 
     /// Does all that needs no status, and then waits for it.
@@ -104,7 +110,11 @@ impl Observation {
         let touched = repo.cache.as_ref().map(|cache| (cache, scan.sample.touched(repo)));
         read_ahead(repo, &scan);
 
-        let status = Status::finish(self.status);
+        if let Some(cache) = repo.cache.as_ref().filter(|_| scan.listing != self.listing) {
+            cache.prefer(scan.listing);
+        }
+
+        let status = Status::finish(repo, self.status, self.listing);
         if self.index_copy.is_some_and(|copy| !copy.confirm(repo, status.is_ok())) {
             return Self::start(repo, None)?.wait(repo);
         }

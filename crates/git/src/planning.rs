@@ -7,6 +7,7 @@ use wtk_model::RepoPath;
 use crate::id::{Id, Mode};
 
 const FOLDERS: [&[u8]; 5] = [b".specs", b".tasks", b".checks", b".agentit", b".wtk-handoff"];
+const SETTINGS: &[u8] = b"/.config/wtk-handoff.toml";
 
 /// What the fingerprint leaves out: the folders `.specs/`, `.tasks/`, `.checks/`, `.agentit/` and
 /// `.wtk-handoff/` at any depth, and some single files.
@@ -66,15 +67,30 @@ pub(crate) struct TreeWithFolders {
 
 /// A set of planning folders, each with a final slash.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Folders(BTreeSet<Vec<u8>>);
+pub(crate) struct Folders {
+    planning: BTreeSet<Vec<u8>>,
+    /// The folders that have our settings.
+    configured: BTreeSet<Vec<u8>>,
+}
 
 impl Folders {
     /// Adds the planning folder that holds `path`, if one does.
     pub(crate) fn note(&mut self, path: &[u8], mode: Option<Mode>) {
-        self.0.extend(folder_of(path, mode).map(|folder| [folder, b"/"].concat()));
+        self.planning.extend(folder_of(path, mode).map(|folder| [folder, b"/"].concat()));
+        self.configured.extend(path.strip_suffix(SETTINGS).map(<[u8]>::to_vec));
+    }
+
+    /// The folders that these lie in, in order.
+    pub(crate) fn parents(&self) -> Vec<RepoPath> {
+        let parent = |folder: &[u8]| {
+            let slash = memchr::memrchr(b'/', &folder[..folder.len() - 1]);
+            RepoPath::new(&folder[..slash.unwrap_or_default()])
+        };
+        let all = self.iter().map(parent).chain(self.configured.iter().map(RepoPath::new));
+        all.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &[u8]> {
-        self.0.iter().map(Vec::as_slice)
+        self.planning.iter().map(Vec::as_slice)
     }
 }

@@ -30,7 +30,7 @@ const INHERITED: [&str; 15] = [
 ];
 
 /// Settings under which Git looks at the files themselves, and runs no hook.
-const SETTINGS: [&str; 9] = [
+const SETTINGS: [&str; 8] = [
     "core.checkStat=default",
     // Empty, because Git before 2.35 would run a program named `false`.
     "core.fsmonitor=",
@@ -39,7 +39,6 @@ const SETTINGS: [&str; 9] = [
     "core.safecrlf=false",
     "core.splitIndex=false",
     "core.trustctime=true",
-    "core.untrackedCache=false",
     "sparse.expectFilesOutsideOfPatterns=false",
 ];
 
@@ -55,7 +54,18 @@ pub(crate) struct Git {
 impl Git {
     /// A command that stays on this machine: a partial clone fetches nothing for it.
     pub(crate) fn local(root: &Path, name: &'static str) -> Self {
-        Self::new(root, name, &[]).env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "")
+        // We set the time of our copy of the index, and an untracked cache in it would trust that.
+        Self::new(root, name, &["core.untrackedCache=false".into()]).offline()
+    }
+
+    /// `git status`, with the user's untracked cache, and with the built-in monitor if one runs.
+    pub(crate) fn status(root: &Path, has_monitor: bool) -> Self {
+        let settings = Vec::from_iter(has_monitor.then(|| "core.fsmonitor=true".into()));
+        Self::new(root, "status", &settings).offline()
+    }
+
+    fn offline(self) -> Self {
+        self.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "")
     }
 
     /// A command that may reach a remote, and fails where it would ask for a password.

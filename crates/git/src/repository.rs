@@ -11,7 +11,7 @@ use crate::objects::Objects;
 use crate::planning::TreeWithFolders;
 use crate::process::Git;
 use crate::walked::Walked;
-use crate::{Error, Result};
+use crate::{Error, Result, is_jj_workspace};
 
 /// One checkout of a Git repository. Nothing is read until it is asked for.
 pub struct Repository {
@@ -41,8 +41,10 @@ impl Repository {
             .filter(|ceiling| ceiling.is_absolute())
             .filter_map(|ceiling| ceiling.canonicalize().ok())
             .collect();
+        let is_ceiling = |folder: &Path| folder != dir && ceilings.iter().any(|top| top == folder);
+        // The files of a jj workspace are not those of a checkout around it.
         dir.ancestors()
-            .take_while(|&folder| folder == dir || !ceilings.iter().any(|top| top == folder))
+            .take_while(|folder| !is_ceiling(folder) && !is_jj_workspace(folder))
             .find_map(|folder| Self::rooted_at(folder).transpose())
             .transpose()
     }
@@ -121,6 +123,21 @@ impl Repository {
         roots.sort();
         roots.dedup();
         roots
+    }
+
+    /// The roots of the linked worktrees that Git still lists, and that are not there.
+    pub fn gone_worktrees(&self) -> Vec<PathBuf> {
+        let linked =
+            fs::read_dir(self.common_dir.join("worktrees")).into_iter().flatten().flatten();
+        let links = linked
+            .map(|entry| entry.path().join("gitdir"))
+            .filter(|link| follow(link, "").is_none());
+        let root = |link: PathBuf| {
+            let dot_git =
+                link.parent()?.join(path::from_bytes(fs::read(&link).ok()?.trim_ascii_end()));
+            dot_git.parent().map(Path::to_owned)
+        };
+        links.filter_map(root).collect()
     }
 
     /// The version of the `git` program, such as `2.47.3`.

@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::id::{Id, TreeEntry};
-use crate::process::{Running, records};
+use crate::process::{Git, Running, records};
+use crate::untracked::Listing;
 use crate::{Error, Repository, Result};
 
 pub(crate) struct Status {
     pub(crate) head: Option<Id>,
     pub(crate) paths: BTreeMap<Vec<u8>, Suspect>,
+    /// The untracked folders and nested repositories, which are not yet among the paths.
+    pub(crate) folders: Vec<Vec<u8>>,
 }
 
 /// A path that may differ from HEAD.
@@ -29,13 +32,22 @@ pub(crate) enum ContentSource {
 
 impl Status {
     /// Starts Git, on a copy of the index if one is given.
-    pub(crate) fn start(repo: &Repository, index: Option<&Path>) -> Result<Running> {
-        let git = repo.git("status").args([
+    pub(crate) fn start(
+        repo: &Repository,
+        index: Option<&Path>,
+        listing: Listing,
+    ) -> Result<Running> {
+        // The built-in monitor is Git's own, and listens on this socket. Any other is a command.
+        let has_monitor = repo.git_dir().join("fsmonitor--daemon.ipc").exists();
+        let git = Git::status(repo.root(), has_monitor).args([
             "--porcelain=v2",
             "-z",
             "--branch",
             "--no-ahead-behind",
-            "--untracked-files=all",
+            match listing {
+                Listing::Files => "--untracked-files=all",
+                Listing::Folders => "--untracked-files=normal",
+            },
             // We look into every submodule ourselves, so Git need not.
             "--ignore-submodules=dirty",
             "--no-renames",
@@ -46,13 +58,20 @@ impl Status {
         }
     }
 
-    pub(crate) fn finish(git: Running) -> Result<Self> {
-        Self::parse(&git.finish(b"")?).ok_or_else(|| Error::garbled("status"))
+    pub(crate) fn finish(repo: &Repository, git: Running, listing: Listing) -> Result<Self> {
+        let mut status = Self::parse(&git.finish(b"")?).ok_or_else(|| Error::garbled("status"))?;
+        let mut folders = std::mem::take(&mut status.folders);
+        if listing == Listing::Folders {
+            folders = status.files_in(repo, folders)?;
+        }
+        let untracked = Suspect { indexed: None, source: ContentSource::Disk };
+        status.paths.extend(folders.into_iter().map(|path| (path, untracked)));
+        Ok(status)
     }
 
     fn parse(output: &[u8]) -> Option<Self> {
         let mut head = None;
-        let mut paths = BTreeMap::new();
+        let (mut paths, mut folders) = (BTreeMap::new(), Vec::new());
         for record in records(output, 0) {
             let (path, indexed, source) = match record[0] {
                 b'#' => {
@@ -80,13 +99,17 @@ impl Status {
                 // These come last, so a path that left the index and stayed on disk ends up here.
                 b'?' => {
                     let [_, path] = fields(record)?;
-                    (path.strip_suffix(b"/").unwrap_or(path), None, ContentSource::Disk)
+                    if let Some(folder) = path.strip_suffix(b"/") {
+                        folders.push(folder.to_vec());
+                        continue;
+                    }
+                    (path, None, ContentSource::Disk)
                 }
                 _ => return None,
             };
             paths.insert(path.to_vec(), Suspect { indexed, source });
         }
-        Some(Self { head: head?, paths })
+        Some(Self { head: head?, paths, folders })
     }
 }
 

@@ -13,7 +13,8 @@ use wtk_platform::permissions::is_executable_by_owner;
 use crate::attributes::Attributes;
 use crate::convert::{self, ContentTraits, RawFile};
 use crate::fingerprint::nested_id;
-use crate::id::{Format, Id, Mode, TreeEntry};
+use crate::id::{Format, Mode, TreeEntry};
+use crate::large_files::{Hashed, LargeFiles};
 use crate::status::{ContentSource, Suspect};
 use crate::tree_walk::Edits;
 use crate::{Error, Planning, Repository, Result};
@@ -31,6 +32,7 @@ pub(crate) fn read<'a>(
         folders: HashMap::new(),
         settings: HashMap::new(),
         unreadable: Vec::new(),
+        large: LargeFiles::new(repo.cache.as_ref()),
         buffer: vec![0; 64 << 10],
     };
     let (mut found, mut files) = (Edits::new(), Vec::new());
@@ -40,6 +42,8 @@ pub(crate) fn read<'a>(
             Found::File(file) => files.push(file),
         }
     }
+
+    reader.large.keep();
 
     found.extend(
         convert::apply(repo, files, attributes)?
@@ -61,6 +65,7 @@ struct Reader<'a> {
     folders: HashMap<&'a [u8], bool>,
     settings: HashMap<&'static str, bool>,
     unreadable: Vec<RepoPath>,
+    large: LargeFiles<'a>,
     buffer: Vec<u8>,
 }
 
@@ -80,7 +85,8 @@ impl<'a> Reader<'a> {
         let format = self.repo.objects().format;
         let entry = if metadata.is_file() {
             let mode = self.mode(&metadata, indexed)?;
-            let hashed = hash_file(&file, format, &mut self.buffer);
+            let hashed =
+                self.large.get((path, &metadata), || hash_file(&file, format, &mut self.buffer));
             if hashed.as_ref().is_err_and(|error| error.kind() == ErrorKind::PermissionDenied) {
                 self.unreadable.push(RepoPath::new(path));
                 let outside = format!("{} {:?}", metadata.len(), metadata.modified().ok());
@@ -134,7 +140,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn hash_file(path: &Path, format: Format, buffer: &mut [u8]) -> io::Result<(Id, ContentTraits)> {
+fn hash_file(path: &Path, format: Format, buffer: &mut [u8]) -> io::Result<Hashed> {
     let file = File::open(path)?;
     let size = file.metadata()?.len();
     let (mut hasher, mut traits) = (format.hasher("blob", size), ContentTraits::default());

@@ -158,7 +158,9 @@ impl ProjectEvent<'_> {
             }),
             _ => None,
         };
-        let briefing = hook::briefing(self.project, transcript)?;
+        let meanwhile =
+            |early| (self.meanwhile)(self.event.reply(&wording::brief(&early, occasion)));
+        let briefing = hook::briefing(self.project, transcript, &meanwhile)?;
         Ok(briefing.map(|briefing| wording::brief(&briefing, occasion)))
     }
 

@@ -149,6 +149,8 @@ pub struct Checkout {
     pub content: Content,
     /// Uncommitted planning files, which are no part of the code.
     pub planning: Vec<RepoPath>,
+    /// The folders that have planning files or our settings, and so may be projects.
+    pub projects: Vec<RepoPath>,
     /// The files that may not be read. Their size and time stand in for their content.
     pub unreadable: Vec<RepoPath>,
     /// The operation that is open, if any.

@@ -129,6 +129,8 @@ pub struct Check {
     pub claim: Statement,
     /// Its proofs. All must pass.
     pub proofs: Vec<Proof>,
+    /// The globs of its `Inputs:` line.
+    pub inputs: Vec<Statement>,
     /// The ids of the criteria that it cites.
     pub criteria: Vec<String>,
     /// Where somebody ticked it or called it done. That is a claim, never evidence.
@@ -136,7 +138,7 @@ pub struct Check {
 }
 
 impl Check {
-    /// Tells one wording of the check from another: its id, its claim and all that its proofs run.
+    /// Tells one wording of the check from another: its id, its claim, its proofs and its inputs.
     pub fn wording(&self) -> Digest {
         self.wording_as(&self.id)
     }
@@ -150,11 +152,17 @@ impl Check {
                     .into_iter()
                     .chain(words.iter().map(String::as_str)),
             ),
-            Proof::Prose(text) => Digest::of_words(text),
+            // Format 1 read such a list as prose, and what was observed of it still counts.
+            Proof::List { text, .. } | Proof::Prose(text) => Digest::of_words(text),
         });
-        id.with_wording(Digest::combine(
-            [Digest::of_words(&self.claim.text)].into_iter().chain(proofs),
-        ))
+        let inputs = self.inputs.iter().map(|glob| Digest::of(["input", &glob.text]));
+        let claim = Digest::of_words(&self.claim.text);
+        id.with_wording(Digest::combine([claim].into_iter().chain(proofs).chain(inputs)))
+    }
+
+    /// Whether a proof of it is for somebody to observe.
+    pub fn has_prose(&self) -> bool {
+        self.proofs.iter().any(|proof| matches!(proof, Proof::Prose(_)))
     }
 }
 
@@ -163,6 +171,13 @@ impl Check {
 pub enum Proof {
     /// A shell command that must succeed.
     Command(String),
+    /// Several commands, or one with a note. All must succeed.
+    List {
+        /// The commands.
+        commands: Vec<String>,
+        /// The whole line.
+        text: String,
+    },
     /// `run NAME | words`: one line of a shared command's output must hold the words.
     Shared {
         /// The name after `run`.

@@ -1,5 +1,6 @@
 //! How many tests a run had.
 
+use std::fmt;
 use std::ops::Add;
 
 use schemars::JsonSchema;
@@ -14,6 +15,22 @@ pub struct Counts {
     pub failed: u64,
     /// The tests that were skipped, are still to be written, or are expected to fail.
     pub skipped: u64,
+}
+
+impl Counts {
+    /// How many tests ran.
+    pub fn ran(self) -> u64 {
+        self.passed.saturating_add(self.failed)
+    }
+}
+
+impl fmt::Display for Counts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} passed", self.passed)?;
+        let others = [(self.failed, "failed"), (self.skipped, "skipped")];
+        let mut others = others.into_iter().filter(|(count, _)| *count > 0);
+        others.try_for_each(|(count, word)| write!(f, ", {count} {word}"))
+    }
 }
 
 impl Add for Counts {

@@ -85,6 +85,7 @@ error_codes! {
     Invalid {
         AgentFileStale: "An agent file disagrees with `.wtk.toml`",
         AmbiguousSession: "Several agent sessions start with that id",
+        BadGlob: "A glob among the inputs of a check cannot be read",
         BadInput: "The `--input` cannot be read",
         BadName: "A task cannot have that name",
         BadSetting: "`.config/wtk-handoff.toml` has a wrong key or value",

@@ -6,7 +6,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{CheckId, Content, Digest, Fingerprint, RepoPath, Timestamp};
+use crate::{CheckId, Content, Counts, Digest, Fingerprint, RepoPath, Timestamp};
 
 /// How a check's proofs went. The order is from worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -20,6 +20,16 @@ pub enum Outcome {
     Unobserved,
     /// Every proof passed.
     Pass,
+}
+
+/// How the commands of a run were judged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Basis {
+    /// By their exit codes alone.
+    ExitCode,
+    /// By a runner's own count too.
+    Tests(Counts),
 }
 
 /// What came of proving one check.
@@ -40,6 +50,28 @@ pub struct Evidence {
     /// Some of the paths that changed while the proofs ran. Such a result never counts.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub disturbed: Option<Vec<RepoPath>>,
+    /// How its commands were judged; none if it has none, and in format 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub basis: Option<Basis>,
+    /// What its declared inputs held. The result then counts wherever they hold the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inputs: Option<Digest>,
+}
+
+impl Evidence {
+    /// A result of which nothing more is known.
+    pub fn new(outcome: Outcome, wording: Digest, at: Timestamp) -> Self {
+        let (observed, reason, disturbed, basis, inputs) = Default::default();
+        Self { outcome, wording, at, observed, reason, disturbed, basis, inputs }
+    }
+
+    /// The runners' own count, if there was one.
+    pub fn counts(&self) -> Option<Counts> {
+        match self.basis? {
+            Basis::Tests(counts) => Some(counts),
+            Basis::ExitCode => None,
+        }
+    }
 }
 
 /// The results earned on one state of the code.

@@ -223,6 +223,9 @@ pub enum Detail {
     Check {
         /// The command that proves it.
         proof: String,
+        /// The globs of its inputs.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        inputs: Vec<String>,
     },
 }
 

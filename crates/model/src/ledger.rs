@@ -90,10 +90,12 @@ impl Ledger {
     }
 
     /// Puts a mark that says `failed` in the place of the one that `check` has.
-    pub fn mark(&mut self, check: &CheckId, failed: Option<Digest>) {
+    pub fn mark(&mut self, check: &CheckId, change: impl FnOnce(&mut Mark)) {
         let old = self.marks.get(check).copied().unwrap_or_default();
-        if old.failed != failed {
-            self.marks.insert(check.clone(), Mark { turn: old.turn.saturating_add(1), failed });
+        let mut new = old;
+        change(&mut new);
+        if new != old {
+            self.marks.insert(check.clone(), Mark { turn: old.turn.saturating_add(1), ..new });
         }
     }
 
@@ -185,6 +187,9 @@ pub struct Mark {
     /// The wording in which it failed, until it passes in that wording or a change is accepted.
     #[serde(skip_serializing_if = "is_default")]
     pub failed: Option<Digest>,
+    /// The most tests that ran while it failed, until as many pass or fewer are accepted.
+    #[serde(skip_serializing_if = "is_default")]
+    pub tests: u64,
 }
 
 /// What tells one piece of work from another of the same name, where their ids do not.

@@ -15,6 +15,7 @@ mod digest;
 mod error_code;
 mod evidence;
 mod finding;
+mod inputs;
 mod item;
 mod ledger;
 pub mod limits;
@@ -39,8 +40,9 @@ pub use contract::{
 pub use counts::Counts;
 pub use digest::Digest;
 pub use error_code::{ErrorClass, ErrorCode, HasCode};
-pub use evidence::{CheckStatus, Evidence, Outcome, Run};
+pub use evidence::{Basis, CheckStatus, Evidence, Outcome, Run};
 pub use finding::{Actor, Effect, Finding, FindingCode, Verdict};
+pub use inputs::{Glob, Globs, Matched, Matches};
 pub use item::{Answer, Cover, Detail, Item, ItemId, ItemKind, Shape};
 pub use jiff::Timestamp;
 pub use ledger::{Ending, Fact, KeptLedger, Ledger, Mark, Outline, Says};

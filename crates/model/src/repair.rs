@@ -18,6 +18,8 @@ pub enum Repair {
     Git(GitCommand),
     /// Make a repository, and then run the other repair.
     AfterInit(Box<Repair>),
+    /// List the workspaces of the jj repository.
+    ListJjWorkspaces,
     /// Open this file in an editor.
     Edit(String),
     /// Make this file readable.
@@ -77,6 +79,8 @@ pub enum TaskCommand {
     HeedDenial(String),
     /// End this blocker.
     Release(String),
+    /// End this item, which says nothing that binds.
+    Forget(ItemId),
     /// End the cleanup with this id.
     CleanUp(String),
     /// End an item, and add what holds in its place.
@@ -124,6 +128,8 @@ pub enum TaskCommand {
 pub enum GitCommand {
     /// Make a repository.
     Init,
+    /// Show what is staged, and what is not.
+    Status,
     /// Fetch and merge.
     Pull,
     /// Check this branch out.
@@ -169,6 +175,7 @@ impl Repair {
             Self::Git(git) => matches!(git, Init | Restore { .. } | Untrack(_) | WidenCheckout(_)),
             Self::Task { .. } | Self::Show(_) | Self::In(..) => false,
             Self::AfterInit(_)
+            | Self::ListJjWorkspaces
             | Self::Edit(_)
             | Self::AllowReading(_)
             | Self::Read(_)

@@ -9,8 +9,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    Approach, CheckId, CheckStatus, Dispatch, Finding, Layout, Repair, Selection, Task, Timestamp,
-    Verdict,
+    Approach, CheckId, CheckStatus, Counts, Dispatch, Finding, Layout, Repair, Selection, Task,
+    Timestamp, Verdict,
 };
 
 /// The id of the contract's own approval receipt.
@@ -32,6 +32,9 @@ pub struct Recovery {
     pub task: Option<TaskRef>,
     /// The tasks that could be meant, when none could be chosen.
     pub candidates: Vec<TaskRef>,
+    /// With no task here, the folders below that are projects of their own.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub projects_below: Vec<String>,
     /// What the work is for.
     pub objective: Option<Cited>,
     /// The one next action.
@@ -110,13 +113,27 @@ pub struct TaskRef {
     pub chosen_by: Option<ChosenBy>,
     /// What to type for it in a shell: its name, or `layout:name` where the name is not enough.
     pub argument: String,
+    /// The worktree that has it: in `status`, and elsewhere if that is another one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checkout: Option<String>,
+    /// The folder of its project, from the top of that worktree: likewise, or if it is another project.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub project: Option<String>,
 }
 
 impl TaskRef {
     /// Refers to `task`, which `argument` names.
     pub fn new(task: &Task, argument: String, chosen_by: Option<ChosenBy>) -> Self {
         let (name, layout) = (task.id.name.clone(), task.id.layout);
-        Self { name, layout, handoff: task.handoff.clone(), chosen_by, argument }
+        Self {
+            name,
+            layout,
+            handoff: task.handoff.clone(),
+            chosen_by,
+            argument,
+            checkout: None,
+            project: None,
+        }
     }
 }
 
@@ -292,6 +309,8 @@ pub struct Check {
     pub criteria: Vec<String>,
     /// Where it stands.
     pub source: String,
+    /// The globs of the files whose change makes it stale; with none, that is any file.
+    pub inputs: Vec<String>,
     /// What the status rests on.
     pub evidence: Option<Evidence>,
     /// Why it is not passed.
@@ -314,6 +333,10 @@ pub struct Build {
 pub struct Evidence {
     /// Where the result came from.
     pub kind: EvidenceKind,
+    /// How it was judged.
+    pub basis: EvidenceBasis,
+    /// The runners' own count, where that is the basis.
+    pub counts: Option<Counts>,
     /// When it was earned.
     #[schemars(with = "Option<String>")]
     pub at: Option<Timestamp>,
@@ -325,6 +348,20 @@ pub struct Evidence {
     /// The row of the report.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
+}
+
+/// How a result was judged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum EvidenceBasis {
+    /// A runner's own count was read.
+    Tests,
+    /// Only exit codes were seen.
+    ExitCode,
+    /// The workflow's own report says so.
+    Report,
+    /// Somebody says so.
+    Manual,
 }
 
 /// Where a result came from.

@@ -1,7 +1,10 @@
 //! What keeps a task from passing an audit.
 
-use wtk_model::report::Recovery;
-use wtk_model::{CheckId, Effect, Finding, FindingCode, Repair, Statement, TaskCommand, words};
+use wtk_model::report::{self, Recovery};
+use wtk_model::{
+    CheckId, CheckStatus, Effect, Finding, FindingCode, GitCommand, Repair, Statement, TaskCommand,
+    words,
+};
 
 use crate::{BlockState, Origin, TaskState};
 
@@ -38,9 +41,26 @@ impl TaskState<'_> {
             findings.extend(self.build_findings(Effect::Stale));
         }
         findings.extend(self.check_weakened());
+        findings.extend(self.tests_shrunk(&recovery.checks));
         findings.extend(self.verification_failed());
         findings.extend(self.contract_unread());
         self.presented(findings)
+    }
+
+    /// A finding for the checks that are passed here, and not on the `staged` content.
+    pub fn staged_fault(&self, staged: &TaskState<'_>) -> Option<Finding> {
+        let is_passed = |check: &report::Check| check.status == CheckStatus::Passed;
+        let both = self.gate().into_iter().zip(staged.gate());
+        let unproven = both.filter(|(here, staged)| is_passed(here) && !is_passed(staged));
+        let ids: Vec<CheckId> = unproven.map(|(check, _)| check.id).collect();
+        let message = format!(
+            "What is staged differs from the content that {} passed on, so this commit is not \
+             proven. Stage the rest, or set it aside and prove again.",
+            words::some_of(&ids, 12),
+        );
+        let finding =
+            Finding::new(FindingCode::CheckStale, Effect::Stale, message, GitCommand::Status);
+        self.presented(Vec::from_iter((!ids.is_empty()).then_some(finding))).pop()
     }
 
     /// All that is unproven, open, live or owed. A finished task gets no pass for being finished.

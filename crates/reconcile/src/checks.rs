@@ -1,15 +1,16 @@
 //! What is known of each check for the content as it is now.
 //!
-//! Evidence speaks only for the fingerprint and the wording that it was earned on.
+//! Evidence speaks only for the content and the wording that it was earned on.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use wtk_model::report::{self, EvidenceKind};
+use wtk_model::report::{self, EvidenceBasis, EvidenceKind};
 use wtk_model::{
-    Check, CheckId, CheckStatus, Digest, Evidence, Fingerprint, Outcome, ReportedResult, Run, words,
+    Check, CheckId, CheckStatus, Evidence, Fingerprint, Globs, Outcome, ReportedResult, Run, words,
 };
 
+use crate::inputs::Code;
 use crate::{ReportBasis, TaskState};
 
 /// A check's status, why it is not passed, and what that rests on.
@@ -40,6 +41,13 @@ impl TaskState<'_> {
     /// The same for both.
     pub(crate) fn gate(&self) -> Vec<report::Check> {
         self.standing(self.contract.gate())
+    }
+
+    /// Whether `evidence` is a pass of format 1 that today's rules might not have given.
+    pub(crate) fn is_in_doubt(&self, check: &Check, evidence: &Evidence) -> bool {
+        evidence.basis.is_none()
+            && evidence.outcome >= Outcome::Unobserved
+            && self.context.observed.in_doubt.contains(&check.id)
     }
 
     /// Whether `check` is passed, or was when it last ran in this wording.
@@ -89,6 +97,7 @@ impl TaskState<'_> {
                 status,
                 criteria: check.criteria.clone(),
                 source: check.claim.source.to_string(),
+                inputs: self.inputs_of(check).iter().map(|glob| glob.text.clone()).collect(),
                 evidence,
                 reason,
             }
@@ -98,40 +107,51 @@ impl TaskState<'_> {
 }
 
 impl Results<'_> {
-    /// The first of these that applies: a verifier's FAIL for this content, our own result for it,
-    /// the worst report on it, our newest result for other content, a report on other content, a
-    /// bare claim.
+    /// The first of these that applies: a verifier's FAIL for this content, inputs that match nothing,
+    /// our own result for it, the worst report on it, our newest result for other content, a report
+    /// on other content, a bare claim.
     fn judge(&self, check: &Check) -> Standing {
-        let (now, wording) = (self.task_state.fingerprint(), check.wording());
-        let runs = self.task_state.record.books.runs.iter();
+        let task_state = self.task_state;
+        let (now, wording) = (task_state.code_for(check), check.wording());
+        let runs = task_state.record.books.runs.iter();
         let mut own = runs.filter_map(|run| Some((run, run.results.get(&check.id)?)));
         let reported = self.reported.get(&check.id).map_or(&[][..], Vec::as_slice).iter();
 
-        let fresh = own.clone().find(|(run, evidence)| {
-            run.fingerprint() == now && evidence.wording == wording && evidence.disturbed.is_none()
-        });
-        let fresh_report = reported.clone().filter(|(_, basis)| {
-            basis.is_some_and(|basis| {
-                Some(&basis.fingerprint) == now && basis.wordings.get(&check.id) == Some(&wording)
-            })
-        });
+        let is_fresh = |basis: &ReportBasis| {
+            let inputs = basis.matches.digest(task_state.inputs_of(check));
+            now.is_same_as(Code { fingerprint: Some(&basis.fingerprint), inputs })
+                && basis.wordings.get(&check.id) == Some(&wording)
+        };
+        let fresh_report = reported.clone().filter(|(_, basis)| basis.is_some_and(is_fresh));
         if let Some(result) = self.rejected.get(&check.id) {
             as_reported(result)
-        } else if let Some((_, evidence)) = fresh {
-            self.fresh(evidence)
+        } else if let Some(glob) = task_state.unmatched_glob(check) {
+            let reason =
+                format!("its input `{}` matches no file that is watched", words::clip(glob, 120));
+            Standing(CheckStatus::Unsupported, Some(reason), None)
+        } else if let Some(evidence) = task_state.result_on(check, now) {
+            self.fresh(check, evidence)
         } else if let Some((result, _)) = fresh_report.min_by_key(|(result, _)| result.outcome) {
             as_reported(result)
         } else if let Some((run, evidence)) = own.next() {
-            self.stale(run, evidence, wording)
+            self.stale(check, run, evidence)
         } else if let Some((result, basis)) = reported.min_by_key(|(_, basis)| basis.is_none()) {
-            self.old_report(result, *basis)
+            self.old_report(check, result, *basis)
         } else {
             self.claimed(check)
         }
     }
 
-    fn fresh(&self, evidence: &Evidence) -> Standing {
+    fn fresh(&self, check: &Check, evidence: &Evidence) -> Standing {
         let known = self.task_state.fingerprint().is_some();
+        if known && self.task_state.is_in_doubt(check, evidence) {
+            let reason = "an earlier version passed it, and could miss a failure in such a command";
+            return Standing(
+                CheckStatus::Stale,
+                Some(reason.into()),
+                Some(describe(evidence, Some(Arc::default()))),
+            );
+        }
         let (status, reason) = match meaning(evidence.outcome) {
             (CheckStatus::Passed, _) if !known => {
                 (CheckStatus::Unsupported, Some("it passed, but without Git its code is unknown"))
@@ -146,26 +166,30 @@ impl Results<'_> {
         Standing(status, reason, Some(describe(evidence, known.then(Arc::default))))
     }
 
-    fn stale(&self, run: &Run, evidence: &Evidence, wording: Digest) -> Standing {
+    fn stale(&self, check: &Check, run: &Run, evidence: &Evidence) -> Standing {
         let (changed, reason) = if let Some(paths) = &evidence.disturbed {
             let paths: Arc<[String]> =
                 paths.iter().map(|path| self.task_state.shown(path)).collect();
             let reason = format!("{} changed while it ran", name(&paths));
             (Some(paths), reason)
         } else {
-            let reworded = evidence.wording != wording;
-            self.difference(run.fingerprint(), reworded)
+            self.difference(check, run.fingerprint(), evidence.wording != check.wording())
         };
         Standing(CheckStatus::Stale, Some(reason), Some(describe(evidence, changed)))
     }
 
-    fn old_report(&self, result: &ReportedResult, basis: Option<&ReportBasis>) -> Standing {
+    fn old_report(
+        &self,
+        check: &Check,
+        result: &ReportedResult,
+        basis: Option<&ReportBasis>,
+    ) -> Standing {
         let Some(basis) = basis else {
             let reason = format!("{} names no commit that can be found", result.source);
             return Standing(CheckStatus::Unsupported, Some(reason), Some(cite(result, None)));
         };
         let same_code = Some(&basis.fingerprint) == self.task_state.fingerprint();
-        let (changed, mut reason) = self.difference(Some(&basis.fingerprint), same_code);
+        let (changed, mut reason) = self.difference(check, Some(&basis.fingerprint), same_code);
         if !basis.wordings.contains_key(&result.check) {
             "the check is not in that commit".clone_into(&mut reason);
         }
@@ -176,16 +200,37 @@ impl Results<'_> {
     /// What differs between the code at `then` and now: the paths, and a phrase.
     fn difference(
         &self,
+        check: &Check,
         then: Option<&Fingerprint>,
         reworded: bool,
     ) -> (Option<Arc<[String]>>, String) {
         if then == self.task_state.fingerprint() {
             return (Some(Arc::default()), "the check's wording changed".into());
         }
-        let changed = then.and_then(|then| self.changed.get(then)).cloned();
+        let changed = then.and_then(|then| self.changed_inputs(check, then));
+        if reworded && changed.as_ref().is_some_and(|paths| paths.is_empty()) {
+            return (changed, "the check's wording changed".into());
+        }
         let paths = name(changed.as_deref().unwrap_or_default());
         let wording = if reworded { ", and so did the check's wording" } else { "" };
         (changed, format!("{paths} changed{wording}"))
+    }
+
+    /// The paths that differ from `then`, of those that `check` depends on.
+    fn changed_inputs(&self, check: &Check, then: &Fingerprint) -> Option<Arc<[String]>> {
+        let task_state = self.task_state;
+        let inputs = task_state.inputs_of(check);
+        if inputs.is_empty() {
+            return self.changed.get(then).cloned();
+        }
+        let globs = Globs::parse(inputs, task_state.proof_folder()).ok()?;
+        let paths = task_state.context.observed.changed.get(then)?.iter();
+        Some(
+            paths
+                .filter(|path| globs.cover(path.as_str()))
+                .map(|it| task_state.shown(it))
+                .collect(),
+        )
     }
 
     fn claimed(&self, check: &Check) -> Standing {
@@ -225,14 +270,19 @@ fn name(paths: &[String]) -> String {
 }
 
 fn describe(evidence: &Evidence, changed: Option<Arc<[String]>>) -> report::Evidence {
-    let kind = if evidence.observed.is_some() { EvidenceKind::Manual } else { EvidenceKind::Run };
-    let note = evidence.observed.clone();
-    report::Evidence { kind, at: Some(evidence.at), changed, note, source: None }
+    let (note, counts) = (evidence.observed.clone(), evidence.counts());
+    let (kind, basis) = match (&note, counts) {
+        (Some(_), _) => (EvidenceKind::Manual, EvidenceBasis::Manual),
+        (None, Some(_)) => (EvidenceKind::Run, EvidenceBasis::Tests),
+        (None, None) => (EvidenceKind::Run, EvidenceBasis::ExitCode),
+    };
+    report::Evidence { kind, basis, counts, at: Some(evidence.at), changed, note, source: None }
 }
 
 fn cite(result: &ReportedResult, changed: Option<Arc<[String]>>) -> report::Evidence {
+    let (kind, basis) = (EvidenceKind::Report, EvidenceBasis::Report);
     let source = Some(result.source.to_string());
-    report::Evidence { kind: EvidenceKind::Report, at: None, changed, note: None, source }
+    report::Evidence { kind, basis, counts: None, at: None, changed, note: None, source }
 }
 
 #[cfg(test)]

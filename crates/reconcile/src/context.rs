@@ -39,6 +39,10 @@ pub struct TaskContext<'a> {
     pub shared_faults: &'a [Statement],
     /// The project's folder, from the checkout's root.
     pub project: &'a str,
+    /// The inputs of a check that declares none.
+    pub default_inputs: &'a [Statement],
+    /// Whether the project is in a jj workspace that is no Git checkout.
+    pub is_in_jj_workspace: bool,
     /// The instruction files that apply to the project.
     pub instructions: &'a [String],
     /// The checkout; none outside Git.
@@ -135,12 +139,15 @@ impl<'a> TaskContext<'a> {
             contract.to_mut().objective = Some(Statement { text: text.clone(), source });
         }
         for item in record.items.iter().filter(|_| self.task.id.is_private()) {
-            if let Detail::Check { proof } = &item.detail {
+            if let Detail::Check { proof, inputs } = &item.detail {
                 let source = self.source(Some(item.id()));
+                let stated =
+                    |text: &String| Statement { text: text.clone(), source: source.clone() };
                 contract.to_mut().checks.push(Check {
                     id: CheckId(item.id().to_string()),
-                    claim: Statement { text: item.text.clone(), source },
+                    claim: stated(&item.text),
                     proofs: vec![Proof::Command(proof.clone())],
+                    inputs: inputs.iter().map(stated).collect(),
                     criteria: Vec::new(),
                     ticked: None,
                 });

@@ -8,7 +8,7 @@ mod holds;
 mod work;
 
 use wtk_model::report::Recovery;
-use wtk_model::{Finding, Repair, TaskCommand};
+use wtk_model::{Effect, Finding, FindingCode, Repair, TaskCommand};
 
 pub use self::contract::file_unreadable;
 use crate::{TaskState, presented};
@@ -24,9 +24,20 @@ impl TaskState<'_> {
         findings.extend(self.contract_findings());
         findings.extend(self.verification_failed());
         findings.extend(self.hold_findings(described));
+        findings.extend(self.tests_shrunk(&described.checks));
+        findings.extend(self.refs_missing());
         // Our repairs write a file, which Git would then refuse to overwrite.
         findings.sort_by_key(|finding| !finding.repair.starts_with_git());
         self.presented(findings)
+    }
+
+    fn refs_missing(&self) -> impl Iterator<Item = Finding> {
+        let gone = self.context.observed.referred.iter().filter(|(_, (_, is_there))| !is_there);
+        gone.map(|(id, (path, _))| {
+            let message = format!("{path}, which {id} refers to, is gone.");
+            let repair = self.repair(TaskCommand::Forget(*id));
+            Finding::new(FindingCode::RefMissing, Effect::Info, message, repair)
+        })
     }
 
     /// `findings` as the caller is shown them.

@@ -56,6 +56,7 @@ impl Fixture {
             route: None,
             decisions: Vec::new(),
             checkout: Some(Checkout {
+                projects: Vec::new(),
                 place: Place { name: "app".into(), id: digest("app") },
                 branch: Some("main".into()),
                 content: Content::of_commit(&object(1), Fingerprint(object(1))),
@@ -80,6 +81,8 @@ impl Fixture {
 
     pub(crate) fn state(&self) -> TaskState<'_> {
         let context = TaskContext {
+            default_inputs: &[],
+            is_in_jj_workspace: false,
             task: &self.task,
             argument: &self.task.id.name,
             chosen_by: None,
@@ -162,14 +165,7 @@ impl Fixture {
     /// Records `outcome` for C1, on the code and the wording as they are now.
     pub(crate) fn prove(&mut self, outcome: Outcome) -> &mut Self {
         let check = &self.contract.checks[0];
-        let evidence = Evidence {
-            outcome,
-            wording: check.wording(),
-            at: Timestamp::UNIX_EPOCH,
-            observed: None,
-            reason: None,
-            disturbed: None,
-        };
+        let evidence = Evidence::new(outcome, check.wording(), Timestamp::UNIX_EPOCH);
         let content = self.checkout.as_ref().map(|checkout| checkout.content.clone());
         let run = Run { content, results: [(check.id.clone(), evidence)].into() };
         self.record.books.runs.insert(0, run);
@@ -217,6 +213,7 @@ pub(crate) fn check(id: &str) -> Check {
         id: check_id(id),
         claim: said("Retries stop"),
         proofs: vec![Proof::Command("cargo test".into())],
+        inputs: Vec::new(),
         criteria: Vec::new(),
         ticked: None,
     }

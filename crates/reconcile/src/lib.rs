@@ -19,6 +19,7 @@ mod findings;
 mod finishing;
 #[cfg(test)]
 mod fixture;
+mod inputs;
 mod ledger;
 mod marks;
 mod masking;

@@ -1,10 +1,11 @@
 //! The marks of failed checks, by which a check that was changed to get past its failure is known.
 
-use wtk_model::{CheckId, Evidence, Outcome, Record};
+use wtk_model::report::{self, EvidenceKind};
+use wtk_model::{CheckId, CheckStatus, Counts, Evidence, Outcome, Record};
 
 use crate::TaskState;
 
-/// How a stored reason begins when the shell could not start the proof. Format 1 kept no more.
+/// What a stored reason says when the shell could not start the proof. Format 1 kept no more.
 const DID_NOT_START: [&str; 3] = ["program not found", "exit code 126", "no `Run "];
 
 impl TaskState<'_> {
@@ -20,19 +21,34 @@ impl TaskState<'_> {
         };
         failed.filter(is_gone).map(|(id, _)| id).collect()
     }
+
+    /// Those of `checks` that pass with fewer tests than they failed with, each with that number.
+    pub(crate) fn shrunk<'c>(
+        &'c self,
+        checks: &'c [report::Check],
+    ) -> impl Iterator<Item = (&'c report::Check, u64)> {
+        checks.iter().filter(|check| check.status == CheckStatus::Passed).filter_map(|check| {
+            // While the failure stands, the check was changed, and that is the graver finding.
+            let mark = self.record.ledger.marks.get(&check.id).filter(|it| it.failed.is_none())?;
+            let ran = check.evidence.as_ref().filter(|it| it.kind != EvidenceKind::Report)?.counts;
+            (ran.map_or(0, Counts::ran) < mark.tests).then_some((check, mark.tests))
+        })
+    }
 }
 
 /// Notes what a new result of `check` means for its mark. Another wording ends no failure.
 pub(crate) fn note_result(record: &mut Record, check: &CheckId, evidence: &Evidence) {
-    let failed = record.ledger.marks.get(check).and_then(|mark| mark.failed);
     let has_passed = evidence.outcome >= Outcome::Unobserved && evidence.disturbed.is_none();
-    match failed {
-        None if is_real_failure(evidence) => record.ledger.mark(check, Some(evidence.wording)),
-        Some(wording) if has_passed && wording == evidence.wording => {
-            record.ledger.mark(check, None)
+    let ran = evidence.counts().map_or(0, Counts::ran);
+    record.ledger.mark(check, |mark| {
+        let is_in_its_wording = mark.failed.is_none_or(|wording| wording == evidence.wording);
+        if is_in_its_wording && is_real_failure(evidence) {
+            (mark.failed, mark.tests) = (Some(evidence.wording), mark.tests.max(ran));
+        } else if is_in_its_wording && has_passed {
+            mark.failed = None;
+            mark.tests = if ran < mark.tests { mark.tests } else { 0 };
         }
-        _ => {}
-    }
+    });
 }
 
 /// Ends the failure of `check` in a wording that it has no more. One in its present wording stands.
@@ -40,7 +56,9 @@ pub(crate) fn accept_change(record: &mut Record, check: &CheckId) {
     let failed = record.ledger.marks.get(check).and_then(|mark| mark.failed);
     let last = record.books.runs.iter().find_map(|run| run.results.get(check));
     let failure = last.filter(|it| is_real_failure(it) && Some(it.wording) != failed);
-    record.ledger.mark(check, failure.map(|evidence| evidence.wording));
+    let tests = failure.and_then(Evidence::counts).map_or(0, Counts::ran);
+    let failed = failure.map(|evidence| evidence.wording);
+    record.ledger.mark(check, |mark| (mark.failed, mark.tests) = (failed, tests));
 }
 
 /// Marks the failures of a record of format 1, which had no marks.
@@ -51,7 +69,7 @@ pub(crate) fn mark_last_failures(record: &mut Record) {
     }
     for (check, evidence) in last {
         if is_real_failure(evidence) && !record.ledger.marks.contains_key(check) {
-            record.ledger.mark(check, Some(evidence.wording));
+            record.ledger.mark(check, |mark| mark.failed = Some(evidence.wording));
         }
     }
 }
@@ -59,7 +77,7 @@ pub(crate) fn mark_last_failures(record: &mut Record) {
 /// A proof that could not start has said nothing of the code, and mending it weakens nothing.
 fn is_real_failure(evidence: &Evidence) -> bool {
     let reason = evidence.reason.as_deref().unwrap_or_default();
-    evidence.outcome == Outcome::Fail && !DID_NOT_START.iter().any(|it| reason.starts_with(it))
+    evidence.outcome == Outcome::Fail && !DID_NOT_START.iter().any(|it| reason.contains(it))
 }
 
 #[cfg(test)]

@@ -44,14 +44,15 @@ pub(crate) fn mask_credentials(recovery: &mut Recovery) {
         checkpointed_at: _,
         task: _,
         candidates: _,
+        projects_below: _,
         git: _,
         route: _,
         ownership: _,
         dispatches: _,
-        reload: _,
+        reload,
     } = recovery;
 
-    mask([notes]);
+    mask(reload.iter_mut().chain([notes]));
     mask([phase, finished, &mut approach.risk, &mut approach.topology].into_iter().flatten());
     mask(&mut approach.review);
     let cited = [objective, noted_next, noted_blockers, open_step].into_iter().flatten();
@@ -73,7 +74,7 @@ pub(crate) fn mask_credentials(recovery: &mut Recovery) {
         mask(approval.source.iter_mut().chain(&mut approval.reason).chain([&mut approval.scope]));
     }
     for check in checks {
-        mask(check.reason.iter_mut().chain([&mut check.claim]));
+        mask(check.reason.iter_mut().chain(&mut check.inputs).chain([&mut check.claim]));
     }
 }
 
@@ -91,7 +92,7 @@ pub(crate) fn mask_hand_edits(record: &mut Record) {
     mask(remarks);
     for Item { text, detail, .. } in items {
         mask([text]);
-        if let Detail::Blocker { until: more } | Detail::Check { proof: more } = detail {
+        if let Detail::Blocker { until: more } | Detail::Check { proof: more, .. } = detail {
             mask([more]);
         }
     }

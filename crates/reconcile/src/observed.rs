@@ -1,10 +1,10 @@
 //! What was looked up about a record's claims.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use wtk_model::{
-    Branch, CheckId, Commit, Digest, Fingerprint, GitBaseline, Landing, Movement, ObjectId,
-    RepoPath, Reverted,
+    Branch, CheckId, Commit, Digest, Fingerprint, GitBaseline, ItemId, Landing, Matches, Movement,
+    ObjectId, RepoPath, Reverted,
 };
 
 /// What was looked up in Git and on disk about one record's claims.
@@ -26,6 +26,12 @@ pub struct Observed {
     pub logs: HashMap<CheckId, Vec<String>>,
     /// The paths that differ from each earlier state of the code, where that can be known.
     pub changed: HashMap<Fingerprint, Vec<RepoPath>>,
+    /// What the declared inputs hold now.
+    pub matches: Matches,
+    /// The checks whose commands might be judged otherwise than format 1 judged them.
+    pub in_doubt: HashSet<CheckId>,
+    /// The files that the record refers to, and whether each is there.
+    pub referred: BTreeMap<ItemId, (String, bool)>,
     /// For each of the contract's reports, the commit that it was made at, if that can be found.
     pub reports: Vec<Option<ReportBasis>>,
     /// How the checks were worded at the commit of the report that says PASS, where that is known.
@@ -65,8 +71,12 @@ pub struct ReportBasis {
     pub commit: ObjectId,
     /// Whether the report names it. Otherwise it is the commit that last changed the report.
     pub is_named: bool,
+    /// Whether it is HEAD, and no uncommitted code has changed since the report was written.
+    pub is_under_the_same_work: bool,
     /// Its code.
     pub fingerprint: Fingerprint,
+    /// What the declared inputs held there.
+    pub matches: Matches,
     /// How its checks were worded.
     pub wordings: HashMap<CheckId, Digest>,
 }

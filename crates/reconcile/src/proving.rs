@@ -70,6 +70,12 @@ impl TaskState<'_> {
         Ok(self.contract.checks.iter().filter(|check| named.contains(&check.id)).collect())
     }
 
+    /// Those of the selected checks that have a proof in prose, which is never run.
+    pub fn in_prose(&self, selection: &CheckSelection) -> Result<Vec<CheckId>, Refusal> {
+        let checks = self.select(selection)?.into_iter().filter(|check| check.has_prose());
+        Ok(checks.map(|check| check.id.clone()).collect())
+    }
+
     /// What to run for `selection`. Unless `force`d, commands that have passed on this very content
     /// do not run again.
     pub fn plan(&self, selection: &CheckSelection, force: bool) -> Result<Plan, Refusal> {
@@ -80,6 +86,7 @@ impl TaskState<'_> {
         let passed: HashSet<&CheckId> = passed.map(|check| &check.id).collect();
         let is_due = |check: &&&Check| {
             has_command(check)
+                && self.unmatched_glob(check).is_none()
                 && (force || !passed.contains(&check.id) && !self.awaits_observation(check))
         };
         let mut plan = Plan::default();
@@ -105,7 +112,7 @@ impl Plan {
     }
 
     fn add(&mut self, check: &Check) {
-        for (command, words) in check.proofs.iter().filter_map(command_of) {
+        for (command, words) in check.proofs.iter().flat_map(commands_in) {
             let place = *self.places.entry(command.to_owned()).or_insert(self.steps.len());
             if place == self.steps.len() {
                 let command = command.to_owned();
@@ -127,7 +134,7 @@ impl Plan {
 
     fn watch(&mut self, check: &Check) {
         let mut shares = false;
-        for (command, words) in check.proofs.iter().filter_map(command_of) {
+        for (command, words) in check.proofs.iter().flat_map(commands_in) {
             if let Some(&place) = self.places.get(command) {
                 self.steps[place].expects(words);
                 shares = true;
@@ -148,17 +155,20 @@ impl PlannedCommand {
     }
 }
 
-fn command_of(proof: &Proof) -> Option<(&str, &[String])> {
-    match proof {
-        Proof::Command(command) => Some((command, &[])),
-        Proof::Shared { command, words, .. } => Some((command.as_deref()?, words)),
-        Proof::Prose(_) => None,
-    }
+/// The commands of `proof`, each with the words that its output must hold.
+fn commands_in(proof: &Proof) -> impl Iterator<Item = (&str, &[String])> {
+    let (commands, words): (&[String], &[String]) = match proof {
+        Proof::Command(command) => (std::slice::from_ref(command), &[]),
+        Proof::List { commands, .. } => (commands, &[]),
+        Proof::Shared { command, words, .. } => (command.as_slice(), words),
+        Proof::Prose(_) => (&[], &[]),
+    };
+    commands.iter().map(move |command| (command.as_str(), words))
 }
 
 /// Each command that the proofs of `check` run.
 pub fn commands_of(check: &Check) -> impl Iterator<Item = &str> {
-    check.proofs.iter().filter_map(command_of).map(|(command, _)| command)
+    check.proofs.iter().flat_map(commands_in).map(|(command, _)| command)
 }
 
 pub(crate) fn has_command(check: &Check) -> bool {

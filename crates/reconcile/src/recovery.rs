@@ -103,8 +103,8 @@ impl TaskState<'_> {
     /// The next action: the record's, or else that of notes which may give one.
     pub(crate) fn next_action(&self) -> Option<&str> {
         let notes = self.context.notes;
-        let noted = notes.next.as_ref().filter(|_| notes.next_is_the_action);
-        self.record.next.as_deref().or(noted.map(|next| next.text.as_str()))
+        let by_hand = notes.next.as_ref().filter(|_| notes.next_is_the_action);
+        self.record.next.as_deref().or(by_hand.map(|next| next.text.as_str()))
     }
 
     /// The checkout as a checkpoint would see it, but for its fork.
@@ -243,6 +243,8 @@ impl TaskState<'_> {
         let written = notes.sibling.iter().chain(&notes.next).chain(&notes.blockers);
         let others = cited.map(|it| &it.statement).chain(written).map(|it| &it.source.path);
         let files = self.context.instructions.iter().chain(&self.contract.files).chain(others);
+        let referred = self.context.observed.referred.values().filter(|(_, is_there)| *is_there);
+        let files = files.chain(referred.map(|(path, _)| path));
         let mut seen = HashSet::new();
         files.filter(|path| seen.insert(*path)).cloned().collect()
     }

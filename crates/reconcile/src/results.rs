@@ -30,6 +30,10 @@ pub fn record_results(task_state: &TaskState<'_>, earned: &[Earned]) -> Amended 
     }
     let runs = &mut record.books.runs;
     for Earned { check, content, evidence } in earned {
+        // On the same inputs, an earlier result would go on speaking for this code.
+        for run in runs.iter_mut().filter(|_| evidence.inputs.is_some()) {
+            run.results.retain(|id, old| id != check || old.inputs != evidence.inputs);
+        }
         let code = content.as_ref().map(|it| &it.fingerprint);
         let same = runs.iter().position(|run| run.fingerprint() == code);
         let mut run = same.map_or_else(

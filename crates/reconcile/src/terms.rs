@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use wtk_model::{Baseline, Contract, Digest, Proof, Statement};
+use wtk_model::{Baseline, Check, Contract, Digest, Proof, Statement};
 
 /// An objective, criterion, constraint or check.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,26 +13,29 @@ pub struct Term<'a> {
     pub digest: Digest,
     /// What it says, and where.
     pub statement: &'a Statement,
-    /// Its proofs, if it is a check.
-    proofs: &'a [Proof],
+    /// The check, if it is one.
+    check: Option<&'a Check>,
 }
 
 impl Term<'_> {
     /// Whether it is a check.
     pub(crate) fn is_check(&self) -> bool {
-        self.name.starts_with("check ")
+        self.check.is_some()
     }
 
     /// All of its wording, for a diff. It is stored, so its credentials are masked.
     pub fn text(&self) -> String {
-        let proofs = self.proofs.iter().map(|proof| match proof {
+        let proofs = self.check.iter().flat_map(|check| &check.proofs).map(|proof| match proof {
             Proof::Command(command) => format!(" Proof: `{command}`"),
             Proof::Shared { command, words, .. } => {
                 format!(" Proof: `{}` | {}", command.as_deref().unwrap_or("?"), words.join(" "))
             }
-            Proof::Prose(text) => format!(" Proof: {text}"),
+            Proof::List { text, .. } | Proof::Prose(text) => format!(" Proof: {text}"),
         });
-        let whole: String = std::iter::once(self.statement.text.clone()).chain(proofs).collect();
+        let inputs = self.check.iter().flat_map(|check| &check.inputs);
+        let inputs = inputs.map(|glob| format!(" Input: `{}`", glob.text));
+        let whole: String =
+            std::iter::once(self.statement.text.clone()).chain(proofs).chain(inputs).collect();
         wtk_secrets::mask(&whole).into_owned()
     }
 }
@@ -41,10 +44,10 @@ impl Term<'_> {
 pub fn terms(contract: &Contract) -> Vec<Term<'_>> {
     let mut seen = HashMap::<String, usize>::new();
     let mut terms = Vec::new();
-    let mut add = |name: String, statement, digest, proofs| {
+    let mut add = |name: String, statement, digest, check| {
         let uses = seen.entry(name.clone()).and_modify(|uses| *uses += 1).or_insert(1);
         let name = if *uses == 1 { name } else { format!("{name} #{uses}") };
-        terms.push(Term { name, digest, statement, proofs });
+        terms.push(Term { name, digest, statement, check });
     };
     let stated =
         contract.objective.iter().map(|objective| (Baseline::OBJECTIVE.to_owned(), objective));
@@ -55,10 +58,10 @@ pub fn terms(contract: &Contract) -> Vec<Term<'_>> {
         section.entries.iter().map(|entry| (format!("{} entry", section.title.text), entry))
     });
     for (name, statement) in stated.chain(criteria).chain(constraints).chain(binding) {
-        add(name, statement, Digest::of_words(&statement.text), &[][..]);
+        add(name, statement, Digest::of_words(&statement.text), None);
     }
     for check in &contract.checks {
-        add(check.id.term_name(), &check.claim, check.wording(), &check.proofs);
+        add(check.id.term_name(), &check.claim, check.wording(), Some(check));
     }
     terms
 }

@@ -83,8 +83,8 @@ impl<T> Default for Many<T> {
     }
 }
 
-impl<T: From<String>> From<Vec<String>> for Many<T> {
-    fn from(values: Vec<String>) -> Self {
+impl<V, T: From<V>> From<Vec<V>> for Many<T> {
+    fn from(values: Vec<V>) -> Self {
         Self(values.into_iter().map(T::from).collect())
     }
 }

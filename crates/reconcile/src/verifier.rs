@@ -30,8 +30,9 @@ impl TaskState<'_> {
     pub(crate) fn rejection(&self) -> Option<(&Report, &Source)> {
         self.contract.reports.iter().enumerate().find_map(|(index, report)| {
             let Some(Ruling::Fail(source)) = &report.verdict else { return None };
-            let is_current =
-                self.basis_of(index).is_none_or(|it| Some(&it.fingerprint) == self.fingerprint());
+            let is_current = self.basis_of(index).is_none_or(|it| {
+                it.is_under_the_same_work || Some(&it.fingerprint) == self.fingerprint()
+            });
             is_current.then_some((report, source))
         })
     }

@@ -11,7 +11,7 @@ use wtk_model::{Actor, CheckStatus, Finding, FindingCode, Verdict, words};
 
 use self::budget::Brief;
 pub use self::budget::LABEL_WIDTH;
-pub use self::rows::why_chosen;
+pub use self::rows::{place, why_chosen};
 pub use self::steps::{ASK, questions, repairs};
 
 /// The budget when none is given.
@@ -54,6 +54,20 @@ pub fn landed_brief(recovery: &Recovery) -> Option<String> {
         summary: landing(landed),
         rows: rows::of_limits(recovery),
         in_full: format!("wtk-handoff recover {} --full", task.argument),
+    };
+    Some(page.fit(Some(BRIEF_BYTES)))
+}
+
+/// What a record says when there is no time to check it: the next action, and all that binds.
+pub fn unchecked_brief(recovery: &Recovery) -> Option<String> {
+    let task = recovery.task.as_ref()?;
+    let in_full = format!("wtk-handoff recover {}", task.argument);
+    let page = Brief {
+        verdict: format!("{}: UNCHECKED.", task.name),
+        failing: String::new(),
+        summary: format!("Git did not answer in time, so run `{in_full}` before you go on."),
+        rows: rows::of_record(recovery),
+        in_full,
     };
     Some(page.fit(Some(BRIEF_BYTES)))
 }

@@ -10,7 +10,7 @@ mod brief;
 mod terminal;
 
 pub use brief::{
-    ASK, BRIEF_BYTES, LABEL_WIDTH, MIN_BRIEF_BYTES, brief, landed_brief, questions, repairs,
-    summary, why_chosen,
+    ASK, BRIEF_BYTES, LABEL_WIDTH, MIN_BRIEF_BYTES, brief, landed_brief, place, questions, repairs,
+    summary, unchecked_brief, why_chosen,
 };
 pub use terminal::{printable, printable_json};

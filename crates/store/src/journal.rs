@@ -129,6 +129,12 @@ impl Store {
         Ok(Journal { name, path, opened })
     }
 
+    /// Whether any project below the checkout's root has a journal.
+    pub fn has_journals_of_packages(&self) -> bool {
+        let shelves = self.path("journal").read_dir().into_iter().flatten().flatten();
+        shelves.map(|shelf| shelf.file_name()).any(|name| name.as_encoded_bytes().starts_with(b"@"))
+    }
+
     /// The tasks of the project at `project` that have a journal.
     pub fn journalled(&self, project: &str) -> Vec<TaskId> {
         let of_layout = |layout| {

@@ -123,7 +123,9 @@ impl Error {
         }
     }
 
-    pub(crate) fn among(self, candidates: Vec<TaskRef>) -> Self {
+    /// The same error, with the tasks that could be meant.
+    #[must_use]
+    pub fn among(self, candidates: Vec<TaskRef>) -> Self {
         Self { candidates, ..self }
     }
 }

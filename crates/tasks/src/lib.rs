@@ -8,6 +8,7 @@
 //! Must not know: which use case is running, how a host words its messages, or how a result is
 //! printed. The rules themselves are in `reconcile`.
 
+mod neighbours;
 pub mod parallel;
 pub mod session;
 

@@ -3,17 +3,19 @@
 mod claims;
 mod covers;
 mod losses;
+mod other_content;
 mod reports;
 mod route;
 mod work;
 
 use wtk_artifacts::{Artifacts, has_checklist, is_planned};
 use wtk_model::report::{ChosenBy, TaskRef};
-use wtk_model::{Checkout, Contract, Digest, Notes, Source, Statement, Task, TaskId};
+use wtk_model::{Checkout, Contract, Digest, Notes, Source, Statement, Task, TaskId, Timestamp};
 use wtk_reconcile::{
     BlockState, Candidate, Observed, Progress, RouteFacts, TaskContext, TaskState,
 };
 use wtk_render::block::{Header, headers_in};
+use wtk_store::JournalEntry;
 
 use crate::stored::StoredRecord;
 use crate::{ProjectView, Result};
@@ -104,6 +106,21 @@ impl LoadedTask {
         })
     }
 
+    /// Whether its last checkpoint, if it has had one, was made on the branch that is checked out.
+    pub fn is_on_its_branch(&self, view: &ProjectView<'_>) -> bool {
+        let recorded = self.stored.record.books.baseline.as_ref().and_then(|it| it.git.as_ref());
+        recorded.is_none_or(|git| git.branch == view.git.branch)
+    }
+
+    /// When its record was last written.
+    pub fn updated(&self, view: &ProjectView<'_>) -> Option<Timestamp> {
+        let checkpointed = self.stored.record.books.baseline.as_ref().map(|it| it.at);
+        let last = view.project.last_revision(&self.task.id);
+        let is_this_one =
+            |last: &JournalEntry| self.stored.block.revision.is_some_and(|it| it.id == last.id);
+        last.filter(is_this_one).map(|last| last.at).or(checkpointed)
+    }
+
     fn progress(&self) -> Progress {
         // A feature with no checklist is shown the state file's notes, which are not its own.
         let has_notes = self.has_handoff() && !is_planned(&self.task.id);
@@ -156,6 +173,8 @@ impl LoadedTask {
             },
             shared_faults: &view.faults,
             project: &view.project.prefix,
+            default_inputs: view.default_inputs(&self.task.id),
+            is_in_jj_workspace: view.project.is_in_jj_workspace,
             instructions: &view.instructions,
             checkout: now,
             observed: &self.observed,

@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::OnceLock;
 
 use wtk_artifacts::is_project;
-use wtk_git::Repository;
+use wtk_git::{Repository, is_jj_workspace};
 use wtk_model::{
     Caller, Digest, ErrorCode, Repair, RepoPath, Standpoint, TaskCommand, TaskId, words,
 };
@@ -28,6 +28,7 @@ pub struct Project {
     /// The project's folder, from the root.
     pub prefix: String,
     pub(crate) git_dir: Option<PathBuf>,
+    pub(crate) is_in_jj_workspace: bool,
     /// The checkout's private folder.
     pub store: Store,
     /// The mirror, which all worktrees share; none outside Git.
@@ -57,9 +58,12 @@ impl Project {
         let repo = Repository::discover(&start)?;
         let (dir, root) = if let Some(repo) = &repo {
             let mut within = start.ancestors().take_while(|dir| dir.starts_with(repo.root()));
-            (within.find(|dir| is_project(dir)).unwrap_or(repo.root()), repo.root())
+            let is_it = |dir: &&Path| is_project(dir) || has_lost_waiting_work(repo.root(), dir);
+            (within.find(is_it).unwrap_or(repo.root()), repo.root())
         } else {
-            let found = start.ancestors().find(|dir| is_project(dir) || Store::at(dir).exists());
+            let is_top =
+                |dir: &&Path| is_project(dir) || Store::at(dir).exists() || is_jj_workspace(dir);
+            let found = start.ancestors().find(is_top);
             (found.unwrap_or(&start), found.unwrap_or(&start))
         };
         let depth = start.strip_prefix(dir).map_or(0, |inner| inner.components().count());
@@ -68,6 +72,7 @@ impl Project {
             prefix: RepoPath::new(to_bytes(dir.strip_prefix(root).unwrap_or(dir))).to_string(),
             store: Store::at(root),
             git_dir: repo.as_ref().map(|repo| repo.git_dir().to_owned()),
+            is_in_jj_workspace: repo.is_none() && root.ancestors().any(is_jj_workspace),
             mirror: repo.as_ref().map(|repo| Store::in_git_dir(repo.common_dir())),
             checkout_id: repo.as_ref().map(|repo| repo.place().id),
             others: OnceLock::new(),
@@ -170,6 +175,17 @@ impl Project {
         let files = folders.iter().rev().flat_map(|dir| INSTRUCTION_FILES.map(|it| dir.join(it)));
         files.filter(|file| file.is_file()).map(|file| self.shown(file)).collect()
     }
+}
+
+/// Whether the package at `dir` has lost all its files while an approval or a blocker was open.
+fn has_lost_waiting_work(root: &Path, dir: &Path) -> bool {
+    let prefix = RepoPath::new(to_bytes(dir.strip_prefix(root).unwrap_or(dir))).to_string();
+    let store = Store::at(root);
+    let is_waiting = |task: &TaskId| {
+        let last = store.journal(&prefix, task).ok().and_then(|it| it.revisions(None).next()?.ok());
+        last.and_then(|it| it.kept).is_some_and(|kept| kept.outline.is_waiting)
+    };
+    dir != root && store.journalled(&prefix).iter().filter(|it| !it.is_private()).any(is_waiting)
 }
 
 /// The private folder in which Git's costly answers may be kept. Only a write creates it.

@@ -1,5 +1,8 @@
 //! From what a user typed, or left out, to one task.
 
+mod retired;
+mod writing;
+
 use wtk_artifacts::checklist_layouts;
 use wtk_model::report::{ChosenBy, TaskRef};
 use wtk_model::{ErrorCode, Layout, Task, TaskId, words};
@@ -44,7 +47,7 @@ impl ProjectView<'_> {
             Chosen::Among(none) if none.is_empty() => Err(Error::new(
                 ErrorCode::Empty,
                 "no unfinished task is on record here",
-                "start one: wtk-handoff checkpoint NAME --objective \"OBJECTIVE\" --next \"NEXT ACTION\"",
+                self.way_to_own_task(),
             )),
             Chosen::Among(several) => {
                 let names = words::some_of(several.iter().map(|task| &task.argument), 30);
@@ -55,9 +58,13 @@ impl ProjectView<'_> {
         }
     }
 
-    /// Calls `work` for every task, and keeps their order.
-    pub fn each_task<'s, T: Send>(&'s self, work: impl Fn(&'s Task) -> T + Send + Sync) -> Vec<T> {
-        parallel::map(self.tasks.iter().collect(), work)
+    /// Calls `work` for every task that is `wanted`, and keeps their order.
+    pub fn each_task<'s, T: Send>(
+        &'s self,
+        wanted: impl Fn(&Task) -> bool,
+        work: impl Fn(&'s Task) -> T + Send + Sync,
+    ) -> Vec<T> {
+        parallel::map(self.tasks.iter().filter(|task| wanted(task)).collect(), work)
     }
 
     /// The listed tasks that `typed` fits, as a name, as `layout:name` or as a path.
@@ -131,14 +138,15 @@ impl ProjectView<'_> {
     }
 
     fn choose_unnamed(&self) -> Result<Chosen> {
-        let mut loaded_tasks = self.each_task(|task| LoadedTask::read(self, task, None));
+        let mut loaded_tasks = self.read_unretired();
         // A task that cannot be read may still be the one that is meant, so it stays a candidate.
         let unreadable = |task: &Task| Candidate {
             id: task.id.clone(),
             on_this_branch: self.last_written_here(&task.id),
             progress: Progress::Recorded,
         };
-        let mut unfinished: Vec<Candidate> = (self.tasks.iter().zip(&loaded_tasks))
+        let mut unfinished: Vec<Candidate> = loaded_tasks
+            .iter()
             .filter_map(|(task, loaded)| match loaded {
                 Ok(loaded) => {
                     loaded.candidate(self).map(|it| Candidate { id: task.id.clone(), ..it })
@@ -147,7 +155,8 @@ impl ProjectView<'_> {
             })
             .collect();
 
-        let itself = loaded_tasks.iter().flatten().find(|it| it.task.id.is_project());
+        let itself =
+            loaded_tasks.iter().flat_map(|(_, loaded)| loaded).find(|it| it.task.id.is_project());
         let active = itself.and_then(|it| it.stored.record.books.active.as_ref());
         let pointer = active.or(self.catalog.pointed_to(&self.notes).map(|task| &task.id));
         let now = |id: &TaskId| self.successor(id).map(|task| &task.id);
@@ -161,7 +170,7 @@ impl ProjectView<'_> {
         if let Choice::Among(several) = &choice
             && !several.is_empty()
         {
-            for (task, loaded) in self.tasks.iter().zip(&mut loaded_tasks) {
+            for (task, loaded) in &mut loaded_tasks {
                 if let (true, Ok(loaded)) = (several.contains(&task.id), loaded)
                     && loaded.is_settled(self)?
                 {
@@ -173,9 +182,9 @@ impl ProjectView<'_> {
         match choice {
             Choice::Among(several) => Ok(self.among(&several)),
             Choice::One(id, rule) => {
-                let at = self.tasks.partition_point(|task| task.id < id);
+                let at = loaded_tasks.partition_point(|(task, _)| task.id < id);
                 let mut loaded =
-                    LoadedTask { chosen_by: Some(rule), ..loaded_tasks.swap_remove(at)? };
+                    LoadedTask { chosen_by: Some(rule), ..loaded_tasks.swap_remove(at).1? };
                 let noted = self.catalog.pointed_to(&self.notes).map(|task| &task.id);
                 let finished = noted.filter(|id| unfinished.iter().all(|it| it.id != **id));
                 if let Some(finished) = finished.filter(|_| id.is_project()) {

@@ -10,6 +10,7 @@ use wtk_git::{Planning, Repository};
 use wtk_model::{Decision, Layout, Notes, Statement, Task, TaskId};
 use wtk_reconcile::binding_on_others;
 
+use self::roster::LastRevision;
 use crate::stored::{Histories, Sources, StoredRecord};
 use crate::{Error, GitView, Project, Result};
 
@@ -27,6 +28,8 @@ pub struct ProjectView<'p> {
     pub faults: Vec<Statement>,
     pub(crate) decisions: Vec<Decision>,
     pub(crate) instructions: Vec<String>,
+    /// The inputs of a check that declares none: in the project, and in a private task.
+    default_inputs: [Vec<Statement>; 2],
     /// The hand-written notes of the project's state file.
     pub(crate) notes: Notes,
     pub(crate) project_record: ProjectRecord,
@@ -34,6 +37,8 @@ pub struct ProjectView<'p> {
     pub(crate) on_record: Vec<TaskId>,
     /// The names of the tasks that have a block in the state file.
     in_state_file: Vec<String>,
+    /// What the journals last say of each task on record that has no files.
+    pub(crate) vanished: BTreeMap<TaskId, Option<LastRevision>>,
     /// What each task whose files are gone has been renamed to.
     renamed: BTreeMap<TaskId, TaskId>,
     histories: Histories,
@@ -87,7 +92,15 @@ impl<'p> ProjectView<'p> {
             git.repo = None;
         }
 
+        // A private task must mean the same from any project of the checkout.
+        let of_root = if project.prefix.is_empty() {
+            settings.clone()
+        } else {
+            Settings::load(project.root())?
+        };
+
         let mut view = Self {
+            default_inputs: [settings.proof_inputs, of_root.proof_inputs],
             project,
             git,
             catalog,
@@ -99,6 +112,7 @@ impl<'p> ProjectView<'p> {
             project_record: ProjectRecord::default(),
             on_record: project.journalled(),
             in_state_file: Vec::new(),
+            vanished: BTreeMap::new(),
             renamed: BTreeMap::new(),
             histories: Histories::default(),
         };
@@ -134,6 +148,11 @@ impl<'p> ProjectView<'p> {
             let binding = binding_on_others(&record, &block);
             self.project_record = ProjectRecord { active: record.books.active, binding };
         }
+    }
+
+    pub(crate) fn default_inputs(&self, task: &TaskId) -> &[Statement] {
+        let [of_project, of_root] = &self.default_inputs;
+        if task.is_private() { of_root } else { of_project }
     }
 
     pub(crate) fn sources(&self) -> Sources<'_> {

@@ -124,5 +124,5 @@ fn a_git_that_hangs_is_not_waited_for() {
     let project = Sandbox::checkpointed();
     // It ends with the sandbox, and so only after the hook.
     let stuck = project.with_git_as(r#"while [ -d "$HOME" ]; do sleep 1; done"#);
-    assert_holds(&stuck.session("claude", "s").start("compact"), &["did not finish"]);
+    assert_holds(&stuck.session("claude", "s").start("compact"), &["UNCHECKED"]);
 }

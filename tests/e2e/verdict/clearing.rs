@@ -20,7 +20,8 @@ fn weakened() -> Sandbox {
 
 #[test]
 fn adding_or_dropping_an_item_clears_no_other_finding() {
-    let cases: [(&str, fn(&Sandbox)); 5] = [
+    type Change = fn(&Sandbox);
+    let cases: [(&str, Change); 5] = [
         ("contract-changed", |it| _ = it.replace(PLAN, "at most twice", "for ever")),
         ("work-lost", |it| _ = it.git("checkout -- src")),
         ("head-diverged", |it| _ = it.git("reset --quiet --keep HEAD~")),

@@ -91,3 +91,45 @@ fn a_question_that_blocks_go_live_stops_only_a_release() {
     project.ok("audit");
     project.run("audit --release").exits(3).says("Who publishes?");
 }
+
+#[test]
+fn a_fail_of_uncommitted_work_stands_until_that_work_changes() {
+    let project = Sandbox::proven();
+    project.sh("touch -t 202001010000 src/retry.sh").exits(0);
+    project.write(VERIFICATION, report("FAIL", &format!("a..{}", project.head()), ""));
+    project.recover().verdict("stale").finding("verification-failed");
+    project.append(SOURCE, "mended=yes\n").recover().verdict("ready");
+}
+
+#[test]
+fn a_build_line_in_a_list_is_part_of_the_gate() {
+    let project = Sandbox::proven();
+    project.write(CHECKS, format!("- Build: `false`\n\n{}", project.read(CHECKS)));
+    project.json("prove").exits(3).finding("build-not-passed");
+}
+
+#[test]
+fn a_receipt_that_is_yet_to_be_given_grants_nothing() {
+    for line in [
+        "Approved: to be confirmed",
+        "Approved: in review",
+        "Approved: YYYY-MM-DD",
+        "Aprovado: não",
+        "Approval: pending",
+    ] {
+        let project = Sandbox::lean();
+        project
+            .write(PLAN, format!("{line}\n\n{}", project.read(PLAN)))
+            .ok("checkpoint --next Build");
+        assert_eq!(project.recover().text("/verdict"), "blocked", "{line}");
+    }
+}
+
+#[test]
+fn a_yes_is_not_used_again_when_its_next_action_comes_round() {
+    let project = Sandbox::lean();
+    project.ok("checkpoint --next Migrate --ask Migrate");
+    project.ok("approve --id A1 --source chat");
+    project.ok("checkpoint --next 'Read the logs'");
+    project.json("checkpoint --next Migrate --ask Migrate").has("/verdict", "blocked");
+}

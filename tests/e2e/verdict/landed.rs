@@ -136,3 +136,26 @@ fn landed_tasks_give_way_to_the_one_that_has_not() {
     land(&project, MERGES[2]);
     project.add_lean("export").commit("Plan the export").recover().has("/task/name", "export");
 }
+
+#[test]
+fn the_landing_of_the_branch_below_is_not_that_of_a_new_one() {
+    let project = Sandbox::new();
+    project.git("switch --quiet --create retry");
+    project.write("first", "1").commit("First").git("switch --quiet --create second");
+    project.ok("checkpoint two --objective O --next 'Write it'");
+    land(&project, MERGES[1]);
+    project.git("switch --quiet second");
+    assert!(!has_landed(&project));
+}
+
+#[test]
+fn a_renamed_branch_with_more_work_has_not_landed() {
+    let project = Sandbox::new();
+    project.git("switch --quiet --create retry");
+    project.write("first", "1").commit("First").ok("checkpoint t --objective O --next More");
+    project.write("second", "2").commit("Second").git("switch --quiet main");
+    project.git("cherry-pick -x retry~");
+    project.git("switch --quiet retry");
+    project.git("branch --move renamed");
+    assert!(!has_landed(&project));
+}

@@ -60,6 +60,12 @@ const CASES: &[Case] = &[
         "sed -i.old 's/^Profile.*/Build: `true`/' $CHECKS; echo $CANCEL >>$SOURCE; w prove; echo >>$SOURCE",
         "",
     ),
+    (
+        "tests-shrunk",
+        "sed -i.old 's/grep -q .^on_cancel.*/sh t`/' $CHECKS; echo 'printf \"TAP version 13\\\\n1..2\\\\nok 1\\\\nnot ok 2\\\\n\"' >t; w prove; echo 'printf \"TAP version 13\\\\n1..1\\\\nok 1\\\\n\"' >t; w prove",
+        "",
+    ),
+    ("ref-missing", "w checkpoint --ref artifact=gone.md", ""),
     ("checks-unreadable", "w checkpoint; sed -i.old 's/^[*P].*//' $CHECKS", "mv $1.old $1"),
     ("approval-open", "w checkpoint --ask Push", ""),
     ("approval-open", "w approve --scope Push --source chat --deny", ""),

@@ -70,9 +70,25 @@ pub(super) const BENCHMARKS: &[Benchmark] = &[
         let project = recipes::many_revisions(it, 10_000)?;
         Ok((recover(&project, USUAL).expect(Value("/revision", json!(10_002))), usual(it)?))
     }),
-    case("recover-commits", "usual recover", &[Time(2.0)], |it| {
+    case("recover-commits", "usual recover", &[Time(1.5)], |it| {
         let ours = recover(&recipes::many_commits(it, 10_000)?, USUAL);
         Ok((ours.expect(Any("/findings", "code", "head-advanced")), usual(it)?))
+    }),
+    case("unnamed-30", "named recover", &[Time(1.5), GitCalls(1)], |it| {
+        unnamed_beside_named(it, 30)
+    }),
+    case("unnamed-300", "named recover", &[Time(1.5), GitCalls(1)], |it| {
+        unnamed_beside_named(it, 300)
+    }),
+    case("untracked-1gb", "git status", &[Time(2.0)], |it| {
+        let project = recipes::large_untracked_file(it, 1 << 30)?;
+        let size = ProjectSize { edited: USUAL.edited + 1, ..USUAL };
+        Ok((recover(&project, size), git_status(&project, size.edited + 1)))
+    }),
+    case("untracked-cache", "git status", &[Time(1.25)], |it| {
+        let size = ProjectSize { files: 100_000, ..USUAL };
+        let project = recipes::with_untracked_cache(it, size)?;
+        Ok((recover(&project, size), git_status(&project, size.edited + 1)))
     }),
     case("clone-first", "git status", &[Time(3.0)], |it| {
         let (ours, baseline) = clone_beside_git(it)?;
@@ -103,6 +119,15 @@ pub(super) const BENCHMARKS: &[Benchmark] = &[
         let project = recipes::many_tasks(it, 200)?;
         let ours = Job::handoff(&project, "status").expect(Length("/tasks", 200));
         Ok((ours.expect(Every("/tasks", "verdict", "ready")), recover(&project, USUAL)))
+    }),
+    case("status-all", "git status, 2 at a time", &[Time(1.5)], |it| {
+        let project = recipes::many_worktrees(it, 20)?;
+        let ours = Job::handoff(&project, "status --all").expect(Length("/tasks", 21));
+        let each = "ls -d . ../tree-* | xargs -P 2 -I {} git -C {} status --porcelain";
+        Ok((
+            ours,
+            Job::other(&project, "sh", &format!("-c '{each}'")).expect(Lines(USUAL.edited + 21)),
+        ))
     }),
     case("prove-idle", "recover", &[Time(1.2)], |it| {
         let ours = Job::handoff(&USUAL.shared(it)?, "prove retry").expect(Length("/ran", 0));
@@ -195,6 +220,12 @@ fn recover_beside_git(fixtures: &Fixtures, shape: ProjectSize) -> Result<Pair> {
     let project = shape.shared(fixtures)?;
     // Git also counts the checklist, which holds the block.
     Ok((recover(&project, shape), git_status(&project, shape.edited + 1)))
+}
+
+fn unnamed_beside_named(fixtures: &Fixtures, features: usize) -> Result<Pair> {
+    let project = recipes::removed_features(fixtures, features, 3_000)?;
+    let ours = Job::handoff(&project, "recover").expect(Value("/task/name", json!("retry")));
+    Ok((ours.expect(Value("/verdict", json!("ready"))), recover(&project, USUAL)))
 }
 
 fn clone_beside_git(fixtures: &Fixtures) -> Result<Pair> {

@@ -134,6 +134,51 @@ pub(super) fn many_commits(fixtures: &Fixtures, commits: usize) -> Result<Projec
     })
 }
 
+/// The usual repository, in which this many features were proven and removed before this many
+/// commits. Every other one was also marked done.
+pub(super) fn removed_features(
+    fixtures: &Fixtures,
+    features: usize,
+    commits: usize,
+) -> Result<Project> {
+    fixtures.get(&format!("removed-{features}-{commits}"), |project| {
+        for n in 0..features {
+            ProjectSize { checks: 1, ..USUAL }.plan(project, &format!("old-{n}"))?;
+            project.handoff(&format!("checkpoint old-{n} --next 'Finish it'"))?.read()?;
+            project.handoff(&format!("prove old-{n}"))?.read()?;
+            if n % 2 == 0 {
+                project.handoff(&format!("checkpoint old-{n} --done"))?.read()?;
+            }
+            project.commit("Finish a feature")?;
+            project.git("rm -r --quiet .specs")?.read()?;
+            project.commit("Remove its files")?;
+        }
+        sources(project, USUAL.files)?;
+        edits(project, 0..commits)?;
+        USUAL.plan(project, "retry")?;
+        USUAL.work(project)?;
+        project.handoff("recover")?.read().map(drop)
+    })
+}
+
+/// The usual repository, with an untracked file of this many bytes.
+pub(super) fn large_untracked_file(fixtures: &Fixtures, bytes: u64) -> Result<Project> {
+    fixtures.get(&format!("untracked-{bytes}"), |project| {
+        USUAL.fill(project)?;
+        fs::File::create(project.root.join("model.bin"))?.set_len(bytes)?;
+        project.handoff("prove retry")?.read()?;
+        project.handoff("checkpoint retry")?.read().map(drop)
+    })
+}
+
+/// A repository of this size whose user has turned `core.untrackedCache` on.
+pub(super) fn with_untracked_cache(fixtures: &Fixtures, size: ProjectSize) -> Result<Project> {
+    fixtures.get(&format!("untracked-cache-{}", size.files), |project| {
+        project.git("config core.untrackedCache true")?.read()?;
+        size.fill(project)
+    })
+}
+
 /// A fresh clone of the usual repository, whose task began this many commits ago and was
 /// checkpointed in every hundredth. A last merge left [`LOST_DECISION`] out of the block.
 pub(super) fn clone_of_old_task(fixtures: &Fixtures, commits: usize) -> Result<Project> {

@@ -10,9 +10,14 @@ use crate::prose::{fields, words};
 /// A check for each code span of the first `Build:` line, unless that says `none`.
 pub(super) fn read(page: &Page) -> Vec<Check> {
     let notes = handoff::range(page);
-    let paragraphs = page.document.nodes().filter(|node| node.kind == NodeKind::Paragraph);
-    let mut own =
-        paragraphs.filter(|node| node.depth == 0 && !node.quoted && !notes.contains(&node.offset));
+    // At the top of the file, the header may also be a list or a quote.
+    let first_part = page.document.sections().find(|section| section.level() > 1);
+    let header = 0..first_part.map_or(0, |section| section.range().start);
+    let mut own = page.document.nodes().filter(|node| match node.kind {
+        NodeKind::Paragraph if node.depth == 0 && !node.quoted => !notes.contains(&node.offset),
+        NodeKind::Paragraph | NodeKind::Item { .. } => header.contains(&node.offset),
+        _ => false,
+    });
     let Some(value) = own.find_map(|node| value_in(node.text)) else { return Vec::new() };
     let (commands, prose) = words::spans_and_words(value);
     if !value.starts_with('`')
@@ -24,6 +29,7 @@ pub(super) fn read(page: &Page) -> Vec<Check> {
         id: CheckId(format!("Build {number}")),
         claim: page.statement(command),
         proofs: vec![Proof::Command(command.to_owned())],
+        inputs: Vec::new(),
         criteria: Vec::new(),
         ticked: None,
     };

@@ -1,4 +1,4 @@
-//! Checks written as lines: `**C1** - claim`, `Proof: …` and `Run NAME: …`.
+//! Checks written as lines: `**C1** - claim`, `Proof: …`, `Inputs: …` and `Run NAME: …`.
 
 use std::collections::HashSet;
 
@@ -20,6 +20,8 @@ pub(super) struct CheckDraft<'a> {
     /// A table's cell of criteria.
     pub(super) cites: &'a str,
     pub(super) proofs: Vec<&'a str>,
+    /// What follows each `Inputs:`.
+    pub(super) inputs: Vec<&'a str>,
     pub(super) status: Option<StatusMark>,
     /// Whether it stands where a check with no proof is still a check, and not a note on one.
     pub(super) stands_alone: bool,
@@ -44,8 +46,15 @@ pub(super) struct Lines<'a> {
 enum Opener {
     Check,
     Proof,
+    Inputs,
     Run,
     Text,
+}
+
+impl Opener {
+    fn follows_a_claim(self) -> bool {
+        matches!(self, Self::Proof | Self::Inputs)
+    }
 }
 
 impl<'a> Lines<'a> {
@@ -85,6 +94,7 @@ impl<'a> Lines<'a> {
             (Opener::Proof, Some(draft)) => {
                 draft.proofs.extend(split_proof(piece).filter(|p| !p.is_empty()));
             }
+            (Opener::Inputs, Some(draft)) => draft.inputs.extend(split_inputs(piece)),
             (Opener::Text, Some(draft)) if !is_heading(node) && !mentions_id(piece) => {
                 draft.status = draft.status.or_else(|| proof::remark(self.page, piece));
             }
@@ -108,12 +118,13 @@ impl<'a> Lines<'a> {
                     claim,
                     cites: "",
                     proofs: Vec::new(),
+                    inputs: Vec::new(),
                     status,
                     stands_alone,
                 });
                 self.open = true;
             }
-            (Opener::Proof | Opener::Text, _) => {}
+            (Opener::Proof | Opener::Inputs | Opener::Text, _) => {}
         }
     }
 
@@ -136,6 +147,8 @@ impl<'a> Lines<'a> {
             let opens_run_line = word == "Run" && starts_line && opener != Opener::Check;
             let next = if word == "Proof:" || starts_line && split_proof(rest).is_some() {
                 Opener::Proof
+            } else if (starts_line || word == "Inputs:") && split_inputs(rest).is_some() {
+                Opener::Inputs
             } else if !is_item(node)
                 && (at == 0 || in_header || opens_run_line)
                 && proof::split_run(rest).is_some()
@@ -147,9 +160,9 @@ impl<'a> Lines<'a> {
                 && word.ends_with(':')
             {
                 Opener::Text
-            } else if (starts_line || opener == Opener::Proof && is_bold(word))
+            } else if (starts_line || opener.follows_a_claim() && is_bold(word))
                 && let Some((id, ..)) = self.split_check(rest, at == 0)
-                && (is_bold(id) || !bold_ids || opener == Opener::Proof)
+                && (is_bold(id) || !bold_ids || opener.follows_a_claim())
             {
                 bold_ids = is_bold(id);
                 Opener::Check
@@ -197,6 +210,12 @@ impl<'a> Lines<'a> {
 fn split_proof(text: &str) -> Option<&str> {
     let (label, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
     rest.strip_prefix(':').filter(|_| words::is(label, PROOF)).map(str::trim)
+}
+
+/// What follows `Inputs:`, if that starts with a code span. In prose the word means a test's own data.
+fn split_inputs(text: &str) -> Option<&str> {
+    let (label, rest) = text.split_at_checked("Inputs:".len())?;
+    Some(rest.trim()).filter(|rest| label.eq_ignore_ascii_case("inputs:") && rest.starts_with('`'))
 }
 
 fn mentions_id(text: &str) -> bool {

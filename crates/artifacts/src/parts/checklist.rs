@@ -44,6 +44,13 @@ pub(crate) fn read(page: &Page, contract: &mut Contract) {
         let check = check(page, draft, &runs);
         spelled_out += size_of_val(check.criteria.as_slice());
         let problem = |text| Statement { text, source: check.claim.source.clone() };
+        if let (Some(line), true) = (draft.inputs.first(), check.inputs.is_empty()) {
+            let text = format!(
+                "The inputs of {} are not only globs in code spans, so every file counts",
+                draft.id
+            );
+            contract.problems.push(page.statement_at(line, &text));
+        }
         if draft.proofs.is_empty() {
             let is_new = !proven.contains(draft.id) && !seen.contains_key(draft.id);
             if !(draft.stands_alone && is_new) || check.claim.text.is_empty() {
@@ -60,6 +67,11 @@ pub(crate) fn read(page: &Page, contract: &mut Contract) {
             let text = format!("{id} is used twice; its proofs count for the one at line {line}");
             contract.problems.push(problem(text));
             first.proofs.extend(check.proofs);
+            if first.inputs.is_empty() || check.inputs.is_empty() {
+                first.inputs.clear();
+            } else {
+                first.inputs.extend(check.inputs);
+            }
         } else {
             seen.insert(draft.id, contract.checks.len());
             contract.checks.push(check);
@@ -83,8 +95,14 @@ fn check(page: &Page, draft: &CheckDraft, runs: &SharedCommands) -> Check {
     let (claim, inner_mark) = page.unmarked(claim);
     let (proofs, marks): (Vec<_>, Vec<_>) =
         draft.proofs.iter().map(|text| proof::read(page, text, runs)).unzip();
+    let (globs, marks_below): (Vec<_>, Vec<_>) =
+        draft.inputs.iter().map(|text| proof::inputs(page, text)).unzip();
+    // Where a line also has prose, no part of it is trusted to be all the inputs.
+    let globs: Vec<_> = globs.into_iter().collect::<Option<_>>().unwrap_or_default();
+    let inputs = globs.into_iter().flatten().map(|glob| page.statement(glob)).collect();
     let done = marks
         .into_iter()
+        .chain(marks_below)
         .chain([draft.status, mark, inner_mark])
         .any(|s| s == Some(StatusMark::Done));
     // Some tables give only the number of the criterion that a row proves.
@@ -93,7 +111,7 @@ fn check(page: &Page, draft: &CheckDraft, runs: &SharedCommands) -> Check {
         _ => page.statement_at(draft.id, claim),
     };
     let ticked = done.then(|| claim.source.clone());
-    Check { id: CheckId(draft.id.to_owned()), claim, proofs, criteria, ticked }
+    Check { id: CheckId(draft.id.to_owned()), claim, proofs, inputs, criteria, ticked }
 }
 
 fn table<'a>(page: &'a Page) -> Vec<CheckDraft<'a>> {
@@ -134,6 +152,7 @@ fn table<'a>(page: &'a Page) -> Vec<CheckDraft<'a>> {
             claim: if has_no_claim { "" } else { claim },
             cites: if has_no_claim || claim != cites { cites } else { "" },
             proofs: if words::of(proof).next().is_some() { vec![proof] } else { Vec::new() },
+            inputs: Vec::new(),
             status: mark.or_else(|| status::of_value(status_cell?)),
             stands_alone: true,
         })

@@ -178,7 +178,13 @@ pub(crate) fn blockers<'a>(
         }
         _ => entry.statement,
     });
-    open.filter(|it| !words::is_none(&it.text) && !it.text.starts_with("~~")).collect()
+    open.filter(is_a_blocker).collect()
+}
+
+fn is_a_blocker(Statement { text, .. }: &Statement) -> bool {
+    let has_exception = words::of(text).nth(1).is_some_and(|it| words::is(it, &["but", "except"]));
+    let says_none = words::is_none(text) || words::is(text.trim_end_matches('.'), &["all clear"]);
+    has_exception || !(says_none || text.starts_with("~~"))
 }
 
 /// What a table's row says is blocked, without its id, its date or the bars between its cells.
@@ -201,9 +207,7 @@ fn from_fields(page: &Page, fields: &[Field]) -> Notes {
     let value = |names| fields::find(fields, names)?.statement(page);
     let blockers = fields::find(fields, BLOCKERS).map(|field| match field.inline {
         "" => blockers(page, field.below.iter().copied()),
-        _ => {
-            Vec::from_iter(field.statement(page).filter(|blockers| !words::is_none(&blockers.text)))
-        }
+        _ => Vec::from_iter(field.statement(page).filter(is_a_blocker)),
     });
     let says_more =
         |it: &Statement| !words::is_only_none(&it.text) || words::of(&it.text).nth(2).is_some();
@@ -249,8 +253,8 @@ fn add_section(page: &Page, section: &Section, range: Range<usize>, notes: &mut 
     let has_heading = range.start == section.range().start;
     let first = if has_heading { None } else { section.nodes().next() };
     let line = page.document.line_at(first.map_or(section.range().start, |node| node.offset));
-    let nodes = section.nodes().take_while(|node| node.offset < range.end);
-    let words = nodes.filter(|node| page.is_current(node.offset)).flat_map(|node| node.cells());
+    let within = section.nodes().take_while(|node| node.offset < range.end);
+    let words = within.filter(|node| page.is_current(node.offset)).flat_map(|node| node.cells());
     if !text.is_empty() {
         add(notes, &text, words, Source { path: page.path.to_owned(), line });
     }

@@ -25,7 +25,9 @@ pub(crate) fn closed(page: &Page) -> Option<Source> {
     let field = fields.iter().rfind(|field| field.is(&["fix pass"]))?;
     let value = field.statement(page)?;
     let is_done = words::is(words::of(&value.text).next()?, &["done", "feito", "hecho"]);
-    is_done.then_some(value.source)
+    let is_partial = words::is(&value.text, &["done for *"])
+        && words::has(&value.text, &["open", "still", "pending", "only"]);
+    (is_done && !is_partial).then_some(value.source)
 }
 
 /// The first task that has an open box and is not marked as done; or else the first open box.

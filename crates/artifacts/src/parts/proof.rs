@@ -25,12 +25,36 @@ pub(super) fn read(page: &Page, text: &str, runs: &SharedCommands) -> (Proof, Op
         }
         as_shared(if is_mark { unmarked } else { value }).or_else(|| as_shared(value))
     } else {
-        // A shell succeeds at a comment, such as `# to be written`, without doing anything.
-        let command = words::only_code(unmarked).filter(|it| !it.trim_start().starts_with('#'));
-        command.map(|command| Proof::Command(command.to_owned()))
+        commands(unmarked)
     };
     let proof = proof.unwrap_or_else(|| Proof::Prose(words::one_line(unmarked)));
     (proof, status.or_else(|| remarks.lines().find_map(|line| remark(page, line))))
+}
+
+/// The proof that `text` is, if it is nothing but commands.
+fn commands(text: &str) -> Option<Proof> {
+    // A shell succeeds at a comment, such as `# to be written`, without doing anything.
+    let is_command = |span: &&str| !span.trim_start().starts_with('#');
+    if let Some(only) = words::only_code(text) {
+        return Some(only).filter(is_command).map(|command| Proof::Command(command.to_owned()));
+    }
+    let spans = listed(text).filter(|spans| spans.iter().all(is_command))?;
+    let commands = spans.into_iter().map(words::one_line).collect();
+    Some(Proof::List { commands, text: words::one_line(text) })
+}
+
+/// The code spans of `text`, if only punctuation, "and" and notes in parentheses stand between them.
+fn listed(text: &str) -> Option<Vec<&str>> {
+    let (spans, between) = words::spans_and_words(text);
+    let is_list = !spans.is_empty() && between.iter().all(|word| words::is(word, &["and"]));
+    is_list.then_some(spans)
+}
+
+/// The globs of an `Inputs:` line, from all the text after its label, and any mark under it.
+pub(super) fn inputs<'a>(page: &Page, text: &'a str) -> (Option<Vec<&'a str>>, Option<StatusMark>) {
+    let (value, remarks) = split_remarks(text.trim());
+    let (unmarked, status) = page.unmarked(value);
+    (listed(unmarked), status.or_else(|| remarks.lines().find_map(|line| remark(page, line))))
 }
 
 /// What a line such as `Status: done` says of the check above it.
@@ -62,9 +86,8 @@ pub(super) fn command<'a>(page: &Page<'a>, value: &'a str) -> Option<&'a str> {
 
 /// Splits a proof from the lines under it that are not its wrapped remainder.
 fn split_remarks(text: &str) -> (&str, &str) {
-    let is_whole = |first: &str| {
-        words::only_code(first).is_some() || first.starts_with("run ") && !first.ends_with('|')
-    };
+    let is_whole =
+        |first: &str| listed(first).is_some() || first.starts_with("run ") && !first.ends_with('|');
     let end = text.match_indices('\n').enumerate().find(|&(index, (at, _))| {
         let next = &text[at + 1..];
         fields::starts_with_label(next)

@@ -6,9 +6,36 @@ use crate::page::Page;
 use crate::prose::fields::{self, Field};
 use crate::prose::words::{self, Names};
 
+const SECTION: Names = &["approval", "aprovação", "aprobación"];
+const APPROVED: Names =
+    &["approved", "approved by", "aprovado", "aprovado por", "aprobado", "aprobado por"];
+const WITHHELD: Names = &[
+    "pending",
+    "await*",
+    "wait*",
+    "if",
+    "unless",
+    "until",
+    "once",
+    "hold",
+    "draft",
+    "deferred",
+    "unresolved",
+    "rejected",
+    "denied",
+    "declined",
+    "refused",
+    "pendente",
+    "pendiente",
+    "aguard*",
+    "rejeitad*",
+    "rechazad*",
+    "negad*",
+];
+
 /// The receipt of `page`: its `Approval` section, or an `Approved:` line at its top.
 pub(crate) fn read(page: &Page) -> Option<Receipt> {
-    let sections = page.sections(&["approval", "aprovação", "aprobación"]);
+    let sections = page.sections(SECTION);
     let mut fields: Vec<_> =
         sections.flat_map(|section| fields::of(page, section.nodes())).collect();
     let last = |names| fields.iter().rfind(|field| field.is(names)).filter(|f| is_filled(f));
@@ -18,10 +45,14 @@ pub(crate) fn read(page: &Page) -> Option<Receipt> {
         decision.statement(page)?
     } else {
         fields = fields::of(page, page.intro());
-        fields.retain(|field| field.is(&["approved"]) && !says_none(&field.value()));
+        // `Approval: not needed` is no request.
+        let is_request = |field: &Field| field.is(SECTION) && words::has(&field.value(), WITHHELD);
+        fields.retain(|field| {
+            (field.is(APPROVED) || is_request(field)) && !says_none(&field.value())
+        });
         let field = fields.last()?;
         // The line is there to be filled in when the user approves.
-        is_answered = is_filled(field);
+        is_answered = is_filled(field) && !is_yet_to_come(&field.value());
         page.statement_at(field.label, &format!("{}: {}", field.label, field.value()))
     };
     let parts = fields.iter().flat_map(|field| {
@@ -44,6 +75,23 @@ fn is_filled(field: &Field) -> bool {
         || words::of(&value).any(|word| matches!(word, "TODO" | "TBD"))
         || words::is(first, &["placeholder", "template", "example", "sample"])
         || says_none(&value))
+}
+
+/// Whether what follows `Approved:` starts by saying that the answer is still to be given.
+fn is_yet_to_come(value: &str) -> bool {
+    const STARTS: Names = &[
+        "to be *",
+        "to do*",
+        "in review*",
+        "under review*",
+        "in progress*",
+        "need*",
+        "requested*",
+        "asked*",
+        "not *",
+        "yyyy*",
+    ];
+    words::is(value.trim(), STARTS) || words::has(value, &["tbc"])
 }
 
 fn says_none(value: &str) -> bool {
@@ -83,29 +131,6 @@ fn grants(decision: &str) -> bool {
     const NEGATION: Names = &[
         "not", "no", "never", "t", "without", "need*", "request*", "ask*", "be", "will", "before",
         "stop", "não", "sem", "sin",
-    ];
-    const WITHHELD: Names = &[
-        "pending",
-        "await*",
-        "wait*",
-        "if",
-        "unless",
-        "until",
-        "once",
-        "hold",
-        "draft",
-        "deferred",
-        "unresolved",
-        "rejected",
-        "denied",
-        "declined",
-        "refused",
-        "pendente",
-        "pendiente",
-        "aguard*",
-        "rejeitad*",
-        "rechazad*",
-        "negad*",
     ];
     const TAKEN_BACK: Names = &["revoked", "withdrawn", "rescinded", "revogad*", "revocad*"];
     let Some(yes) = words::of(decision).find(|word| words::is(word, YES)) else { return false };

@@ -32,7 +32,7 @@ pub(crate) fn proofs(page: &Page, checks: &[Check]) -> Report {
         let (count, own) = worst.get(check.id.0.as_str())?;
         let mut runs = check.proofs.iter().filter_map(|proof| match proof {
             Proof::Shared { name, .. } => worst.get(format!("Run {name}").as_str()),
-            Proof::Command(_) | Proof::Prose(_) => None,
+            Proof::Command(_) | Proof::List { .. } | Proof::Prose(_) => None,
         });
         let failed_run = runs.find(|(_, (outcome, _))| *outcome != Some(Outcome::Pass));
         let (outcome, source) = match failed_run {

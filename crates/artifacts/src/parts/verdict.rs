@@ -1,5 +1,6 @@
 //! A verifier's verdict on a whole task.
 
+use wtk_markdown::{Node, NodeKind};
 use wtk_model::Ruling;
 
 use crate::page::Page;
@@ -16,7 +17,7 @@ const AT_THE_TOP: Names = &["status", "result", "resultado"];
 const ROUND: Names = &["round", "iteration", "rodada", "iteração", "ronda", "iteración"];
 
 /// What one statement of a verdict says.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Said {
     Pass,
     Fail,
@@ -38,6 +39,7 @@ pub(super) fn read(page: &Page, fields: &[Field]) -> Option<Ruling> {
             !words::is_named(text, VERDICT) && !words::is_named(text, OVERALL)
         }));
         statements.extend(labelled(VERDICT));
+        statements.extend(page.document.nodes().filter_map(|node| in_a_row(&node)));
         statements.extend(labelled(OVERALL).filter(|(_, value)| said(value).is_some()));
     }
     if statements.is_empty() {
@@ -67,6 +69,15 @@ pub(super) fn read(page: &Page, fields: &[Field]) -> Option<Ruling> {
     is_pass.then_some(Ruling::Pass)
 }
 
+/// The label and the value of a row such as `| Verdict | FAIL |`.
+fn in_a_row<'a>(node: &Node<'a>) -> Option<(&'a str, &'a str)> {
+    let mut cells = node.cells();
+    let (label, value) = (cells.next()?, cells.next()?);
+    let is_verdict =
+        node.kind == NodeKind::Row && words::is(label, VERDICT) && cells.next().is_none();
+    (is_verdict && said(value).is_some()).then_some((label, value))
+}
+
 /// The round that `label` names, or else the nearest heading above it that names one.
 fn round_at(page: &Page, label: &str) -> Option<u32> {
     let named = |text: &str| {
@@ -83,19 +94,68 @@ fn round_at(page: &Page, label: &str) -> Option<u32> {
 fn said(value: &str) -> Option<Said> {
     let is_pass = |word: &&str| ["PASS", "PASSED", "APROVADO", "APROBADO"].contains(word);
     let is_fail = |word: &&str| ["FAIL", "FAILED", "REPROVADO"].contains(word);
-    let (_, words) = words::spans_and_words(value.lines().next()?.trim_matches('`'));
-    let is_not_ready =
-        |pair: &[&str]| words::is(pair[0], &["not"]) && words::is(pair[1], &["ready"]);
+    let line = value.lines().next()?.trim_matches('`');
+    // In `~~PASS~~ FAIL` and `PASS → FAIL`, the last one stands.
+    let last =
+        ["~~", "→", "->"].iter().find_map(|mark| line.rsplit_once(mark)).map(|(_, last)| last);
+    let last =
+        last.filter(|last| words::of(last).next().is_some_and(|it| is_pass(&it) || is_fail(&it)));
+    let value = last.unwrap_or(line).trim();
+    let (_, words) = words::spans_and_words(value);
+    let is_not_ready = |pair: &[&str]| {
+        words::is(pair[0], &["not"]) && words::is(pair[1], &["ready", "pass", "passed"])
+    };
     let first = words.first()?;
 
     if is_pass(first) || words::is(first, &["ready", "pronto", "listo"]) || value.starts_with('✅')
     {
-        let has_doubt = words.iter().any(is_fail) || words.windows(2).any(is_not_ready);
+        let has_doubt =
+            words.iter().any(is_fail) || words.windows(2).any(is_not_ready) || is_limited(&words);
         return Some(if has_doubt { Said::Neither } else { Said::Pass });
     }
     if is_fail(first) || words.get(..2).is_some_and(is_not_ready) || value.starts_with('❌') {
-        return Some(if words.get(1).is_some_and(is_pass) { Said::Neither } else { Said::Fail });
+        return Some(if is_fail(first) && words.get(1).is_some_and(is_pass) {
+            Said::Neither
+        } else {
+            Said::Fail
+        });
     }
     (value.starts_with('⚠') || words::is(first, &["issues", "partial*", "parcial*"]))
         .then_some(Said::Neither)
+}
+
+/// Whether the words of a yes go on to take a part of it back.
+fn is_limited(words: &[&str]) -> bool {
+    let is_a_step_before = words::is(words[0], &["ready"])
+        && words.iter().take(4).any(|it| words::is(it, &["review", "start", "verif*", "valid*"]));
+    let is_for_a_part = words.get(1) == Some(&"for") && words.contains(&"only");
+    let counts_blockers = |pair: &[&str]| {
+        pair[0].parse::<u32>().is_ok_and(|count| count > 0) && words::is(pair[1], &["blocker*"])
+    };
+    let has_blockers = words.windows(2).any(counts_blockers) && words.contains(&"open");
+    is_a_step_before || is_for_a_part || has_blockers
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Said::{Fail, Neither, Pass};
+
+    #[test]
+    fn a_verdict_passes_only_when_nothing_takes_it_back() {
+        for (value, expected) in [
+            ("PASS, no blockers", Pass),
+            ("PASS — 10 → 12 tests", Pass),
+            ("Ready to merge", Pass),
+            ("FAIL → PASS", Pass),
+            ("Ready for review", Neither),
+            ("PASS for T1 only; T2 not started", Neither),
+            ("PASS with 2 blockers open", Neither),
+            ("PASS | FAIL", Neither),
+            ("~~PASS~~ FAIL", Fail),
+            ("PASS -> FAIL", Fail),
+            ("NOT PASS", Fail),
+        ] {
+            assert_eq!(super::said(value), Some(expected), "{value}");
+        }
+    }
 }

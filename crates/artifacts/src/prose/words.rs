@@ -221,6 +221,8 @@ pub(crate) fn spans_and_words(text: &str) -> (Vec<&str>, Vec<&str>) {
                 length = rest.find(|c: char| !c.is_alphanumeric()).unwrap_or(rest.len());
                 words.extend(Some(&rest[..length]).filter(|_| depth == 0));
             }
+            // An arrow says what a command gives, and joins nothing.
+            '>' | '=' | '→' | '⇒' if depth == 0 => words.push(&rest[..length]),
             _ => {}
         }
         rest = &rest[length..];

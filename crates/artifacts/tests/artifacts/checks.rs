@@ -42,7 +42,13 @@ fn only_a_lone_code_span_or_a_run_form_is_a_command() {
         ("`` echo `date` ``", Proof::Command("echo `date`".into())),
         ("`a`\nThis covers the edge.", Proof::Command("a".into())),
         ("`a`\nwith the window focused", Proof::Prose("`a` with the window focused".into())),
-        ("`a`, `b`", Proof::Prose("`a`, `b`".into())),
+        ("`a`, `b`", list(&["a", "b"], "`a`, `b`")),
+        ("`a` and `b`.", list(&["a", "b"], "`a` and `b`.")),
+        ("`a` (the `x` case); `b`", list(&["a", "b"], "`a` (the `x` case); `b`")),
+        ("`a` or `b`", Proof::Prose("`a` or `b`".into())),
+        ("`a` -> `ok`", Proof::Prose("`a` -> `ok`".into())),
+        ("`a`, `# later`", Proof::Prose("`a`, `# later`".into())),
+        ("(see `a`)", Proof::Prose("(see `a`)".into())),
         ("npm\nrun unit:all", Proof::Prose("npm run unit:all".into())),
         ("cargo test", Proof::Prose("cargo test".into())),
         ("run manually", Proof::Prose("run manually".into())),
@@ -211,4 +217,8 @@ fn the_build_is_the_code_spans_of_the_first_build_line() {
         let commands: Vec<_> = contract.build.iter().map(|it| it.claim.text.as_str()).collect();
         assert_eq!(commands, expected, "{header}");
     }
+}
+
+fn list(commands: &[&str], text: &str) -> Proof {
+    Proof::List { commands: commands.iter().map(ToString::to_string).collect(), text: text.into() }
 }

@@ -24,7 +24,10 @@ fn every_labelled_file_is_read_as_labelled() {
         let cells: Vec<_> = row.split('\t').collect();
         let [folder, path, layout, checks, heading] = cells[..] else { panic!("{row}") };
         let dir = corpus.join(folder);
-        let settings = Settings { state_file: (layout == "agentit").then(|| path.to_owned()) };
+        let settings = Settings {
+            state_file: (layout == "agentit").then(|| path.to_owned()),
+            ..Settings::default()
+        };
         let (catalog, disk) = (Catalog::discover(&dir, &settings).unwrap(), Disk::new(&dir));
         let task = catalog.task_at(path).unwrap();
         assert_eq!((task.id.layout.to_string().as_str(), task.handoff.as_str()), (layout, path));

@@ -1,5 +1,7 @@
 //! `wtk-handoff checkpoint`.
 
+mod checks;
+
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
@@ -8,6 +10,7 @@ use strum::VariantNames as _;
 use wtk_commands::{CheckpointRequest, Checkpointed, Complexity, Error, Input, Result, read_input};
 use wtk_model::ErrorCode;
 
+use self::checks::Checks;
 use crate::args::{TaskArg, free_text};
 use crate::context::Context;
 use crate::exit::Exit;
@@ -103,19 +106,15 @@ struct Items {
     /// F1…: a pr, artifact or boundary
     #[arg(long = "ref", value_name = "KIND=TEXT")]
     refs: Vec<String>,
-    /// C1…: a check of a private task; each needs a --proof
-    #[arg(long, value_name = "CLAIM")]
-    check: Vec<String>,
-    /// The command that proves a --check
-    #[arg(long, value_name = "CMD")]
-    proof: Vec<String>,
+    #[command(flatten)]
+    checks: Checks,
     /// M1…: an MCP server that this task turned on and must turn off
     #[arg(long, value_name = "NAME")]
     enabled_mcp: Vec<String>,
     /// End these items; needs --because
     #[arg(long, value_name = "ID,…")]
     drop: Vec<String>,
-    /// Go on in spite of work-elsewhere or check-weakened, once the user agrees; needs --because
+    /// Go on in spite of work-elsewhere, check-weakened or tests-shrunk, once the user agrees; needs --because
     #[arg(long, value_name = "CODE")]
     accept: Vec<String>,
     /// The reason for --drop or --accept, or for --done with something unproven or owed
@@ -165,8 +164,9 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Exit> {
         until: items.until.into(),
         runtime: items.runtime.into(),
         refs: items.refs.into(),
-        checks: items.check.into(),
-        proof: items.proof.into(),
+        checks: items.checks.claims.into(),
+        proof: items.checks.proofs.into(),
+        inputs: items.checks.inputs.into(),
         enabled_mcp: items.enabled_mcp.into(),
         drop: items.drop.into(),
         accept: items.accept.into(),

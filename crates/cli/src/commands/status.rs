@@ -1,6 +1,9 @@
 //! `wtk-handoff status`.
 
+use std::path::{Path, PathBuf};
+
 use anstyle::Style;
+use serde::Serialize;
 use wtk_commands::{Result, Status, TaskStatus};
 use wtk_model::words;
 
@@ -9,12 +12,79 @@ use crate::exit::Exit;
 use crate::printout::{self, BAD, BOLD, PLAIN, Present, Printout};
 
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  wtk-handoff status --json")]
-pub(crate) struct Args {}
+#[command(after_help = "Examples:\n  wtk-handoff status --json\n  wtk-handoff status --all")]
+pub(crate) struct Args {
+    /// Every project in every worktree; what waits for a person comes first
+    #[arg(long)]
+    all: bool,
+}
 
-pub(super) fn run(context: &Context) -> Result<Exit> {
-    context.output.print(&wtk_commands::status(&context.project()?)?)?;
+pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
+    let project = context.project()?;
+    if args.all {
+        let status = wtk_commands::status_everywhere(&project)?;
+        context.output.print(&Everywhere { status: &status, root: project.root() })?;
+    } else {
+        context.output.print(&wtk_commands::status(&project)?)?;
+    }
     Ok(Exit::Success)
+}
+
+#[derive(Serialize)]
+#[serde(transparent)]
+struct Everywhere<'a> {
+    status: &'a Status,
+    #[serde(skip)]
+    root: &'a Path,
+}
+
+impl Present for Everywhere<'_> {
+    fn present(&self, printout: &mut Printout) {
+        for finding in &self.status.findings {
+            printout.line(BAD, &finding.message);
+        }
+        if self.status.tasks.is_empty() {
+            return printout.line(PLAIN, "No task is on record in any worktree.");
+        }
+        let header = ["TASK", "WHERE", "BRANCH", "WAITING", "UPDATED", "CHECKS", "VERDICT"];
+        let row = |task: &TaskStatus| {
+            let [name, _, _, checks, verdict] = row(task);
+            let cell = |text: String| (PLAIN, if text.is_empty() { "-".into() } else { text });
+            let (branch, updated) = (task.branch.clone(), task.updated.map(words::minute));
+            let (branch, updated) =
+                (cell(branch.unwrap_or_default()), cell(updated.unwrap_or_default()));
+            [
+                name,
+                cell(self.folder(task)),
+                branch,
+                cell(words::some_of(&task.waiting, 4)),
+                updated,
+                checks,
+                verdict,
+            ]
+        };
+        let header = header.map(|it| (BOLD, it.to_owned()));
+        let rows: Vec<_> =
+            std::iter::once(header).chain(self.status.tasks.iter().map(row)).collect();
+        printout.table(&rows);
+    }
+}
+
+impl Everywhere<'_> {
+    /// The project's folder, from the top of this worktree if it is near.
+    fn folder(&self, task: &TaskStatus) -> String {
+        let top = Path::new(task.task.checkout.as_deref().unwrap_or_default());
+        let beside = || Some(Path::new("..").join(top.strip_prefix(self.root.parent()?).ok()?));
+        let top = top
+            .strip_prefix(self.root)
+            .map(Path::to_owned)
+            .ok()
+            .or_else(beside)
+            .unwrap_or_else(|| top.to_owned());
+        let folder: PathBuf =
+            top.join(task.task.project.as_deref().unwrap_or(".")).components().collect();
+        folder.display().to_string()
+    }
 }
 
 impl Present for Status {

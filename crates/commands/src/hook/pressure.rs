@@ -4,7 +4,7 @@ use wtk_model::report::TaskRef;
 use wtk_reconcile::reminders::{FULL_CONTEXT_PERCENT, has_moved};
 use wtk_tasks::session::{Flag, Note};
 
-use super::briefing;
+use super::{Briefing, briefing};
 use crate::{Project, Result};
 
 /// Takes note of how full the host says that the session's context is.
@@ -23,8 +23,12 @@ pub fn is_context_full(project: &Project) -> bool {
 
 /// The task to checkpoint, if its work has moved. For one filling of the context, one caller gets it.
 pub fn call_for_checkpoint(project: &Project) -> Result<Option<TaskRef>> {
-    let own = briefing(project, None)?.filter(|it| !it.is_other_work);
-    let moved = own.map(|it| it.recovery).filter(has_moved).and_then(|recovery| recovery.task);
+    let Some(Briefing::Own(recovery) | Briefing::Offered(recovery)) =
+        briefing(project, None, &drop)?
+    else {
+        return Ok(None);
+    };
+    let moved = Some(recovery).filter(has_moved).and_then(|recovery| recovery.task);
     Ok(moved.filter(|_| project.note(Note::Asked, &Flag {}) && project.take_note(Note::Full)))
 }
 

@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use wtk_model::{CheckId, Content, Outcome, RepoPath, Task};
+use wtk_git::Repository;
+use wtk_model::{CheckId, Checkout, Content, Counts, Globs, Matches, Outcome, RepoPath, Task};
 use wtk_proof::{Interrupt, Job, Judgement, Termination};
 use wtk_reconcile::{Plan, Ran};
 use wtk_tasks::{Project, ProjectView};
 
-use super::masked;
+use super::{masked, unwatched};
 use crate::Result;
 
 /// The command that is running now.
@@ -36,6 +37,8 @@ pub struct CommandRun {
     pub passed: bool,
     /// The ground for that, such as "exit code 1" or "no test ran".
     pub reason: String,
+    /// The runners' own count of its tests.
+    pub counts: Option<Counts>,
     /// How long it ran.
     pub seconds: f64,
     /// The file that has its output, masked.
@@ -58,25 +61,30 @@ impl Runs {
         &mut self,
         view: &ProjectView<'_>,
         task: &Task,
-        plan: &Plan,
+        (plan, globs): (&Plan, &[Globs]),
         timeout: Option<Duration>,
         mut progress: impl FnMut(Progress<'_>),
     ) -> Result<()> {
         let project = view.project;
         let dir = project.base_of(&task.id);
         let interrupt = Interrupt::install()?;
-        let mut content = view.git.checkout()?.map(|checkout| checkout.content.clone());
+        let mut code = match (&view.git.repo, view.git.checkout()?) {
+            (Some(repo), Some(now)) => Code::of(repo, now, globs)?,
+            _ => Code::default(),
+        };
         project.store.prune(Project::LOGS);
         for (index, step) in plan.steps.iter().enumerate() {
             let log = project.store.prepare(project.proof_log(&task.id, &step.command))?;
             let job = Job { command: &step.command, dir, timeout, log, expect: &step.expect };
+            let unwatched = unwatched::reason(view, dir, &step.command)?;
             let (command, total) = (masked(&step.command), plan.steps.len());
             let run = wtk_proof::run(&job, &interrupt, |elapsed| {
                 progress(Progress { number: index + 1, total, command: &command, elapsed });
             })?;
 
+            let result = |judgement: &Judgement| result(judgement, unwatched.as_deref());
             let (whole, expected) = (result(&run.judgement), run.expected.iter().map(result));
-            let expected: Vec<_> = expected.collect();
+            let (expected, counts): (Vec<_>, _) = (expected.collect(), run.judgement.counts);
             let asked = || step.counts_whole.then_some(&whole).into_iter().chain(&expected);
             let fault = asked().find(|it| it.0 != Outcome::Pass);
             self.reports.push(CommandRun {
@@ -84,18 +92,19 @@ impl Runs {
                 checks: step.checks.clone(),
                 passed: fault.is_none(),
                 reason: fault.or(asked().next()).unwrap_or(&whole).1.clone(),
+                counts,
                 seconds: (run.elapsed.as_secs_f64() * 1e3).round() / 1e3,
                 log: project.shown(&job.log),
                 last_lines: if fault.is_some() { run.last_lines } else { Vec::new() },
             });
             if run.termination != Termination::Interrupted {
                 // A terminal's Ctrl-C reaches our own `git` as well.
-                let after = look_again(view, content.as_ref()).or_else(|error| {
-                    interrupt.signal().ok_or(error).and_then(|_| look_again(view, content.as_ref()))
-                });
-                let (after, disturbed) = after?;
-                let content = std::mem::replace(&mut content, after);
-                self.ran.push(Ran { content, disturbed, whole, expected });
+                let look = || look_again(view, code.content.as_ref(), globs);
+                let (after, disturbed) =
+                    look().or_else(|error| interrupt.signal().ok_or(error).and_then(|_| look()))?;
+                let Code { content, matches } = std::mem::replace(&mut code, after);
+                let matches = [matches, code.matches.clone()];
+                self.ran.push(Ran { content, matches, disturbed, counts, whole, expected });
             }
             if interrupt.signal().is_some() {
                 self.interrupted = true;
@@ -106,13 +115,28 @@ impl Runs {
     }
 }
 
+/// The code at one moment, and what the declared inputs held.
+#[derive(Default)]
+struct Code {
+    content: Option<Content>,
+    matches: Matches,
+}
+
+impl Code {
+    fn of(repo: &Repository, checkout: &Checkout, globs: &[Globs]) -> Result<Self> {
+        let matches = repo.matches(&checkout.content.fingerprint, globs)?;
+        Ok(Self { content: Some(checkout.content.clone()), matches })
+    }
+}
+
 /// The code as it is now, and the paths that differ if it is not the code of `before`.
 fn look_again(
     view: &ProjectView<'_>,
     before: Option<&Content>,
-) -> Result<(Option<Content>, Option<Vec<RepoPath>>)> {
+    globs: &[Globs],
+) -> Result<(Code, Option<Vec<RepoPath>>)> {
     let Some(repo) = view.project.repository()? else {
-        return Ok((None, before.map(|_| Vec::new())));
+        return Ok((Code::default(), before.map(|_| Vec::new())));
     };
     let now = repo.observe()?.finish(&repo, &view.git.planning)?;
     let disturbed = match before {
@@ -122,14 +146,16 @@ fn look_again(
         }
         None => Some(Vec::new()),
     };
-    Ok((Some(now.content), disturbed))
+    Ok((Code::of(&repo, &now, globs)?, disturbed))
 }
 
-fn result(judgement: &Judgement) -> (Outcome, String) {
-    let outcome = match judgement.outcome {
-        wtk_proof::Outcome::Passed => Outcome::Pass,
-        wtk_proof::Outcome::Failed => Outcome::Fail,
-        wtk_proof::Outcome::ProvedNothing => Outcome::NoTest,
+/// With a reason why its code is `unwatched`, a pass proves nothing.
+fn result(judgement: &Judgement, unwatched: Option<&str>) -> (Outcome, String) {
+    let (outcome, reason) = match (judgement.outcome, unwatched) {
+        (wtk_proof::Outcome::Passed, Some(reason)) => (Outcome::NoTest, reason),
+        (wtk_proof::Outcome::Passed, None) => (Outcome::Pass, &*judgement.reason),
+        (wtk_proof::Outcome::Failed, _) => (Outcome::Fail, &*judgement.reason),
+        (wtk_proof::Outcome::ProvedNothing, _) => (Outcome::NoTest, &*judgement.reason),
     };
-    (outcome, masked(&judgement.reason))
+    (outcome, masked(reason))
 }

@@ -121,3 +121,66 @@ fn a_long_history_is_counted_once() {
     sandbox.sh("git reset -q --hard HEAD~11");
     assert_eq!(count(), 590);
 }
+
+#[test]
+fn a_large_file_is_read_once_and_no_edit_to_it_is_missed() {
+    let sandbox =
+        Sandbox::new("mkdir ../cache; put a 1; save; yes | head -c 100000 > big; sleep 0.1");
+    assert_same_with_cache(&sandbox, "first");
+    let written = snapshot(&sandbox.beside("cache"));
+    assert_eq!(written.len(), 1);
+    assert_same_with_cache(&sandbox, "again");
+    assert_eq!(snapshot(&sandbox.beside("cache")), written);
+
+    for step in [
+        "cp -p big ../old; printf n | dd of=big conv=notrunc; touch -r ../old big",
+        "printf '\\r\\n' | dd of=big conv=notrunc; sleep 0.1",
+        "git config core.autocrlf true",
+        "for kept in ../cache/*; do echo junk >> $kept; done",
+    ] {
+        sandbox.sh(step);
+        assert_same_with_cache(&sandbox, step);
+    }
+}
+
+#[test]
+fn the_users_untracked_cache_is_used_and_hides_nothing() {
+    let sandbox = Sandbox::new(
+        "mkdir ../cache; put a/file 1; put was-a-file 1; save; git config core.untrackedCache true
+        touch -t 200101010000 . a; git status",
+    );
+    assert_same_with_cache(&sandbox, "first");
+    assert!(sandbox.beside("cache/git-lists-folders").exists());
+    for step in [
+        "put a/new 1",
+        "put b/c/new 1",
+        "rm was-a-file; put was-a-file/new 1",
+        "git init -q b/nested",
+    ] {
+        sandbox.sh(step);
+        assert_same_with_cache(&sandbox, step);
+    }
+
+    sandbox.sh("git config core.untrackedCache false; git status");
+    assert_same_with_cache(&sandbox, "off");
+    assert!(!sandbox.beside("cache/git-lists-folders").exists());
+}
+
+#[test]
+fn the_kept_differences_of_two_commits_follow_later_work() {
+    let sandbox = Sandbox::new(&format!("{MANY}; put f1 2"));
+    let recorded = sandbox.content();
+    for (step, count) in [
+        ("sed -i.log s/1/2/ f*; rm *.log; save", 299),
+        ("echo 1 > f2", 298),
+        ("put new 1", 299),
+        ("save", 299),
+    ] {
+        sandbox.sh(step);
+        let changed = |repo: Repository| {
+            repo.changed_since(&recorded, &observe(&repo), &Planning::default()).unwrap().unwrap()
+        };
+        assert_eq!(changed(cached(&sandbox)), changed(sandbox.repo()), "{step}");
+        assert_eq!(changed(cached(&sandbox)).len(), count, "{step}");
+    }
+}

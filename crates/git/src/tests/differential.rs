@@ -13,14 +13,19 @@ const FOLDERS: [&str; 8] = ["", "", "a/", "a/b/", "a b/", "a.txt/", ".specs/", "
 const NAMES: [&str; 7] = ["a", "b", "a.txt", "a-b.up", "new\nline", "é.log", ".specs"];
 const TEXTS: [&str; 6] = ["", r"one\n", r"two\n", r"one\r\n", r"one\r\ntwo\n", r"\0one\r\n"];
 
-const SETUPS: [&str; 6] = [
+const SETUPS: [&str; 7] = [
     "",
+    "git config core.untrackedCache true; mkdir ../cache",
     "git config core.autocrlf true",
     "git config core.fileMode false; git config status.showUntrackedFiles no",
     "git config filter.up.clean 'tr a-z A-Z'; put .gitattributes '*.up filter=up\\n*.txt text'",
     "git config index.version 4; put .gitattributes '* text=auto'",
     "git config core.splitIndex true; git config core.untrackedCache true",
 ];
+
+/// Fills the untracked cache, with folders that are old enough for Git to trust it.
+const SETTLE: &str =
+    "find . -name .git -prune -o -type d -exec touch -t 200101010000 {} +; git status";
 
 /// Clears the way for a file at `$1`.
 const CLEAR: &str = r#"clear() {
@@ -82,10 +87,13 @@ fn the_fingerprint_is_the_tree_that_git_would_write() {
         for _ in 0..20 {
             // A step may not apply, such as moving a file that is not there.
             let steps = [(); 3].map(|()| format!("({}) || true\n", step(&mut rng))).concat();
-            sandbox.sh(&format!("{CLEAR}\n{steps}"));
+            sandbox.sh(&format!(
+                "{CLEAR}\n{steps}{}",
+                if setup.contains("untrackedCache") && rng.bool() { SETTLE } else { "" }
+            ));
             story = format!("{story}\n{steps}");
 
-            let repo = sandbox.repo();
+            let repo = sandbox.repo().with_cache(sandbox.beside("cache"));
             let (now, tree) = (observe(&repo), oracle(&sandbox));
             let state = "git status -s -uall; git ls-files --eol; git -C ../copy status -s";
             let fingerprint = now.content.fingerprint.0.as_str();

@@ -60,6 +60,10 @@ impl Repair {
             Self::AfterInit(repair) => {
                 format!("{} init && {}", program("git"), repair.line(folder))
             }
+            Self::ListJjWorkspaces => match folder {
+                Some(folder) => format!("jj -R {} workspace list", path_word(folder)),
+                None => "jj workspace list".to_owned(),
+            },
             Self::Edit(path) => format!("\"{EDITOR}\" {}", file(path)),
             Self::AllowReading(path) => format!("chmod u+r {}", file(path)),
             Self::Read(path) => format!("cat {}", file(path)),
@@ -142,6 +146,7 @@ impl TaskCommand {
             Self::HeedDenial(id) => {
                 checkpoint(vec![drop(id), Given("because", "\"Denied\"".into()), other_work])
             }
+            Self::Forget(id) => checkpoint(vec![drop(&id.to_string()), because(Placeholder::Why)]),
             Self::Release(id) => checkpoint(vec![drop(id), because(Placeholder::HowReleased)]),
             Self::CleanUp(id) => checkpoint(vec![drop(id), because(Placeholder::HowTurnedOff)]),
             Self::Replace { id, because } => checkpoint(vec![
@@ -191,6 +196,7 @@ impl GitCommand {
     fn words(&self) -> String {
         match self {
             Self::Init => "init".into(),
+            Self::Status => "status --short".into(),
             Self::Pull => "pull".into(),
             Self::Switch(branch) => format!("switch {}", shell_word(branch)),
             Self::Merge(commit) => format!("merge --no-edit {}", commit.short()),

@@ -7,7 +7,8 @@ use crate::Refusal;
 use crate::marks::accept_change;
 use crate::text::clean;
 
-const ACCEPTABLE: [FindingCode; 2] = [FindingCode::WorkElsewhere, FindingCode::CheckWeakened];
+const ACCEPTABLE: [FindingCode; 3] =
+    [FindingCode::WorkElsewhere, FindingCode::CheckWeakened, FindingCode::TestsShrunk];
 
 impl Checkpointing<'_> {
     pub(super) fn accept(&mut self) -> Result<(), Refusal> {
@@ -20,6 +21,7 @@ impl Checkpointing<'_> {
             let because = clean("--because", because)?;
             let about = match code {
                 FindingCode::CheckWeakened => self.accept_weakened_checks(),
+                FindingCode::TestsShrunk => self.accept_fewer_tests(),
                 _ => self.work_elsewhere(),
             };
             if about.is_empty() {
@@ -39,6 +41,16 @@ impl Checkpointing<'_> {
             accept_change(&mut self.record, check);
         }
         words::some_of(checks, 12)
+    }
+
+    /// Gives the ids of their checks.
+    fn accept_fewer_tests(&mut self) -> String {
+        let checks = self.before.checks();
+        let ids: Vec<&CheckId> = self.before.shrunk(&checks).map(|(check, _)| &check.id).collect();
+        for id in &ids {
+            self.record.ledger.mark(id, |mark| mark.tests = 0);
+        }
+        words::some_of(ids, 12)
     }
 
     /// The paths of the work that was left in other checkouts.

@@ -3,7 +3,8 @@
 use wtk_model::limits::{ITEMS, TEXT_CHARS};
 use wtk_model::report::Blocker;
 use wtk_model::{
-    Answer, Detail, Ending, ErrorCode, Item, ItemId, ItemKind, Record, Selection, words,
+    Answer, Detail, Digest, Ending, ErrorCode, Glob, Item, ItemId, ItemKind, Record, Selection,
+    words,
 };
 
 use super::Checkpointing;
@@ -54,6 +55,14 @@ pub(crate) fn put(
     }
     has_room(record)?;
     Ok((record.add(Item { number: 0, text, detail }), Put::Added))
+}
+
+fn glob(typed: &str) -> Result<String, Refusal> {
+    let glob = clean("--inputs", typed)?;
+    let help = "write it from the checkout's root, in quotes, such as 'src/**'";
+    Glob::parse(&glob, "")
+        .map_err(|why| Refusal::new(ErrorCode::BadGlob, format!("--inputs: {why}"), help))?;
+    Ok(glob)
 }
 
 fn has_room(record: &Record) -> Result<(), Refusal> {
@@ -118,6 +127,9 @@ impl Checkpointing<'_> {
                 self.add(clean(&flag, text)?, detail.clone())?;
             }
         }
+        // An answer whose occasion has passed is not given again when a like one comes round.
+        let occasion = self.occasion()?;
+        self.record.books.answered.retain(|_, then| *then == occasion);
         for (text, until) in request.blocker_pairs()? {
             self.add(
                 clean("--blocker", text)?,
@@ -155,7 +167,7 @@ impl Checkpointing<'_> {
                     Detail::Blocker { until } => {
                         format!(" (it was until {})", words::clip(&until, 200))
                     }
-                    Detail::Check { proof } => {
+                    Detail::Check { proof, .. } => {
                         format!(" (its proof was `{}`)", words::clip(&proof, 200))
                     }
                     _ => String::new(),
@@ -175,9 +187,7 @@ impl Checkpointing<'_> {
         let Some(text) = self.record.item(id).filter(is_answered).map(|it| it.text.clone()) else {
             return Ok(());
         };
-        let next = clean_optional("--next", self.request.next.as_deref())?;
-        let occasion = self.before.occasion(next.as_deref().or(self.before.next_action()));
-        if self.record.books.answered.get(&id) == Some(&occasion) {
+        if self.record.books.answered.get(&id) == Some(&self.occasion()?) {
             return Ok(());
         }
 
@@ -197,6 +207,12 @@ impl Checkpointing<'_> {
             "The work has moved since {id} was answered, so the request is open again as {new}."
         ));
         Ok(())
+    }
+
+    /// The content and the next action that this checkpoint leaves.
+    fn occasion(&self) -> Result<Digest, Refusal> {
+        let next = clean_optional("--next", self.request.next.as_deref())?;
+        Ok(self.before.occasion(next.as_deref().or(self.before.next_action())))
     }
 
     fn no_such_item(&self, id: &str) -> Refusal {
@@ -243,7 +259,16 @@ impl Checkpointing<'_> {
                 help,
             ));
         }
-        self.add(clean("--check", claim)?, Detail::Check { proof: clean("--proof", proof)? })
+        let inputs = self
+            .request
+            .inputs_of(claim)
+            .into_iter()
+            .map(|it| glob(it))
+            .collect::<Result<_, _>>()?;
+        self.add(
+            clean("--check", claim)?,
+            Detail::Check { proof: clean("--proof", proof)?, inputs },
+        )
     }
 
     /// Agents overwrite their notes, so a first checkpoint makes each noted blocker one of ours.

@@ -59,6 +59,9 @@ pub struct CheckpointRequest {
     /// The commands of the checks that are given as bare text, in their order.
     #[schemars(skip)]
     pub proof: Many,
+    /// The globs of those checks, each with the claim that it was given after.
+    #[serde(skip)]
+    pub inputs: Many<(Option<String>, String)>,
     /// `KIND=NAME` of a pack, skill, tool, reference, worker or mcp that was chosen.
     #[schemars(with = "Many")]
     pub used: Many<Loose<Kinded>>,
@@ -75,8 +78,8 @@ pub struct CheckpointRequest {
     pub review: Option<String>,
     /// The ids of items to end. Needs `because`.
     pub drop: Many,
-    /// Findings to go on in spite of, once the user has agreed: `work-elsewhere` or
-    /// `check-weakened`. Needs `because`.
+    /// Findings to go on in spite of, once the user has agreed: `work-elsewhere`,
+    /// `check-weakened` or `tests-shrunk`. Needs `because`.
     pub accept: Many,
     /// The reason for `drop` or `accept`, or for `done` with something unproven.
     pub because: Option<String>,
@@ -117,8 +120,8 @@ pub enum Complexity {
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(
     untagged,
-    expecting = "expected a text, or the fields `text` and `until` of a blocker, `claim` and \
-                 `proof` of a check, or `kind` and `text` of a ref, and no others"
+    expecting = "expected a text, or the fields `text` and `until` of a blocker, `claim`, \
+                 `proof` and `inputs` of a check, or `kind` and `text` of a ref, and no others"
 )]
 pub enum Loose<T> {
     Bare(String),
@@ -148,6 +151,9 @@ pub struct Check {
     claim: String,
     /// The shell command that proves it.
     proof: String,
+    /// Globs of the only files whose change makes its result stale.
+    #[serde(default)]
+    inputs: Many,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -176,7 +182,31 @@ impl CheckpointRequest {
 
     /// Each check's claim and command.
     pub(super) fn check_pairs(&self) -> Pairs<'_> {
+        if self.inputs.0.iter().any(|(claim, _)| claim.is_none()) {
+            let help = "give it after its check: --check CLAIM --proof CMD --inputs GLOB";
+            return Err(Refusal::new(ErrorCode::Unpaired, "an --inputs has no --check", help));
+        }
         pair(&self.checks, &self.proof, ["--check", "--proof"], |it| (&it.claim, &it.proof))
+    }
+
+    /// The globs that are given for the check with this `claim`.
+    pub(super) fn inputs_of(&self, claim: &str) -> Vec<&String> {
+        let mut globs = Vec::new();
+        for check in &self.checks.0 {
+            if let Loose::Whole(check) = check
+                && check.claim == claim
+            {
+                globs.extend(&check.inputs.0);
+            }
+        }
+        globs.extend(
+            self.inputs
+                .0
+                .iter()
+                .filter(|(of, _)| of.as_deref() == Some(claim))
+                .map(|(_, glob)| glob),
+        );
+        globs
     }
 
     /// This request with `later` on top: its single values win, and its lists are added.
@@ -190,7 +220,7 @@ impl CheckpointRequest {
         take!(
             phase objective next complexity risk topology review because active if_revision;
             needs after independent_of constraints limits decisions tried asks blockers until runtime refs
-            checks proof used enabled_mcp drop accept
+            checks proof inputs used enabled_mcp drop accept
         );
         self.done |= later.done;
         self.dry_run |= later.dry_run;

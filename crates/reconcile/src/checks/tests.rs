@@ -73,6 +73,8 @@ fn report(it: &mut Fixture, outcome: Outcome) -> &mut Fixture {
     it.observed.reports.push(Some(ReportBasis {
         commit: object(1),
         is_named: true,
+        is_under_the_same_work: false,
+        matches: wtk_model::Matches::default(),
         fingerprint: Fingerprint(object(1)),
         wordings: [(check_id("C1"), it.contract.checks[0].wording())].into(),
     }));

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use wtk_model::{
-    Check, CheckId, CheckStatus, Effect, Finding, FindingCode, Repair, TaskCommand, report, words,
+    Check, CheckId, CheckStatus, Effect, Finding, FindingCode, Outcome, Repair, TaskCommand,
+    report, words,
 };
 
 use crate::TaskState;
@@ -65,6 +66,24 @@ impl TaskState<'_> {
         Some(finding.asking(format!("Do you agree to the change of {ids}, which was failing?")))
     }
 
+    /// A finding for each of the `checks` that passes with fewer tests than it failed with.
+    pub(crate) fn tests_shrunk(&self, checks: &[report::Check]) -> Vec<Finding> {
+        let finding = |(check, before): (&report::Check, u64)| {
+            let (id, before) =
+                (&check.id, words::count(usize::try_from(before).unwrap_or(usize::MAX), "test"));
+            let counts = check.evidence.as_ref().and_then(|evidence| evidence.counts);
+            let now = counts.map_or_else(|| "none was counted".into(), |it| it.to_string());
+            let message = format!(
+                "{id} failed with {before} run, and now passes with fewer: {now}. Bring them back; or, \
+                 once the user has agreed, record why with --accept tests-shrunk."
+            );
+            let repair = self.repair(TaskCommand::GoOnDespite(FindingCode::TestsShrunk));
+            Finding::new(FindingCode::TestsShrunk, Effect::Info, message, repair)
+                .asking(format!("Do you agree that {id} runs fewer tests than when it failed?"))
+        };
+        self.shrunk(checks).map(finding).collect()
+    }
+
     fn not_passed(
         &self,
         name: &str,
@@ -94,7 +113,15 @@ impl TaskState<'_> {
             repair = self.way_to_the_cause(standing).unwrap_or(repair);
         } else if code == FindingCode::CheckUnsupported && self.context.checkout.is_none() {
             // Outside Git another run cannot make a pass count.
-            repair = Repair::AfterInit(repair.into());
+            repair = if self.context.is_in_jj_workspace {
+                Repair::ListJjWorkspaces
+            } else {
+                Repair::AfterInit(repair.into())
+            };
+        } else if let Some(glob) =
+            self.inputs_of(check).first().filter(|_| self.unmatched_glob(check).is_some())
+        {
+            repair = Repair::Edit(glob.source.path.clone());
         }
         Some(Finding::new(code, effect, message, repair))
     }
@@ -121,12 +148,11 @@ impl TaskState<'_> {
 
     /// Whether `check` has a proof in prose, and commands that have passed on this very content.
     pub(crate) fn awaits_observation(&self, check: &Check) -> bool {
-        let runs = self.record.books.runs.iter();
-        let mut here = runs.filter(|run| run.fingerprint() == self.fingerprint());
-        here.find_map(|run| run.results.get(&check.id)).is_some_and(|evidence| {
+        let here = self.result_on(check, self.code_for(check)).filter(|_| check.has_prose());
+        here.is_some_and(|evidence| {
             let commands_passed =
-                evidence.outcome == wtk_model::Outcome::Unobserved || evidence.observed.is_some();
-            commands_passed && evidence.disturbed.is_none() && evidence.wording == check.wording()
+                evidence.outcome == Outcome::Unobserved || evidence.observed.is_some();
+            commands_passed && !self.is_in_doubt(check, evidence)
         })
     }
 }

@@ -14,6 +14,16 @@ pub(super) const NAMED: usize = 8;
 
 impl TaskState<'_> {
     pub(super) fn git_findings(&self) -> Vec<Finding> {
+        if self.context.is_in_jj_workspace {
+            let message = "This jj workspace is no Git checkout, so no check can count as passed. \
+                           Prove the work in the workspace that has `.git`, or in a Git worktree.";
+            return vec![Finding::new(
+                FindingCode::NoGit,
+                Effect::Info,
+                message,
+                Repair::ListJjWorkspaces,
+            )];
+        }
         let Some(now) = self.context.checkout else {
             let message = "This is no Git checkout, so no check can count as passed.";
             return vec![Finding::new(FindingCode::NoGit, Effect::Info, message, GitCommand::Init)];

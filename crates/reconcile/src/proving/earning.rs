@@ -1,12 +1,15 @@
 //! What a run or an observation earns for a check.
 
 use std::collections::BTreeSet;
+use std::ops::Add as _;
 
 use wtk_model::{
-    Check, Content, ErrorCode, Evidence, Outcome, Proof, RepoPath, TaskCommand, Timestamp, words,
+    Basis, Check, Content, Counts, ErrorCode, Evidence, Matches, Outcome, Proof, RepoPath,
+    TaskCommand, Timestamp, words,
 };
 
-use super::{Plan, command_of, has_command};
+use super::{Plan, commands_in, has_command};
+use crate::inputs::Code;
 use crate::{Earned, Refusal, TaskState, clean};
 
 /// How many of the paths that changed under a run are kept with its result.
@@ -17,8 +20,12 @@ const DISTURBED_KEPT: usize = 20;
 pub struct Ran {
     /// The code that it started on.
     pub content: Option<Content>,
+    /// What the declared inputs held at its start, and at its end.
+    pub matches: [Matches; 2],
     /// The paths that differed at its end, if the code did.
     pub disturbed: Option<Vec<RepoPath>>,
+    /// The runners' own count of its tests.
+    pub counts: Option<Counts>,
     /// What the command proved as a whole, and why.
     pub whole: (Outcome, String),
     /// The same for each entry of the step's `expect`.
@@ -38,54 +45,44 @@ impl TaskState<'_> {
 
     fn earn(&self, check: &Check, plan: &Plan, runs: &[Ran], at: Timestamp) -> Option<Earned> {
         let (mut results, mut used, mut is_whole) = (Vec::new(), BTreeSet::new(), true);
-        for proof in &check.proofs {
-            match (proof, command_of(proof)) {
-                (_, Some((command, words))) => match plan.result(command, words, runs) {
-                    Some((step, result)) => {
-                        used.insert(step);
-                        results.push(result.clone());
-                    }
-                    None => is_whole = false,
-                },
-                (Proof::Shared { name, .. }, None) => {
-                    let name = words::clip(name, 60);
-                    results.push((Outcome::Fail, format!("no `Run {name}:` line gives a command")));
+        for (command, words) in check.proofs.iter().flat_map(commands_in) {
+            match plan.result(command, words, runs) {
+                Some((step, result)) => {
+                    used.insert(step);
+                    results.push(result.clone());
                 }
-                _ => results.push((Outcome::Unobserved, String::new())),
+                None => is_whole = false,
             }
         }
+        results.extend(check.proofs.iter().filter_map(without_a_run));
         let (outcome, reason) = results.into_iter().min_by_key(|(outcome, _)| *outcome)?;
         let is_bad = outcome < Outcome::Unobserved;
         if !is_whole && !is_bad {
             return None;
         }
-        let content = match used.first() {
-            Some(&first) => runs[first].content.clone(),
-            None => self.content(),
+        let declared = self.inputs_of(check);
+        let (content, inputs) = match used.first() {
+            Some(&first) => (runs[first].content.clone(), runs[first].matches[0].digest(declared)),
+            None => (self.content(), self.code_for(check).inputs),
         };
+        let mut held = used.iter().flat_map(|&step| &runs[step].matches);
+        let kept_its_inputs = inputs.is_some() && held.all(|it| it.digest(declared) == inputs);
+        let counts = used.iter().filter_map(|&step| runs[step].counts).reduce(Counts::add);
         let mut evidence = Evidence {
-            outcome,
-            wording: check.wording(),
-            at,
-            observed: None,
             reason: is_bad.then_some(reason),
-            disturbed: disturbance(&used, runs),
+            disturbed: disturbance(&used, runs).filter(|_| !kept_its_inputs),
+            basis: Some(counts.map_or(Basis::ExitCode, Basis::Tests)),
+            inputs,
+            ..Evidence::new(outcome, check.wording(), at)
         };
         // Running its commands again does not unsee what was observed on the same content.
+        let code = Code { fingerprint: content.as_ref().map(|it| &it.fingerprint), inputs };
         if outcome == Outcome::Unobserved
-            && let Some(seen) = self.observation(check, content.as_ref())
+            && let Some(seen) = self.result_on(check, code).filter(|it| it.observed.is_some())
         {
             (evidence.outcome, evidence.observed) = (seen.outcome, seen.observed.clone());
         }
         Some(Earned { check: check.id.clone(), content, evidence })
-    }
-
-    fn observation(&self, check: &Check, content: Option<&Content>) -> Option<&Evidence> {
-        let code = content.map(|it| &it.fingerprint);
-        let mut runs = self.record.books.runs.iter();
-        let run = runs.find(|run| run.fingerprint() == code)?;
-        let seen = run.results.get(&check.id)?;
-        (seen.observed.is_some() && seen.wording == check.wording()).then_some(seen)
     }
 
     /// What somebody's word that they saw `outcome` earns for a check with a proof in prose.
@@ -95,17 +92,23 @@ impl TaskState<'_> {
         (outcome, note): (Outcome, &str),
         at: Timestamp,
     ) -> Result<Earned, Refusal> {
-        let has_prose = check.proofs.iter().any(|proof| matches!(proof, Proof::Prose(_)));
-        if has_command(check) && !(has_prose && self.awaits_observation(check)) {
-            let when =
-                if has_prose { " that must pass first" } else { ", so it is run, not observed" };
+        if has_command(check) && !self.awaits_observation(check) {
+            let when = if check.has_prose() {
+                " that must pass first"
+            } else {
+                ", so it is run, not observed"
+            };
             let message = format!("{} has a command{when}", check.id);
             let help = format!("run `{}`", self.repair(TaskCommand::Prove(vec![check.id.clone()])));
             return Err(Refusal::new(ErrorCode::HasCommand, message, help));
         }
-        let observed = Some(clean("--note", note)?);
-        let wording = check.wording();
-        let evidence = Evidence { outcome, wording, at, observed, reason: None, disturbed: None };
+        let code = self.code_for(check);
+        let evidence = Evidence {
+            observed: Some(clean("--note", note)?),
+            basis: self.result_on(check, code).and_then(|commands| commands.basis),
+            inputs: code.inputs,
+            ..Evidence::new(outcome, check.wording(), at)
+        };
         Ok(Earned { check: check.id.clone(), content: self.content(), evidence })
     }
 
@@ -129,6 +132,18 @@ impl Plan {
         }
         let entry = self.steps[place].expect.iter().position(|it| it == words)?;
         Some((place, ran.expected.get(entry)?))
+    }
+}
+
+/// What a proof comes to that has no command to run.
+fn without_a_run(proof: &Proof) -> Option<(Outcome, String)> {
+    match proof {
+        Proof::Shared { name, command: None, .. } => Some((
+            Outcome::Fail,
+            format!("no `Run {}:` line gives a command", words::clip(name, 60)),
+        )),
+        Proof::Prose(_) => Some((Outcome::Unobserved, String::new())),
+        Proof::Command(_) | Proof::List { .. } | Proof::Shared { .. } => None,
     }
 }
 

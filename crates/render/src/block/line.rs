@@ -11,7 +11,7 @@ use wtk_model::Digest;
 use crate::terminal::steers;
 
 /// The names of the fields that can follow a line's value.
-const FIELDS: [&str; 6] = ["Until", "Source", "Covers", "Because", "Proof", "Last seen"];
+const FIELDS: [&str; 7] = ["Until", "Source", "Covers", "Because", "Proof", "Inputs", "Last seen"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Line {

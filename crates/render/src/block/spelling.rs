@@ -23,7 +23,9 @@ pub(super) fn item_line(item: &Item) -> Line {
         Detail::Blocker { until } => line("").with("Until", until),
         Detail::Runtime { seen } => line("").with("Last seen", words::list(seen)),
         Detail::Ref { kind } => line(&format!(", {kind}")),
-        Detail::Check { proof } => line("").with("Proof", proof),
+        Detail::Check { proof, inputs } => {
+            line("").with("Proof", proof).with("Inputs", words::list(inputs))
+        }
     }
 }
 
@@ -55,7 +57,11 @@ pub(super) fn parse_item(line: &Line) -> Option<Item> {
             Detail::Runtime { seen: line.field("Last seen").and_then(|at| at.parse().ok()) }
         }
         Shape::Ref => Detail::Ref { kind: Some(state).filter(|kind| is_word(kind))? },
-        Shape::Check => Detail::Check { proof: line.field("Proof")?.into() },
+        Shape::Check => {
+            let globs = line.field("Inputs").into_iter().flat_map(|list| list.split(", "));
+            let inputs = globs.map(|glob| glob.trim_matches('`').to_owned()).collect();
+            Detail::Check { proof: line.field("Proof")?.into(), inputs }
+        }
     };
     if line.value.is_empty() {
         return None;

@@ -22,7 +22,7 @@ fn record_with(text: &str) -> Record {
         Detail::Approval(Answer::Pending),
         Detail::Approval(Answer::Granted { source: own(), covers: Vec::new() }),
         Detail::Blocker { until: own() },
-        Detail::Check { proof: own() },
+        Detail::Check { proof: own(), inputs: vec!["src/**".into(), "!*.{md,txt}".into()] },
     ] {
         record.add(Item { number: 0, text: own(), detail });
     }

@@ -1,6 +1,10 @@
 //! The rows of a brief that can list very many things: checks, files and references.
 
-use wtk_model::report::{Binding, BindingKind, Build, Check, Git, GitState};
+use std::collections::HashMap;
+
+use wtk_model::report::{
+    Binding, BindingKind, Build, Check, Evidence, EvidenceBasis, Git, GitState,
+};
 use wtk_model::{CheckStatus, words};
 
 use super::ids::ranges;
@@ -10,21 +14,13 @@ const LISTED: usize = 12;
 
 /// The tally, then each check that is left to do.
 pub(super) fn checks(checks: &[Check], is_whole: bool) -> Vec<String> {
-    let mut left: Vec<&Check> =
-        checks.iter().filter(|it| it.status != CheckStatus::Passed).collect();
+    let (passed, mut left): (Vec<&Check>, Vec<&Check>) =
+        checks.iter().partition(|it| it.status == CheckStatus::Passed);
+    let mut groups = passes(&passed, is_whole);
     // A few checks that each have a line of their own need no place in the tally.
-    let tallied = if left.len() <= 3 { &[CheckStatus::Passed][..] } else { &CheckStatus::ALL };
-    let mut groups = Vec::new();
-    for status in tallied {
-        let alike = checks.iter().filter(|check| check.status == *status);
-        let ids: Vec<&str> = alike.map(|check| check.id.0.as_str()).collect();
-        match ids.len() {
-            0 => {}
-            count if is_whole || count <= LISTED => {
-                groups.push(format!("{} {status}", words::list(ids)))
-            }
-            _ => groups.push(format!("{} {status}", ranges(&ids))),
-        }
+    for status in CheckStatus::ALL.into_iter().filter(|_| left.len() > 3) {
+        let alike: Vec<&Check> = left.iter().copied().filter(|it| it.status == status).collect();
+        groups.extend((!alike.is_empty()).then(|| format!("{} {status}", ids(&alike, is_whole))));
     }
     let mut lines = Vec::from_iter(Some(groups.join("; ")).filter(|tally| !tally.is_empty()));
 
@@ -37,6 +33,50 @@ pub(super) fn checks(checks: &[Check], is_whole: bool) -> Vec<String> {
         });
     }
     lines
+}
+
+/// The `passed` checks, grouped by what each pass rests on: `C1, C2 passed (exit code 0)`.
+fn passes(passed: &[&Check], is_whole: bool) -> Vec<String> {
+    let mut groups = grouped(passed, grounds);
+    if groups.len() > LISTED && !is_whole {
+        groups =
+            grouped(passed, |evidence| grounds(&Evidence { counts: None, ..evidence.clone() }));
+    }
+    let phrase = |(grounds, alike): (String, Vec<&Check>)| {
+        format!("{} passed ({grounds})", ids(&alike, is_whole))
+    };
+    groups.into_iter().map(phrase).collect()
+}
+
+fn grouped<'c>(
+    checks: &[&'c Check],
+    key: fn(&Evidence) -> String,
+) -> Vec<(String, Vec<&'c Check>)> {
+    let (mut groups, mut places) = (Vec::<(String, Vec<&Check>)>::new(), HashMap::new());
+    for check in checks {
+        let key = check.evidence.as_ref().map(key).unwrap_or_default();
+        let place = *places.entry(key.clone()).or_insert(groups.len());
+        if place == groups.len() {
+            groups.push((key, Vec::new()));
+        }
+        groups[place].1.push(check);
+    }
+    groups
+}
+
+fn grounds(evidence: &Evidence) -> String {
+    match (evidence.basis, evidence.counts) {
+        (EvidenceBasis::Tests, Some(counts)) => format!("tests: {counts}"),
+        (EvidenceBasis::Tests, None) => "tests".into(),
+        (EvidenceBasis::ExitCode, _) => "exit code 0".into(),
+        (EvidenceBasis::Report, _) => "report".into(),
+        (EvidenceBasis::Manual, _) => "observed".into(),
+    }
+}
+
+fn ids(checks: &[&Check], is_whole: bool) -> String {
+    let ids: Vec<&str> = checks.iter().map(|check| check.id.0.as_str()).collect();
+    if is_whole || ids.len() <= LISTED { words::list(ids) } else { ranges(&ids) }
 }
 
 pub(super) fn build(Build { command, status, reason }: &Build) -> String {

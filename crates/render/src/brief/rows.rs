@@ -22,7 +22,15 @@ pub(super) fn of_no_task(recovery: &Recovery) -> Vec<Row> {
             "wtk-handoff checkpoint NAME --objective \"OBJECTIVE\" --next \"NEXT ACTION\"",
         )
     };
-    vec![Row::new("Candidates", Weighty, candidates), Row::new(label, Foremost, [command.into()])]
+    let below = Some(words::some_of(&recovery.projects_below, 8)).filter(|it| !it.is_empty());
+    let below = below.map(|folders| {
+        format!("Projects of their own: {folders}. `wtk-handoff status --all` lists their tasks.")
+    });
+    vec![
+        Row::new("Candidates", Weighty, candidates),
+        Row::new("Below", Weighty, below),
+        Row::new(label, Foremost, [command.into()]),
+    ]
 }
 
 /// The task's limits, and the items of the project.
@@ -32,6 +40,29 @@ pub(super) fn of_limits(recovery: &Recovery) -> Vec<Row> {
         Row::binding("Limits", recovery.limits.iter().map(with_id)),
         Row::binding("Project", items.map(|it| (None, format!("{} ({})", it.title, it.source)))),
     ]
+}
+
+/// The next action, and what binds.
+pub(super) fn of_record(recovery: &Recovery) -> Vec<Row> {
+    let unchecked = recovery.next.iter().map(|it| format!("{} (unchecked)", next(it)));
+    let mut rows = vec![
+        Row::new("Where", Foremost, recovery.task.iter().filter_map(place)),
+        Row::new("Next", Foremost, unchecked),
+    ];
+    rows.extend(binding(recovery));
+    rows
+}
+
+fn binding(recovery: &Recovery) -> Vec<Row> {
+    let set_aside = set_aside(recovery);
+    let open = recovery.approvals.iter().filter(|approval| approval.status.is_open());
+    let open = open.map(|it| (Some(it.id.clone()), approval(it, &set_aside)));
+    let blockers =
+        recovery.blockers.iter().map(|it| (Some(it.id.clone()), blocker(it, &set_aside)));
+    let mut rows = vec![Row::binding("Constraints", recovery.constraints.iter().map(with_id))];
+    rows.extend(of_limits(recovery));
+    rows.extend([Row::binding("Approvals", open), Row::binding("Blockers", blockers)]);
+    rows
 }
 
 /// Unless it `is_whole`, long lists of ids are folded.
@@ -50,34 +81,36 @@ pub(super) fn of_task(recovery: &Recovery, task: &TaskRef, is_whole: bool) -> Ve
         return vec![objective, cleanup, go_live, about];
     }
     let pressing = || recovery.findings.iter().filter(|finding| finding.effect > Effect::Info);
-    let (open, settled): (Vec<_>, Vec<_>) =
-        recovery.approvals.iter().partition(|approval| approval.status.is_open());
+    let settled = recovery.approvals.iter().filter(|approval| !approval.status.is_open());
     let set_aside = set_aside(recovery);
     let approval = |it: &report::Approval| approval(it, &set_aside);
     // What the user's own sections state is older than anything recorded.
     let (recorded, stated): (Vec<_>, Vec<_>) =
         recovery.decisions.iter().partition(|it| it.id.is_some());
-    let blocker = |it: &report::Blocker| (Some(it.id.clone()), blocker(it, &set_aside));
     let (unrecorded, since): (Vec<_>, Vec<_>) = recovery
         .findings
         .iter()
         .filter(|it| is_news(it))
         .partition(|it| it.code == FindingCode::UnrecordedTurns);
     let mut rows = vec![
+        Row::new(
+            "Where",
+            Foremost,
+            place(task).map(|place| {
+                format!("In {place}, not here. Work there; the paths below start from it.")
+            }),
+        ),
         Row::new("Next", Foremost, recovery.next.iter().map(next)),
         Row::new("Why", Weighty, pressing().flat_map(explain)),
         Row::new(ASK, Weighty, questions(pressing())),
         Row::new("Repair", Weighty, repairs(pressing())),
         Row::new("Unrecorded", Weighty, unrecorded.into_iter().flat_map(explain)),
         objective,
-        Row::binding("Constraints", recovery.constraints.iter().map(with_id)),
     ];
-    rows.extend(of_limits(recovery));
+    rows.extend(binding(recovery));
     rows.extend([
-        Row::binding("Approvals", open.into_iter().map(|it| (Some(it.id.clone()), approval(it)))),
-        Row::binding("Blockers", recovery.blockers.iter().map(blocker)),
         go_live,
-        Row::growing("Answered", settled.into_iter().map(|it| (Some(it.id.clone()), approval(it)))),
+        Row::growing("Answered", settled.map(|it| (Some(it.id.clone()), approval(it)))),
         Row::growing("Settled", stated.into_iter().chain(recorded).map(with_id)),
         Row::growing("Tried", recovery.tried.iter().map(with_id)),
         Row::new("Ended", Weighty, ended(recovery)),
@@ -259,6 +292,14 @@ fn about(recovery: &Recovery, task: &TaskRef) -> String {
     let facts = [Some(task.layout.to_string()), phase, revision, time];
     let rule = why_chosen(task).map(|rule| format!("; {rule}")).unwrap_or_default();
     words::list(facts.into_iter().flatten()) + &rule
+}
+
+/// The other worktree or project that has `task`.
+pub fn place(task: &TaskRef) -> Option<String> {
+    let folder =
+        task.project.as_ref().filter(|folder| *folder != ".").map(|it| format!("the folder {it}"));
+    let worktree = task.checkout.as_ref().map(|root| format!("the worktree {root}"));
+    Some(words::joined(folder.into_iter().chain(worktree), " of ")).filter(|it| !it.is_empty())
 }
 
 /// The rule that chose `task`, unless it was named.

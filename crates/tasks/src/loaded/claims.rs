@@ -1,10 +1,13 @@
 //! Looks up in Git and on disk what a record claims.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::Path;
 
 use wtk_model::{
-    Answer, Check, CheckId, Content, Detail, Digest, Fingerprint, Outcome, RepoPath, Run,
+    Answer, Check, CheckId, Content, Detail, Digest, Fingerprint, Item, ItemId, Outcome, Proof,
+    RepoPath, Run,
 };
+use wtk_proof::old_pass_is_in_doubt;
 use wtk_reconcile::{Observed, ReportBasis, commands_of, terms};
 
 use super::LoadedTask;
@@ -19,9 +22,26 @@ impl LoadedTask {
         let recorded = self.recorded_content();
         let movement = recorded.map(|content| view.git.movement(content)).transpose()?.flatten();
         let changed = self.changed_since_results(view, &reports)?;
-        let logs = self.logs(view);
+        let (logs, in_doubt, referred) =
+            (self.logs(view), self.in_doubt(view), self.referred(view));
+        let matches = view
+            .git
+            .checkout()?
+            .map(|now| self.matches(view, &self.contract, &now.content.fingerprint));
+        let matches = matches.transpose()?.unwrap_or_default();
         let earlier = std::mem::take(&mut self.observed);
-        self.observed = Observed { movement, logs, changed, reports, covers, old_terms, ..earlier };
+        self.observed = Observed {
+            movement,
+            logs,
+            changed,
+            matches,
+            in_doubt,
+            referred,
+            reports,
+            covers,
+            old_terms,
+            ..earlier
+        };
         self.look_for_work(view)
     }
 
@@ -61,6 +81,45 @@ impl LoadedTask {
             known.extend(terms(&then.contract).iter().map(|term| (term.digest, term.text())));
         }
         known
+    }
+
+    /// The checks with a result of format 1 whose commands might be judged otherwise now.
+    fn in_doubt(&self, view: &ProjectView<'_>) -> HashSet<CheckId> {
+        let results = self.stored.record.books.runs.iter().flat_map(|run| &run.results);
+        let old: HashSet<&CheckId> =
+            results.filter(|(_, it)| it.basis.is_none()).map(|(id, _)| id).collect();
+        if old.is_empty() {
+            return HashSet::new();
+        }
+        // Format 1 did not run a list of commands, and what was observed of one stands.
+        let is_in_doubt = |proof: &Proof| match proof {
+            Proof::Command(line) | Proof::Shared { command: Some(line), .. } => {
+                old_pass_is_in_doubt(line)
+            }
+            _ => false,
+        };
+        let task_state = self.context(view, None).with(&self.stored.record);
+        let checks = task_state.contract().gate().filter(|check| old.contains(&check.id));
+        checks
+            .filter(|check| check.proofs.iter().any(is_in_doubt))
+            .map(|it| it.id.clone())
+            .collect()
+    }
+
+    /// The artifacts that the record refers to by a path, and whether each is there.
+    fn referred(&self, view: &ProjectView<'_>) -> BTreeMap<ItemId, (String, bool)> {
+        let base = view.project.base_of(&self.task.id);
+        let look = |item: &Item| {
+            let path = match item.text.strip_prefix("~/") {
+                Some(in_home) => std::env::home_dir()?.join(in_home),
+                None => base.join(&item.text),
+            };
+            let is_there = path.exists() || view.project.has(&item.text);
+            (is_there || is_a_path(&item.text)).then(|| (item.id(), (item.text.clone(), is_there)))
+        };
+        let is_artifact =
+            |item: &&Item| matches!(&item.detail, Detail::Ref { kind } if kind == "artifact");
+        self.stored.record.items.iter().filter(is_artifact).filter_map(look).collect()
     }
 
     /// The logs that this checkout has of each check that has failed.
@@ -116,5 +175,37 @@ impl LoadedTask {
             changed.extend(paths.map(|paths| (then.fingerprint, paths)));
         }
         Ok(changed)
+    }
+}
+
+/// Whether `text` can only be meant as the path of a file, and not as an address, a tag or a remark.
+fn is_a_path(text: &str) -> bool {
+    let is_rooted = ["/", "./", "../", "~/"].iter().any(|start| text.starts_with(start));
+    let extension = Path::new(text).extension().and_then(|it| it.to_str()).unwrap_or_default();
+    let names_a_file =
+        extension.starts_with(char::is_alphabetic) && extension.chars().all(char::is_alphanumeric);
+    let is_one_word = !text.contains(char::is_whitespace);
+    !text.contains([':', '#', '*'])
+        && (is_one_word && (is_rooted || names_a_file) || is_rooted && names_a_file)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_what_reads_as_a_path_can_be_missed() {
+        for (text, expected) in [
+            ("docs/plan.md", true),
+            ("plan.md", true),
+            ("~/.claude/plans/blue", true),
+            ("/srv/my plans/blue.md", true),
+            ("https://example.test/plan.md", false),
+            ("registry/app:1.2", false),
+            ("v1.2.3", false),
+            ("the design in plan.md", false),
+            ("docs/plan.md#steps", false),
+            ("dist/*.whl", false),
+        ] {
+            assert_eq!(super::is_a_path(text), expected, "{text}");
+        }
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use wtk_artifacts::is_planned;
-use wtk_model::{Checkout, Commit, Content, ObjectId, Source, Statement};
-use wtk_reconcile::{Missing, Observed, TaskContext};
+use wtk_model::{Commit, ObjectId, Source, Statement};
+use wtk_reconcile::{Missing, Observed};
 
 use super::LoadedTask;
 use crate::{ProjectView, Result};
@@ -62,9 +62,7 @@ impl LoadedTask {
         let (Some(removal), true) = (view.git.removal(path)?, is_committed) else {
             return Ok(None);
         };
-        let (Some(repo), Some(now)) = (&view.git.repo, view.git.checkout()?) else {
-            return Ok(None);
-        };
+        let Some(repo) = &view.git.repo else { return Ok(None) };
         let Ok(then) = wtk_artifacts::read(&self.task, &view.git.files_at(&removal.last_in)) else {
             return Ok(None);
         };
@@ -75,12 +73,11 @@ impl LoadedTask {
             ..Observed::default()
         };
         let is_proven_at = |commit: &ObjectId| {
-            repo.fingerprint_at(commit, &view.git.planning).is_ok_and(|fingerprint| {
-                let checkout =
-                    Checkout { content: Content::of_commit(commit, fingerprint), ..now.clone() };
-                let context = self.context(view, Some(&checkout));
-                let context = TaskContext { contract, observed: &observed, ..context };
-                context.with(&self.stored.record).is_proven()
+            repo.fingerprint_at(commit, &view.git.planning).is_ok_and(|code| {
+                matches!(
+                    self.judge_on(view, (contract, &observed), code, |it| it.is_proven()),
+                    Ok(Some(true))
+                )
             })
         };
         // The last of the code may have been committed together with the removal.

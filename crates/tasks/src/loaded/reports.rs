@@ -1,8 +1,10 @@
 //! The commits that a workflow's own reports were made at.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
-use wtk_model::{CheckId, Contract, Digest, ObjectId, Report, Ruling};
+use wtk_model::{Change, CheckId, Contract, Digest, ObjectId, Report, Ruling};
+use wtk_platform::path::from_bytes;
 use wtk_reconcile::ReportBasis;
 
 use super::LoadedTask;
@@ -26,7 +28,16 @@ impl LoadedTask {
             Ok(commit.and_then(|commit| {
                 let fingerprint = repo.fingerprint_at(&commit, &view.git.planning).ok()?;
                 let wordings = self.wordings_at(view, &commit);
-                Some(ReportBasis { commit, is_named, fingerprint, wordings })
+                let matches = self.matches(view, contract, &fingerprint).unwrap_or_default();
+                let is_under_the_same_work = is_newest_on(view, report, &commit);
+                Some(ReportBasis {
+                    commit,
+                    is_named,
+                    is_under_the_same_work,
+                    fingerprint,
+                    matches,
+                    wordings,
+                })
             }))
         };
         contract.reports.iter().map(basis).collect()
@@ -55,6 +66,23 @@ impl LoadedTask {
         let checks = then.map(|then| then.contract.checks).unwrap_or_default();
         checks.iter().map(|check| (check.id.clone(), check.wording())).collect()
     }
+}
+
+/// Whether `report` is a FAIL that was written after all the uncommitted work on top of `commit`.
+/// A verifier of such work can name only HEAD, so the files' times have to tell.
+fn is_newest_on(view: &ProjectView<'_>, report: &Report, commit: &ObjectId) -> bool {
+    if !matches!(report.verdict, Some(Ruling::Fail(_))) {
+        return false;
+    }
+    let Ok(Some(now)) = view.git.checkout() else { return false };
+    // A file that is gone last changed when its folder did.
+    let changed =
+        |path: PathBuf| path.ancestors().find_map(|it| it.symlink_metadata().ok()?.modified().ok());
+    let written = changed(view.project.dir().join(&report.path));
+    let is_older = |change: &Change| {
+        changed(view.project.root().join(from_bytes(&change.path.to_bytes()))) < written
+    };
+    now.content.head.as_ref() == Some(commit) && now.content.changes.iter().all(is_older)
 }
 
 fn named_by(view: &ProjectView<'_>, report: &Report) -> Result<Option<ObjectId>> {

@@ -51,7 +51,7 @@ impl ProjectView<'_> {
 
     /// The feature that has one of the names which the journal of `id` knows it by.
     fn renamed_in_journal(&self, id: &TaskId) -> Option<&TaskId> {
-        let names = self.project.last_revision(id)?.kept?.ledger.names;
+        let names = &self.vanished.get(id)?.as_ref()?.names;
         self.features()
             .map(|task| &task.id)
             .find(|now| now.name != id.name && names.contains(&now.name))

@@ -1,12 +1,32 @@
 //! Which tasks there are. One whose files vanished stays listed, so that its loss is reported.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use wtk_artifacts::{checklist_layouts, has_checklist, is_planned};
-use wtk_model::{Layout, Task, TaskId, words};
+use wtk_model::{Digest, Layout, Task, TaskId, words};
+use wtk_store::JournalEntry;
 
 use super::ProjectView;
+use crate::parallel;
 use crate::stored::BlockFile;
+
+/// What a task's last journalled revision says of it.
+pub(crate) struct LastRevision {
+    pub(crate) id: Digest,
+    /// Whether it had a checklist and was marked done, with no approval or blocker open.
+    pub(crate) is_done: bool,
+    pub(super) names: BTreeSet<String>,
+    branch: Option<String>,
+    file: Option<String>,
+}
+
+impl LastRevision {
+    fn of(task: &TaskId, JournalEntry { id, branch, file, kept, .. }: JournalEntry) -> Self {
+        let (outline, names) = kept.map(|it| (it.outline, it.ledger.names)).unwrap_or_default();
+        let is_done = has_checklist(task) && outline.is_done && !outline.is_waiting;
+        Self { id, is_done, names, branch, file }
+    }
+}
 
 impl ProjectView<'_> {
     /// Lists the tasks, and notes which of those that vanished were renamed.
@@ -17,7 +37,13 @@ impl ProjectView<'_> {
             let is_checked = |layout| present.contains(&TaskId::new(layout, &id.name));
             present.contains(id) || (is_planned(id) && checklist_layouts().any(is_checked))
         };
-        let absent = self.on_record.iter().filter(|id| !has_files(id) && self.belongs_here(id));
+        let absent: Vec<&TaskId> = self.on_record.iter().filter(|id| !has_files(id)).collect();
+        let project = self.project;
+        let last = |id: &TaskId| {
+            (id.clone(), project.last_revision(id).map(|it| LastRevision::of(id, it)))
+        };
+        self.vanished = parallel::map(absent, last).into_iter().collect();
+        let absent = self.vanished.keys().filter(|id| self.belongs_here(id));
         // A private task is in one checkout only, wherever the pointer to it has travelled.
         let active =
             self.project_record.active.iter().filter(|id| !has_files(id) && has_checklist(id));
@@ -28,8 +54,8 @@ impl ProjectView<'_> {
         let moved = self.on_record.iter().filter(|id| present.contains(id));
         let moved: Vec<Task> = moved.filter_map(|id| self.checklist_pointed_to(id)).collect();
         for id in vanished.iter().filter(|id| has_checklist(id)) {
-            if let Some(checklist) = self.project.last_revision(id).and_then(|last| last.file) {
-                self.catalog.recall(id, &checklist);
+            if let Some(Some(LastRevision { file: Some(checklist), .. })) = self.vanished.get(id) {
+                self.catalog.recall(id, checklist);
             }
         }
         tasks.extend(vanished.iter().map(|id| self.locate(id)).chain(moved));
@@ -63,7 +89,8 @@ impl ProjectView<'_> {
     fn belongs_here(&self, id: &TaskId) -> bool {
         let lingers =
             || self.in_state_file(id).is_some_and(|it| !it.is_empty() && it.pointer().is_none());
-        id.is_private() || self.last_written_here(id) || lingers()
+        let last = self.vanished.get(id).and_then(Option::as_ref);
+        id.is_private() || last.is_some_and(|last| last.branch == self.git.branch) || lingers()
     }
 
     /// Whether the last that was journalled of `id` was written on this branch, under that id.

@@ -1,7 +1,10 @@
 //! `wtk-handoff audit`.
 
+use std::env;
+use std::path::PathBuf;
+
 use wtk_commands::Result;
-use wtk_commands::audit::{Audit, Fault, Rigour, audit};
+use wtk_commands::audit::{Audit, AuditRequest, Fault, Rigour, audit, audit_everywhere};
 use wtk_model::words;
 
 use crate::context::Context;
@@ -23,11 +26,20 @@ pub(crate) struct Args {
     /// Also want every check passed, nothing open or live, and no cleanup owed
     #[arg(long)]
     release: bool,
+    /// Every project of the checkout, as in a monorepo
+    #[arg(long, conflicts_with = "task")]
+    all: bool,
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
     let rigour = if args.release { Rigour::Release } else { Rigour::Merge };
-    let audit = audit(&context.project()?, args.task.as_deref(), rigour)?;
+    let index = env::var_os("GIT_INDEX_FILE").map(PathBuf::from);
+    let (project, request) = (context.project()?, AuditRequest { rigour, index: index.as_deref() });
+    let audit = if args.all {
+        audit_everywhere(&project, request)?
+    } else {
+        audit(&project, args.task.as_deref(), request)?
+    };
     context.output.print(&audit)?;
     Ok(if audit.passed { Exit::Success } else { Exit::Stale })
 }
@@ -36,17 +48,20 @@ impl Present for Audit {
     fn present(&self, printout: &mut Printout) {
         let tasks = words::count(self.tasks.len(), "task");
         if self.passed {
-            return printout.line(GOOD.bold(), format_args!("The audit of {tasks} found nothing."));
+            printout.line(GOOD.bold(), format_args!("The audit of {tasks} found nothing."));
+            return printout.row("Note", &self.notices);
         }
         let found = words::count(self.findings.len(), "fault");
         printout.line(BAD.bold(), format_args!("The audit of {tasks} found {found}."));
-        for Fault { task, finding } in &self.findings {
-            let whose = task.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
+        for Fault { task, project, finding } in &self.findings {
+            let folder = project.iter().filter(|folder| *folder != ".");
+            let whose: String = folder.chain(task).flat_map(|name| [name, ": "]).collect();
             printout.row("Fault", [format_args!("{whose}{} ({})", finding.message, finding.code)]);
             match &finding.question {
                 Some(question) => printout.row(wtk_render::ASK, [question]),
                 None => printout.row("Repair", [&finding.repair]),
             }
         }
+        printout.row("Note", &self.notices);
     }
 }

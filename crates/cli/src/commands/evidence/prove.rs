@@ -135,7 +135,18 @@ impl Present for Proved {
         printout.line(style.bold(), format_args!("{}: {tally}.{build}{how}", self.task.name));
         printout.row("Task", wtk_render::why_chosen(&self.task));
         if let Some(commands) = &self.would_run {
-            return printout.row("Would run", commands);
+            printout.row("Would run", commands);
+            let in_prose = self.in_prose.iter().filter(|ids| !ids.is_empty());
+            let say = |ids| {
+                format!(
+                    "{}: in prose, so record what you see with --observed",
+                    words::some_of(ids, PASSES_SHOWN)
+                )
+            };
+            printout.row("Not run", in_prose.map(say));
+            let unsupported =
+                self.findings.iter().filter(|it| it.code == FindingCode::CheckUnsupported);
+            return printout.row("Note", unsupported.take(FAILURES_SHOWN).map(|it| &it.message));
         }
 
         let (good, bad): (Vec<_>, Vec<_>) = self.runs.iter().partition(|run| run.passed);
@@ -169,5 +180,6 @@ impl Present for Proved {
 }
 
 fn headline(run: &CommandRun) -> String {
-    format!("{} ({:.1}s)", words::clip(&run.command, COMMAND_WIDTH), run.seconds)
+    let counts = run.counts.map(|counts| format!("{counts}, ")).unwrap_or_default();
+    format!("{} ({counts}{:.1}s)", words::clip(&run.command, COMMAND_WIDTH), run.seconds)
 }

@@ -74,8 +74,7 @@ fn line(input: &[u8], context: &Context) -> Result<StatusLine> {
     if let Some(percent) = event.as_ref().and_then(|event| event.context_percent) {
         hook::report_context_use(&project, percent);
     }
-    let briefing = hook::briefing(&project, None).map_err(|error| error.seen_from(&project))?;
-    let recovery = briefing.map(|it| it.recovery).unwrap_or_default();
+    let recovery = hook::standing(&project).map_err(|error| error.seen_from(&project))?;
     let task = recovery.task.map(|task| task.name);
     Ok(StatusLine { task, phase: recovery.phase, verdict: recovery.verdict, error: None })
 }

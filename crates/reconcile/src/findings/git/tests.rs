@@ -125,7 +125,7 @@ fn uncommitted_work_that_is_gone_is_sought_where_it_may_be() {
             "committed on the other branch",
             |it| {
                 switch_branch(lose_work(it, None)).observed.gone[0].committed_on =
-                    Some(main_branch(false))
+                    Some(main_branch(false));
             },
             &[BRANCH_CHANGED, "work-lost Stale: git switch main"],
         ),

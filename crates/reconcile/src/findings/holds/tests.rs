@@ -163,7 +163,10 @@ fn the_repair_of_a_check_is_what_can_make_it_pass() {
         ),
         (
             "its commands have passed",
-            |it| _ = it.prove(Unobserved),
+            |it| {
+                it.contract.checks[0].proofs.push(Proof::Prose("Look".into()));
+                it.prove(Unobserved);
+            },
             &[concat!(
                 "check-unsupported Info: ",
                 r#"prove retry --check C1 --observed pass --note "WHAT YOU SAW""#

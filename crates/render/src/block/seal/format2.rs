@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
 use wtk_model::{
-    Baseline, Blob, Bookkeeping, Change, CheckId, Content, Cover, Digest, Evidence, Fingerprint,
-    Fork, GitBaseline, Ledger, ObjectId, Outcome, Ownership, Place, RepoPath, Run, Timestamp,
-    is_default,
+    Baseline, Basis, Blob, Bookkeeping, Change, CheckId, Content, Counts, Cover, Digest, Evidence,
+    Fingerprint, Fork, GitBaseline, Ledger, ObjectId, Outcome, Ownership, Place, RepoPath, Run,
+    Timestamp, is_default,
 };
 
 use super::{Descent, Head, Sealed};
@@ -79,11 +79,19 @@ struct Code(Option<ObjectId>, Fingerprint, Vec<(RepoPath, Option<Blob>, Option<B
 #[serde(default)]
 struct Results {
     on: ProvenCode,
-    /// The checks that passed by a run, in the wording that the baseline has, and how long ago.
+    /// The checks that passed by a run, in the wording that the baseline has.
     #[serde(skip_serializing_if = "is_default")]
-    passed: BTreeMap<CheckId, i64>,
+    passed: BTreeMap<CheckId, Pass>,
     #[serde(skip_serializing_if = "is_default")]
     others: BTreeMap<CheckId, Evidence>,
+}
+
+/// How long ago a run passed; and how many tests passed and were skipped, if it counted them.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+enum Pass {
+    ByExitCode(i64),
+    ByTests(i64, u64, u64),
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -240,8 +248,9 @@ fn results(runs: Vec<Run>, baseline: Option<&Baseline>, now: i64) -> Vec<Results
             if !is_last && !matches!(results.on, ProvenCode::Seen) {
                 continue;
             }
-            if plain_pass(&check, baseline, evidence.at).as_ref() == Some(&evidence) {
-                results.passed.insert(check, now - evidence.at.as_second());
+            let pass = Pass::of(&evidence, now);
+            if pass.evidence(&check, baseline, now).as_ref() == Some(&evidence) {
+                results.passed.insert(check, pass);
             } else {
                 results.others.insert(check, evidence);
             }
@@ -263,23 +272,33 @@ impl Results {
             }
         };
         let mut results = self.others;
-        for (check, ago) in self.passed {
-            let evidence = plain_pass(&check, baseline, before(now, ago)?)?;
+        for (check, pass) in self.passed {
+            let evidence = pass.evidence(&check, baseline, now)?;
             results.insert(check, evidence);
         }
         Some(Run { content, results })
     }
 }
 
-/// What a run earns when it passes `check` as the baseline words it.
-fn plain_pass(check: &CheckId, baseline: Option<&Baseline>, at: Timestamp) -> Option<Evidence> {
-    let wording = *baseline?.terms.get(&check.term_name())?;
-    Some(Evidence {
-        outcome: Outcome::Pass,
-        wording,
-        at,
-        observed: None,
-        reason: None,
-        disturbed: None,
-    })
+impl Pass {
+    fn of(evidence: &Evidence, now: i64) -> Self {
+        let ago = now - evidence.at.as_second();
+        match evidence.counts() {
+            Some(Counts { passed, skipped, .. }) => Self::ByTests(ago, passed, skipped),
+            None => Self::ByExitCode(ago),
+        }
+    }
+
+    /// What it earns for `check`, as the baseline words that.
+    fn evidence(self, check: &CheckId, baseline: Option<&Baseline>, now: i64) -> Option<Evidence> {
+        let wording = *baseline?.terms.get(&check.term_name())?;
+        let (ago, basis) = match self {
+            Self::ByExitCode(ago) => (ago, Basis::ExitCode),
+            Self::ByTests(ago, passed, skipped) => {
+                (ago, Basis::Tests(Counts { passed, failed: 0, skipped }))
+            }
+        };
+        let pass = Evidence::new(Outcome::Pass, wording, before(now, ago)?);
+        Some(Evidence { basis: Some(basis), ..pass })
+    }
 }
