@@ -19,6 +19,9 @@ const FAULTS: [FindingCode; 5] = [
     FindingCode::ChecksUnreadable,
 ];
 
+/// The first Git that can fetch and leave `FETCH_HEAD` alone.
+const OLDEST_GIT: [u32; 2] = [2, 29];
+
 /// How one part of the setup stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -83,8 +86,21 @@ fn git(project: &Project) -> Result<Diagnosis> {
     let Some(repo) = Repository::discover(project.root())? else {
         return Ok(Diagnosis::note("git", "no repository, so no check can pass", "git init"));
     };
+    let version = repo.version()?;
+    if is_too_old(&version) {
+        let [major, minor] = OLDEST_GIT;
+        let message = format!("version {version} is older than {major}.{minor}");
+        let fix = format!("install Git {major}.{minor} or later");
+        return Ok(Diagnosis::problem("git", message, fix));
+    }
     repo.observe()?.finish(&repo, &wtk_git::Planning::new([]))?;
-    Ok(Diagnosis::ok("git", format!("version {} reads this checkout", repo.version()?)))
+    Ok(Diagnosis::ok("git", format!("version {version} reads this checkout")))
+}
+
+/// Vendors add to the number, as in `2.39.5 (Apple Git-154)`. One that cannot be read passes.
+fn is_too_old(version: &str) -> bool {
+    let mut numbers = version.split(['.', ' ', '-']).map_while(|part| part.parse::<u32>().ok());
+    numbers.next().zip(numbers.next()).is_some_and(|(major, minor)| [major, minor] < OLDEST_GIT)
 }
 
 fn artifacts(project: &Project) -> Result<Vec<Diagnosis>> {

@@ -59,6 +59,19 @@ pub enum Error {
         /// What Git said.
         reason: String,
     },
+
+    /// A remote was reached, and would not store our ref.
+    #[error("the remote `{remote}` does not accept refs under refs/wtk-handoff/: {reason}")]
+    #[diagnostic(help(
+        "some servers accept only branches and tags; have this one allow refs/wtk-handoff/*, or \
+         name another remote"
+    ))]
+    RefRefused {
+        /// The remote's name.
+        remote: String,
+        /// What Git said.
+        reason: String,
+    },
 }
 
 impl HasCode for Error {
@@ -70,7 +83,7 @@ impl HasCode for Error {
             Self::BrokenLink(..) => ErrorCode::GitLinkBroken,
             Self::MissingObject(..) => ErrorCode::GitObjectMissing,
             Self::UnknownRemote(..) => ErrorCode::UnknownRemote,
-            Self::Remote { .. } => ErrorCode::RemoteFailed,
+            Self::Remote { .. } | Self::RefRefused { .. } => ErrorCode::RemoteFailed,
         }
     }
 

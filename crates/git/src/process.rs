@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::io::{self, Write as _};
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
-use std::thread;
+use std::{env, thread};
 
 use wtk_platform::path;
 
@@ -58,13 +58,14 @@ impl Git {
         Self::new(root, name, &[]).env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "")
     }
 
-    /// A command that may reach a remote, and fails where it would ask for a password.
+    /// A command that may reach a remote, and fails where it would ask at the terminal. A program
+    /// that the user has named to answer for them is still run.
     pub(crate) fn remote(root: &Path, name: &'static str, settings: &[OsString]) -> Self {
+        let askpass = env::var_os("SSH_ASKPASS").filter(|program| !program.is_empty());
         Self::new(root, name, settings)
             .env("GIT_TERMINAL_PROMPT", "0")
-            .env("GIT_ASKPASS", "")
             .env("GCM_INTERACTIVE", "never")
-            .env("SSH_ASKPASS", "false")
+            .env("SSH_ASKPASS", askpass.unwrap_or_else(|| "false".into()))
             .env("SSH_ASKPASS_REQUIRE", "force")
     }
 

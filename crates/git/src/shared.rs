@@ -3,6 +3,8 @@
 //! The text is the message of a commit with no parent and no files. Its objects pass through a
 //! temporary folder, so the user's repository gains nothing and may be read-only.
 
+mod stand_in;
+
 use std::ffi::OsString;
 use std::hash::{BuildHasher as _, RandomState};
 use std::time::{Duration, UNIX_EPOCH};
@@ -13,17 +15,12 @@ use tempfile::TempDir;
 use wtk_model::ObjectId;
 use wtk_platform::path;
 
+use self::stand_in::STAND_IN;
 use crate::id::{Format, Id};
 use crate::process::{Git, quoted, records, split_once};
 use crate::{Error, Repository, Result};
 
 const AUTHOR: &str = "wtk-handoff <wtk-handoff@invalid>";
-
-/// A remote that exists for one command, with one address and no tracking refs.
-///
-/// Given the real remote's name, or even its address, Git may update a tracking ref, which would
-/// then point at an object that is gone. It may also push to several places.
-const STAND_IN: &str = "wtk-handoff-stand-in";
 
 /// How often a step is tried while another clone is in the way.
 const ATTEMPTS: u32 = 5;
@@ -101,8 +98,19 @@ impl SharedRef<'_> {
                     thread::sleep(Duration::from_millis(50) * attempt);
                     attempt += 1;
                 }
-                _ => return Err(refusal),
+                Ok(_) => return Err(self.explain(refusal)),
+                Err(_) => return Err(refusal),
             }
+        }
+    }
+
+    /// Tells a server that will not have the ref from one that takes no push from this user.
+    fn explain(&self, refusal: Error) -> Error {
+        match refusal {
+            Error::Remote { remote, reason } if reason.contains("[remote rejected]") => {
+                Error::RefRefused { remote, reason }
+            }
+            other => other,
         }
     }
 }
@@ -111,22 +119,14 @@ impl SharedRef<'_> {
 struct Link<'a> {
     shared: &'a SharedRef<'a>,
     /// The settings that define [`STAND_IN`].
-    settings: [OsString; 2],
+    settings: Vec<OsString>,
     objects: TempDir,
 }
 
 impl<'a> Link<'a> {
     fn open(shared: &'a SharedRef<'a>) -> Result<Self> {
-        let SharedRef { repo, remote, .. } = shared;
-        if !records(&repo.git("remote").run()?, b'\n').any(|name| name == remote.as_bytes()) {
-            return Err(Error::UnknownRemote(remote.clone()));
-        }
-        let url = repo.git("remote").args(["get-url", "--push", "--", remote]).run()?;
+        let settings = stand_in::settings(shared.repo, &shared.remote)?;
         let objects = TempDir::with_prefix("wtk-handoff-").map_err(Error::io(&env::temp_dir()))?;
-        let settings = ["url", "pushurl"].map(|key| {
-            let key = format!("remote.{STAND_IN}.{key}=");
-            path::from_bytes(&[key.as_bytes(), url.trim_ascii_end()].concat()).into()
-        });
         Ok(Self { shared, settings, objects })
     }
 

@@ -89,13 +89,11 @@ fn a_refusal_is_no_lost_race() {
     sandbox.sh(r"git remote add gone ../gone.git; cd ../hub.git
         put hooks/pre-receive '#!/bin/sh\necho closed today; exit 1'; chmod +x hooks/pre-receive");
     let repo = sandbox.repo();
-    for (remote, cause) in [("origin", "closed today"), ("gone", "gone.git")] {
-        let error = repo.shared_ref(remote, "t").swap(None, "mine").unwrap_err();
-        assert!(
-            matches!(&error, Error::Remote { reason, .. } if reason.contains(cause)),
-            "{error}"
-        );
-    }
+    let refusal = |remote| repo.shared_ref(remote, "t").swap(None, "mine").unwrap_err();
+    assert!(
+        matches!(refusal("origin"), Error::RefRefused { reason, .. } if reason.contains("closed today"))
+    );
+    assert!(matches!(refusal("gone"), Error::Remote { reason, .. } if reason.contains("gone.git")));
     assert!(matches!(repo.shared_ref("gone", "t").read(), Err(Error::Remote { .. })));
     assert!(matches!(repo.shared_ref("--all", "t").read(), Err(crate::Error::UnknownRemote(_))));
 }
