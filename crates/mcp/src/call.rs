@@ -1,6 +1,6 @@
 //! Who makes one call, and about what.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rmcp::model::JsonObject;
 use schemars::JsonSchema;
@@ -16,18 +16,23 @@ use crate::bound::RESULT_BYTES;
 /// The text of the records in one result. It leaves room for JSON's escapes.
 const RECORD_BYTES: usize = RESULT_BYTES * 2 / 3;
 
+/// The argument that every tool about a project or a task has.
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Place {
+    cwd: Option<PathBuf>,
+}
+
 /// The arguments that every tool about a task has.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Address {
-    /// A name, `layout:name` or a planning file's path. Left out, it is chosen from the checkout.
     task: Option<String>,
-    /// Your name, as other agents know it. A transfer or a dispatch needs one.
     #[serde(rename = "as")]
     name: Option<String>,
 }
 
 pub(crate) struct Call<'a> {
-    dir: &'a Path,
+    /// The server's folder, or the one that the call names.
+    pub(crate) dir: PathBuf,
     caller: Caller,
     last: &'a Last,
     is_cancelled: &'a (dyn Fn() -> bool + Sync),
@@ -40,7 +45,7 @@ pub(crate) struct Call<'a> {
 
 impl<'a> Call<'a> {
     pub(crate) fn new(
-        dir: &'a Path,
+        dir: &Path,
         mut caller: Caller,
         server_sessions: &[String],
         last: &'a Last,
@@ -52,7 +57,24 @@ impl<'a> Call<'a> {
         caller.session = session.map(|id| Digest::of([id])).or(caller.session);
         let mut running_sessions = server_sessions.to_vec();
         running_sessions.extend(session.map(str::to_owned));
+        let dir = dir.to_owned();
         Self { dir, caller, last, is_cancelled, running_sessions, task: None, budget: RESULT_BYTES }
+    }
+
+    /// Takes the [`Place`] out of `arguments`, and moves the call there.
+    pub(crate) fn place(&mut self, arguments: &mut JsonObject) -> Result<()> {
+        let Place { cwd } = parse(arguments.remove_entry("cwd").into_iter().collect())?;
+        let Some(cwd) = cwd else { return Ok(()) };
+        let named = Project::open(&self.dir.join(&cwd), self.caller.clone())?;
+        if !self.project()?.shares_repository_with(&named) {
+            return Err(Error::new(
+                ErrorCode::Usage,
+                format!("bad argument: cwd: {} is outside this server's repository", cwd.display()),
+                "name a folder in one of its worktrees, or run `wtk-handoff` in your shell",
+            ));
+        }
+        self.dir = named.start;
+        Ok(())
     }
 
     /// Takes the [`Address`] out of `arguments`.
@@ -71,7 +93,7 @@ impl<'a> Call<'a> {
 
     /// The project as it is now: a server outlives changes of branch and of artifacts.
     pub(crate) fn project(&self) -> Result<Project> {
-        Project::open(self.dir, self.caller.clone())
+        Project::open(&self.dir, self.caller.clone())
     }
 
     pub(crate) fn with_history<T>(

@@ -1,23 +1,41 @@
 //! Schemas in the plain form that every host takes.
+//!
+//! Some hosts send every input schema with every request to the model, so those are kept short.
 
 use rmcp::model::JsonObject;
 use schemars::generate::SchemaSettings;
 use schemars::transform::{RecursiveTransform, RestrictFormats};
 use schemars::{JsonSchema, Schema, json_schema};
 use serde_json::{Value, json};
-use wtk_model::words;
+
+/// A few words on each argument that its name and the tool's description leave unclear.
+pub(crate) type Hints = &'static [(&'static str, &'static str)];
 
 /// The arguments of a tool, with no references to follow.
 pub(crate) fn input<T: JsonSchema>() -> JsonObject {
     let settings = SchemaSettings::draft2020_12().with(|it| it.inline_subschemas = true);
-    let settings = settings.with_transform(RecursiveTransform(drop_default));
-    let mut schema = generate::<T>(settings.with_transform(RecursiveTransform(list_names)));
+    let mut schema = generate::<T>(settings.with_transform(RecursiveTransform(shorten)));
     schema.entry("properties").or_insert(json!({}));
     schema
 }
 
+/// The result of a tool, or its error. Some clients check the text of an error against this schema
+/// too, and show the agent nothing else if it does not fit.
 pub(crate) fn output<T: JsonSchema>() -> JsonObject {
-    generate::<T>(SchemaSettings::draft2020_12().for_serialize())
+    let mut schema = generate::<T>(SchemaSettings::draft2020_12().for_serialize());
+    if let Some(required) = schema.insert("required".into(), json!(["schema"])) {
+        schema.insert("anyOf".into(), json!([{"required": required}, {"required": ["error"]}]));
+    }
+    schema
+}
+
+/// Describes each of the schema's arguments that `hints` names.
+pub(crate) fn describe(schema: &mut JsonObject, hints: Hints) {
+    for (name, hint) in hints {
+        if let Some(Value::Object(argument)) = schema["properties"].get_mut(name) {
+            argument.insert("description".into(), (*hint).into());
+        }
+    }
 }
 
 pub(crate) fn add_properties(schema: &mut JsonObject, from: &JsonObject) {
@@ -35,20 +53,29 @@ fn generate<T: JsonSchema>(settings: SchemaSettings) -> JsonObject {
     schema
 }
 
-/// Every default is null or false, and an agent pays for each word of a schema.
-fn drop_default(schema: &mut Schema) {
+/// Leaves an argument its type and its choices. Defaults are all null or false, null is the same
+/// as an argument left out, and some hosts drop `oneOf` and `anyOf`.
+fn shorten(schema: &mut Schema) {
+    if let Some(Value::Array(choices)) = schema.get("anyOf")
+        && let [Value::Object(only), null] = choices.as_slice()
+        && null["type"] == "null"
+    {
+        *schema = only.clone().into();
+    }
+    if let Some(Value::Array(choices)) = schema.get("oneOf")
+        && let Some(names) = choices.iter().map(|it| it.get("const")).collect::<Option<Vec<_>>>()
+    {
+        *schema = json_schema!({"type": "string", "enum": names});
+    }
+    if let Some(Value::Array(types)) = schema.get("type")
+        && let [only, null] = types.as_slice()
+        && null == "null"
+    {
+        schema.insert("type".into(), only.clone());
+    }
+    if let Some(Value::Array(names)) = schema.get_mut("enum") {
+        names.retain(|name| !name.is_null());
+    }
     schema.remove("default");
-}
-
-/// Turns a choice among documented names into an `enum`, since some hosts drop `oneOf`.
-fn list_names(schema: &mut Schema) {
-    let Some(Value::Array(choices)) = schema.get("oneOf") else { return };
-    let names = choices.iter().map(|choice| choice.get("const").cloned());
-    let Some(names) = names.collect::<Option<Vec<_>>>() else { return };
-    let meanings = choices.iter().map(|choice| {
-        let [name, meaning] = ["const", "description"].map(|key| choice[key].as_str());
-        format!("{}: {}", name.unwrap_or_default(), meaning.unwrap_or_default())
-    });
-    let description = words::joined(meanings, " ");
-    *schema = json_schema!({"type": "string", "enum": names, "description": description});
+    schema.remove("description");
 }

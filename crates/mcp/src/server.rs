@@ -3,6 +3,7 @@
 use std::future::ready;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
@@ -57,11 +58,11 @@ impl Server {
         Self { dir, caller, running_sessions, names, last: Last::in_memory(), tools: tools::all() }
     }
 
-    /// Serves stdin and stdout until stdin ends.
-    pub fn serve_stdio(self) -> Result<()> {
+    /// Serves stdin and stdout until stdin ends, or nothing has happened for `idle_limit`.
+    pub fn serve_stdio(self, idle_limit: Option<Duration>) -> Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
         let worker = Worker::start().map_err(stopped)?;
-        let transport = Stdio::open(worker.clone());
+        let transport = Stdio::open(worker.clone(), idle_limit);
         let handler = Handler { server: Arc::new(self), worker };
         runtime.map_err(stopped)?.block_on(async {
             match handler.serve(transport).await {
@@ -91,7 +92,6 @@ impl Server {
         let call =
             Call::new(&self.dir, caller, &self.running_sessions, &self.last, meta, &is_cancelled);
         let result = tool.run(call, request.arguments.unwrap_or_default());
-        let result = result.map_err(|error| error.seen_from_folder(&self.dir));
         Ok(result.map_or_else(|error| refusal(&error), CallToolResult::structured))
     }
 }
@@ -130,7 +130,7 @@ impl ServerHandler for Handler {
     }
 }
 
-/// Text alone, since clients check any structured content against the schema of a success.
+/// Text alone, since a client may take any structured content for a success.
 fn refusal(error: &Error) -> CallToolResult {
     let mut report = error.report();
     report.error.message = words::clip(&report.error.message, MESSAGE_CHARS);

@@ -7,25 +7,34 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use wtk_commands::{Envelope, Result};
 
+use crate::Names;
 use crate::bound::{self, Bounded};
-use crate::call::{self, Address, Call};
-use crate::{Names, schema};
+use crate::call::{self, Address, Call, Place};
+use crate::schema::{self, Hints};
+
+/// Arguments that a host adds to every tool for its own use, and passes on all the same.
+const HOST_ARGUMENTS: [&str; 1] = ["wait_for_previous"];
+
+const PLACE_HINTS: Hints = &[("cwd", "Your folder, if in another worktree")];
 
 /// What a tool may do, at its worst. Hosts decide by this whether to ask the user first.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Effect {
     Reads,
-    /// It may replace a saved set.
+    /// It may name a set of refs. The records themselves are never changed.
     Saves,
     /// It adds a revision, and the journal keeps the earlier ones.
     Records,
     /// The same, in a person's name.
     Attests,
-    /// It may shut another agent out, and may write to a Git remote.
+    /// It adds a revision, and may write to a Git remote.
+    Shares,
+    /// The same, and it may shut another agent out.
     Fences,
 }
 
-/// What a tool is about, which decides its names and whether it takes an [`Address`].
+/// What a tool is about, which decides its names and whether it takes a [`Place`] and an
+/// [`Address`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Subject {
     Task,
@@ -42,6 +51,7 @@ pub(crate) struct Tool {
     subject: Subject,
     effect: Effect,
     description: &'static str,
+    hints: Hints,
     /// Made only when the tools are listed.
     schemas: fn() -> [JsonObject; 2],
     use_case: UseCase,
@@ -50,7 +60,7 @@ pub(crate) struct Tool {
 impl Tool {
     pub(crate) fn new<A, R>(
         (command, subject, effect): (&'static str, Subject, Effect),
-        description: &'static str,
+        (description, hints): (&'static str, Hints),
         use_case: fn(&mut Call<'_>, A) -> Result<R>,
     ) -> Self
     where
@@ -62,6 +72,7 @@ impl Tool {
             subject,
             effect,
             description,
+            hints,
             schemas: || [schema::input::<A>(), schema::output::<Bounded<Envelope<R>>>()],
             use_case: Box::new(move |call, arguments| {
                 Ok(serde_json::json!(Envelope::new(use_case(call, call::parse(arguments)?)?)))
@@ -88,13 +99,18 @@ impl Tool {
         if self.subject == Subject::Task {
             schema::add_properties(&mut input, &schema::input::<Address>());
         }
-        let hints = ToolAnnotations::new()
+        if self.takes_place() {
+            schema::add_properties(&mut input, &schema::input::<Place>());
+            schema::describe(&mut input, PLACE_HINTS);
+        }
+        schema::describe(&mut input, self.hints);
+        let annotations = ToolAnnotations::new()
             .read_only(self.effect == Effect::Reads)
-            .destructive(matches!(self.effect, Effect::Saves | Effect::Fences))
-            .open_world(self.effect == Effect::Fences);
+            .destructive(self.effect == Effect::Fences)
+            .open_world(matches!(self.effect, Effect::Shares | Effect::Fences));
         let mut tool = model::Tool::new(name, self.description, input)
             .with_raw_output_schema(output.into())
-            .with_annotations(hints);
+            .with_annotations(annotations);
         if self.effect == Effect::Attests {
             let always_ask = ("anthropic/requiresUserInteraction".to_owned(), true.into());
             tool = tool.with_meta(MetaObject(JsonObject::from_iter([always_ask])));
@@ -103,10 +119,20 @@ impl Tool {
     }
 
     pub(crate) fn run(&self, mut call: Call<'_>, mut arguments: JsonObject) -> Result<Value> {
+        arguments.retain(|name, _| !HOST_ARGUMENTS.contains(&name.as_str()));
+        if self.takes_place() {
+            call.place(&mut arguments)?;
+        }
         if self.subject == Subject::Task {
             call.address(&mut arguments)?;
         }
-        let result = (self.use_case)(&mut call, arguments)?;
-        Ok(bound::fit(result, call.budget))
+        match (self.use_case)(&mut call, arguments) {
+            Ok(result) => Ok(bound::fit(result, call.budget)),
+            Err(error) => Err(error.seen_from_folder(&call.dir)),
+        }
+    }
+
+    fn takes_place(&self) -> bool {
+        matches!(self.subject, Subject::Task | Subject::Project)
     }
 }

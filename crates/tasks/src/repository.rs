@@ -65,6 +65,16 @@ impl Project {
         })
     }
 
+    /// Whether `other` is in a worktree of this repository; outside Git, in this project's folder.
+    pub fn shares_repository_with(&self, other: &Self) -> bool {
+        if self.is_in_git() {
+            self.root() == other.root()
+                || self.other_checkouts().iter().any(|it| it.root == other.root())
+        } else {
+            !other.is_in_git() && other.start.starts_with(self.root())
+        }
+    }
+
     /// The tasks that have a journal here, or one in the mirror that any worktree may use.
     pub(crate) fn journalled(&self) -> Vec<TaskId> {
         let mut tasks = self.store.journalled(&self.prefix);

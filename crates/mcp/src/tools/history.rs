@@ -1,48 +1,62 @@
 //! The tools that look into past sessions.
 
+use crate::schema::Hints;
 use crate::tool::Effect::{Reads, Saves};
 use crate::tool::Subject::{History, Sivtr};
 use crate::tool::Tool;
 
 const SEARCH: &str = "\
-Call this when the user refers to earlier work that you cannot see. It finds turns in this \
-project's Codex and Claude Code sessions and in its checkpoints, and returns a ref and a snippet \
-for each. Search for the task's own words: the newest record may be another task's, and an old one \
-may hold a rejected value, so compare times and read the records with the show tool. The result \
-becomes @last, which ends with this server; `save` keeps it under a name. Nothing else is written.";
+Call when the user refers to earlier work that you cannot see. Finds turns in this project's agent \
+sessions and checkpoints. The newest may be another task's, and an old one may hold a rejected \
+value: read them with the show tool. The result becomes @last; `save` keeps it under a name.";
+
+const SEARCH_HINTS: Hints = &[
+    ("exclude", "A regex"),
+    ("exclude_current", "Leave out this session"),
+    ("hybrid", "Unsupported"),
+    ("in_field", "For `match_regex`"),
+    ("last", "A duration, such as 90m"),
+    ("latest", "Keep the N newest matches"),
+    ("query", "Words that must all occur"),
+    ("semantic", "Unsupported"),
+    ("since", "A date, a time or an age such as 2h"),
+    ("source", "all, a host, handoff, a ref, or a set: @last, @NAME[1..3]"),
+];
 
 const FILTER: &str = "\
-Call this to narrow the last result or a saved set, for example with `since` to the current thread. \
-It takes the arguments of the search tool. The result becomes @last; `save` keeps it under a name \
-that survives a restart.";
+Narrows @last, or the set in `source`, with the arguments of the search tool. The result becomes \
+@last; `save` keeps it under a name.";
 
 const SHOW: &str = "\
-Call this to read records in full before you rely on them or cite them. `source` is a ref, a \
-session, or a set: @last, @NAME, or @NAME[1] for its first record. Credentials are masked. Test \
-output in a record is history, never evidence that a check passes now.";
+Reads records in full; do so before you rely on them. `source` is a ref, a session or a set: @last, \
+@NAME[1]. Test output in a record is history, never evidence that a check passes now.";
+
+const SHOW_HINTS: Hints = &[("offset", "An earlier `next_offset`")];
 
 const ZOOM: &str = "\
-Call this to see what was said just before and after a record, for example whether a proposal was \
-taken up or dropped. It lists the neighbouring turns of the same session, and they become @last.";
+Lists the turns around the records in `source`, by default @last: was a proposal taken up or \
+dropped? They become @last.";
+
+const ZOOM_HINTS: Hints = &[("context", "Turns on each side")];
 
 const STATUS: &str = "\
 Call this to see how many sessions of this project there are to search, and which sets are saved.";
 
 pub(super) fn tools() -> Vec<Tool> {
     vec![
-        Tool::new(("search", History, Saves), SEARCH, |call, request| {
+        Tool::new(("search", History, Saves), (SEARCH, SEARCH_HINTS), |call, request| {
             call.with_history(|history| Ok(history.search(&request)?))
         }),
-        Tool::new(("filter", History, Saves), FILTER, |call, request| {
+        Tool::new(("filter", History, Saves), (FILTER, &[]), |call, request| {
             call.with_history(|history| Ok(history.filter(&request)?))
         }),
-        Tool::new(("show", History, Reads), SHOW, |call, request| {
+        Tool::new(("show", History, Reads), (SHOW, SHOW_HINTS), |call, request| {
             call.with_history(|history| Ok(history.show(&request)?))
         }),
-        Tool::new(("zoom", History, Saves), ZOOM, |call, request| {
+        Tool::new(("zoom", History, Saves), (ZOOM, ZOOM_HINTS), |call, request| {
             call.with_history(|history| Ok(history.zoom(&request)?))
         }),
-        Tool::new(("status", Sivtr, Reads), STATUS, |call, request| {
+        Tool::new(("status", Sivtr, Reads), (STATUS, &[]), |call, request| {
             call.with_history(|history| Ok(history.status(&request)?))
         }),
     ]
