@@ -1,6 +1,8 @@
 //! `mcp serve`.
 
+mod batches;
 mod client;
 mod history;
 mod protocol;
 mod record;
+mod worktrees;

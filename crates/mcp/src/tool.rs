@@ -15,7 +15,12 @@ use crate::schema::{self, Hints};
 /// Arguments that a host adds to every tool for its own use, and passes on all the same.
 const HOST_ARGUMENTS: [&str; 1] = ["wait_for_previous"];
 
-const PLACE_HINTS: Hints = &[("cwd", "Your folder, if in another worktree")];
+/// For the arguments of a [`Place`] and an [`Address`].
+const SHARED_HINTS: Hints = &[
+    ("cwd", "Your folder, if in another worktree"),
+    ("task", "A name or a planning file; by default chosen from the checkout"),
+    ("as", "Your name, as other agents know it"),
+];
 
 /// What a tool may do, at its worst. Hosts decide by this whether to ask the user first.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -101,7 +106,7 @@ impl Tool {
         }
         if self.takes_place() {
             schema::add_properties(&mut input, &schema::input::<Place>());
-            schema::describe(&mut input, PLACE_HINTS);
+            schema::describe(&mut input, SHARED_HINTS);
         }
         schema::describe(&mut input, self.hints);
         let annotations = ToolAnnotations::new()

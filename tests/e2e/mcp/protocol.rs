@@ -22,6 +22,7 @@ fn every_tool_is_listed_with_plain_schemas_and_what_it_may_do() {
         "recover checkpoint status approve transfer dispatch search filter show zoom"
     );
     assert_eq!(having("/annotations/readOnlyHint"), "recover status show");
+    assert_eq!(having("/annotations/destructiveHint"), "transfer");
     assert_eq!(having("/annotations/openWorldHint"), "transfer dispatch");
     assert_eq!(having("/_meta/anthropic~1requiresUserInteraction"), "approve");
     for tool in &tools {
@@ -32,6 +33,27 @@ fn every_tool_is_listed_with_plain_schemas_and_what_it_may_do() {
             !input.to_string().contains("oneOf") && !input.to_string().contains("$ref"),
             "{tool}"
         );
+    }
+}
+
+#[test]
+fn what_a_host_sends_with_every_request_stays_small() {
+    for flags in ["", "--sivtr-names"] {
+        let tools = Client::start(&Sandbox::new(), flags).initialized().tools();
+        let sent = |tool: &Value| json!([tool["name"], tool["description"], tool["inputSchema"]]);
+        let bytes: usize = tools.iter().map(|tool| sent(tool).to_string().len()).sum();
+        assert!(bytes < 13_500, "{bytes}");
+    }
+}
+
+#[test]
+fn the_argument_that_gemini_adds_is_passed_over_and_an_error_fits_the_output_schema() {
+    let mut server = Sandbox::new().mcp();
+    server.call("handoff_status", json!({"wait_for_previous": true}));
+    for tool in server.tools() {
+        let schema = &tool["outputSchema"];
+        assert_eq!(schema["required"], json!(["schema"]));
+        assert_eq!(schema["anyOf"][1], json!({"required": ["error"]}));
     }
 }
 

@@ -225,3 +225,39 @@ fn worktrees_agree_through_their_own_repository() {
 
     project.refuses(accept_there("third", &token), 6, "no-offer");
 }
+
+fn script(project: &Sandbox, name: &str, text: &str) -> String {
+    let path = project.scratch().join(name);
+    fs::write(&path, format!("#!/bin/sh\n{text}\n")).unwrap();
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
+    path.display().to_string()
+}
+
+#[test]
+fn a_remote_is_reached_with_its_own_settings_and_the_users_askpass() {
+    let (project, origin) = with_origin();
+    // Only these programs know where the repository is, and they want the user's answer.
+    for service in ["upload", "receive"] {
+        let serve = format!("git {service}-pack '{}'", origin.dir().display());
+        let text = format!("[ \"$(\"$GIT_ASKPASS\")\" = open ] && exec {serve}");
+        let program = script(&project, service, &text);
+        project.git(["config", &format!("remote.origin.{service}pack"), &program]);
+    }
+    project.git("remote set-url origin ../nowhere.git");
+    project.git("config remote.origin.mirror true");
+
+    project.with_env("GIT_ASKPASS", script(&project, "askpass", "echo open")).ok(DISPATCH);
+
+    origin.git(["show", "--no-patch", REF]);
+}
+
+#[test]
+fn a_server_that_accepts_only_branches_is_named_as_the_cause() {
+    let (project, origin) = with_origin();
+    origin.git("config receive.hideRefs refs/wtk-handoff");
+    let block = project.read(CHECKS);
+
+    project.json(DISPATCH).exits(1).has("/error/code", "remote-failed").says("only branches");
+
+    assert_eq!(project.read(CHECKS), block);
+}

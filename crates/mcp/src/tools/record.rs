@@ -17,10 +17,8 @@ run its `repair`. For `person`, ask the user its `question`, and never run its `
 answer. done: resume nothing. ambiguous: ask which of `candidates` is meant. empty: no task. Read \
 the files in `reload` before you go on.";
 
-const RECOVER_HINTS: Hints = &[
-    ("task", "A name or a planning file; by default chosen from the checkout"),
-    ("full", "Cut nothing"),
-];
+const RECOVER_HINTS: Hints =
+    &[("full", "Cut nothing; for when `left_out` names something that you need")];
 
 const CHECKPOINT: &str = "\
 Call after each step that matters, as soon as the user sets a rule or you must wait for an answer, \
@@ -36,14 +34,18 @@ const CHECKPOINT_HINTS: Hints = &[
     ("because", "The reason for `drop`, `accept` or an unproven `done`"),
     ("checks", "Private tasks only; `proof` is a shell command"),
     ("constraints", "Binding design rules"),
+    ("decisions", "What is settled"),
     ("drop", "Ids of items to end"),
     ("enabled_mcp", "Servers to turn off afterwards"),
+    ("if_revision", "Refuse unless the record is at this revision"),
     ("independent_of", "Ids of approvals and blockers that do not hold `next`"),
     ("limits", "What you may not do"),
     ("needs", "Checks that must be passed now for `next`"),
     ("next", "Needed at first and with a new `phase`"),
     ("refs", "pr=, artifact= or boundary=TEXT"),
+    ("review", "Who reviewed the approach, and their verdict"),
     ("runtime", "Live servers or jobs"),
+    ("topology", "How the work is split among agents"),
     ("tried", "Failed approaches, each with why"),
     ("used", "pack=, skill=, tool=, reference=, worker= or mcp=NAME"),
 ];
