@@ -6,8 +6,11 @@ mod doctor;
 mod install;
 mod pressure;
 mod relays;
+mod requests;
 mod samples;
 mod sessions;
+mod subagents;
+mod user;
 
 use std::os::unix::fs::PermissionsExt as _;
 use std::{env, fs};

@@ -19,7 +19,10 @@ use wtk_store::Store;
 use wtk_tasks::{Chosen, LoadedTask, ProjectView, now};
 
 pub use self::pressure::{call_for_checkpoint, is_context_full, report_context_use};
-pub use self::relay::{Bookmark, Occasion, bookmark, move_bookmark, owe_brief, take_owed_brief};
+pub use self::relay::{
+    Bookmark, KeptBrief, Occasion, bookmark, claim_event, count_subagents, keep_brief, kept_brief,
+    move_bookmark, owe_brief, subagents, take_owed_brief,
+};
 use crate::{Project, Result};
 
 /// The host is waiting, and a note in the journal is not worth more.

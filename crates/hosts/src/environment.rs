@@ -30,7 +30,12 @@ pub fn hook_dir() -> Option<PathBuf> {
 
 /// The project that a host names to its MCP servers.
 pub fn server_dir() -> Option<PathBuf> {
-    named_dir(|variables| variables.server_dir)
+    named_dir(|variables| variables.start_dir)
+}
+
+/// The folder in which a session of `host` began, if the host says.
+pub(crate) fn start_dir(host: Host) -> Option<PathBuf> {
+    variable(host.adapter().variables.start_dir?).map(PathBuf::from)
 }
 
 fn caller_session_in(lookup: Lookup<'_>) -> Option<String> {
@@ -64,7 +69,7 @@ fn named_dir(name: fn(&Variables) -> Option<&'static str>) -> Option<PathBuf> {
     names.filter_map(variable).map(PathBuf::from).next()
 }
 
-fn variable(name: &str) -> Option<OsString> {
+pub(crate) fn variable(name: &str) -> Option<OsString> {
     env::var_os(name).filter(|value| !value.is_empty())
 }
 

@@ -29,6 +29,8 @@ pub struct Event {
     pub context_percent: Option<f64>,
     /// The host's own name for the event, which a reply must repeat.
     pub(crate) name: String,
+    /// The message that a [`EventKind::Prompt`] is about.
+    pub(crate) prompt: Option<String>,
 }
 
 /// What happened in the host.
@@ -42,6 +44,17 @@ pub enum EventKind {
     CompactionConsidered,
     /// The user sent a message.
     Prompt,
+    /// The host is about to send this request, in JSON, to the model.
+    BeforeRequest(String),
+    /// The host is about to call the tool of this name.
+    BeforeTool(String),
+    /// A tool call failed, on a host that has an event of its own for that.
+    AfterFailedTool {
+        /// The host's name for the tool.
+        tool: String,
+        /// The tool's arguments; null if they cannot be read.
+        input: Value,
+    },
     /// A tool call ended.
     AfterTool {
         /// The host's name for the tool.
@@ -89,6 +102,7 @@ impl Event {
                 .is_some(),
             context_percent: payload.context_percent(),
             name: name.unwrap_or_default(),
+            prompt: payload.text("prompt"),
         })
     }
 
@@ -112,6 +126,7 @@ impl Event {
             from_subagent: quotes("agent_id"),
             context_percent: None,
             name: name.to_owned(),
+            prompt: None,
         }
     }
 
@@ -153,6 +168,7 @@ impl Payload<'_> {
             let is_status_line = self.value("context_window").is_object();
             return if is_status_line { EventKind::StatusLine } else { EventKind::Other };
         };
+        let tool = || self.text("tool_name").unwrap_or_default();
         match moment_of(host, name) {
             Some(Moment::SessionStart) => EventKind::SessionStart(self.start()),
             Some(Moment::BeforeCompactionCheck) if self.value("trigger") != "manual" => {
@@ -162,10 +178,19 @@ impl Payload<'_> {
                 EventKind::BeforeCompaction
             }
             Some(Moment::Prompt) => EventKind::Prompt,
-            Some(Moment::AfterTool) => EventKind::AfterTool {
-                tool: self.text("tool_name").unwrap_or_default(),
-                input: self.value("tool_input"),
+            Some(Moment::BeforeRequest) => match self.0.get("llm_request").map(|raw| raw.get()) {
+                Some(request) if request.starts_with('{') => {
+                    EventKind::BeforeRequest(request.to_owned())
+                }
+                _ => EventKind::Other,
             },
+            Some(Moment::BeforeTool) => EventKind::BeforeTool(tool()),
+            Some(Moment::AfterTool) => {
+                EventKind::AfterTool { tool: tool(), input: self.value("tool_input") }
+            }
+            Some(Moment::AfterFailedTool) => {
+                EventKind::AfterFailedTool { tool: tool(), input: self.value("tool_input") }
+            }
             None => EventKind::Other,
         }
     }

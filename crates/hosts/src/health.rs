@@ -3,41 +3,103 @@
 use std::env;
 use std::path::Path;
 
+use wtk_commands::Project;
 use wtk_commands::doctor::Diagnosis;
 use wtk_model::words;
 
-use crate::host::Host;
-use crate::install::{Installation, installation};
+use crate::host::adapter::Subfolder;
+use crate::host::{Host, Scope};
+use crate::install::{Installation, Site, has_our_hooks, installation, turned_off};
 use crate::program::NAME;
 
-/// A diagnosis of each host that is installed in the project at `root`, wholly or in part.
-pub fn examine(root: &Path) -> Vec<Diagnosis> {
-    let mut found: Vec<_> = Host::ALL.into_iter().filter_map(|it| examine_host(root, it)).collect();
+/// A diagnosis of each installation, whole or not, in the project and in the user's settings.
+pub fn examine(project: &Project) -> Vec<Diagnosis> {
+    let mut found: Vec<_> =
+        Host::ALL.into_iter().flat_map(|it| examine_host(project, it)).collect();
     if found.is_empty() {
-        let fix = format!("{NAME} install {}", Host::ALL.map(Host::name).join("|"));
+        let fix = format!("{NAME} install {} [--user]", Host::ALL.map(Host::name).join("|"));
         found.push(Diagnosis::note("hosts", "none is installed, so no brief comes by itself", fix));
     }
     found
 }
 
-fn examine_host(root: &Path, host: Host) -> Option<Diagnosis> {
-    let name = host.name();
-    Some(match installation(root, host) {
+fn examine_host(project: &Project, host: Host) -> Vec<Diagnosis> {
+    let own = Site::project(project.dir(), host);
+    // The user's settings are no concern of ours until we are in them.
+    let user = Site::user(host).ok().filter(has_our_hooks);
+    let in_project = examine_site(project, &own, || {
+        let scope = if user.is_some() { Scope::User } else { Scope::Project };
+        subfolder_note(project, host, scope).unwrap_or_else(|| in_place(host, ""))
+    });
+    let for_user = user.and_then(|user| {
+        examine_site(project, &user, || {
+            let here = turned_off(&own).map(|switch| hooks_off(host, &switch));
+            let here = here.or_else(|| subfolder_note(project, host, Scope::User));
+            // The project's own row has said that already.
+            here.filter(|_| in_project.is_none())
+                .unwrap_or_else(|| in_place(host, " for every project"))
+        })
+    });
+    in_project.into_iter().chain(for_user).collect()
+}
+
+fn examine_site(
+    project: &Project,
+    site: &Site,
+    if_complete: impl FnOnce() -> Diagnosis,
+) -> Option<Diagnosis> {
+    let host = site.host;
+    Some(match installation(site) {
         Ok(Installation::Absent) => return None,
-        Ok(Installation::Complete) => {
-            Diagnosis::ok(name, "the hooks, the MCP server and the instructions are in place")
-        }
+        Ok(Installation::Complete) => if_complete(),
         Ok(Installation::Partial { missing }) => {
             let message = format!("missing: {}", words::list(missing));
-            Diagnosis::problem(name, message, format!("{NAME} install {host}"))
+            Diagnosis::problem(host.name(), message, install_command(host, site.scope))
         }
-        Ok(Installation::HooksDisabled { switch }) => {
-            Diagnosis::problem(name, format!("hooks are off: {switch}"), "remove that setting")
-        }
+        Ok(Installation::HooksDisabled { switch }) => hooks_off(host, &switch),
         Err(error) => {
-            Diagnosis::failed(name, &wtk_commands::Error::from(error).seen_from_folder(root))
+            let error = wtk_commands::Error::from(error).seen_from_folder(project.dir());
+            Diagnosis::failed(host.name(), &error)
         }
     })
+}
+
+/// What a session in a subfolder lacks, with the host installed as widely as `scope`.
+fn subfolder_note(project: &Project, host: Host, scope: Scope) -> Option<Diagnosis> {
+    let fix = install_command(host, Scope::User);
+    match host.adapter().in_subfolder {
+        Subfolder::NoProjectHooks if scope == Scope::User => None,
+        Subfolder::NoProjectHooks if project.start == project.dir() => {
+            Some(in_place(host, &format!("; a session that starts in a subfolder needs `{fix}`")))
+        }
+        Subfolder::NoProjectHooks => {
+            let message =
+                "a session that starts in this subfolder runs none of the project's hooks";
+            Some(Diagnosis::note(host.name(), message, fix))
+        }
+        Subfolder::ShellIsConfined { .. } if project.start == project.root() => None,
+        Subfolder::ShellIsConfined { flag } => {
+            let message = "a session that starts in this subfolder can checkpoint only by MCP";
+            let root = words::shell_word(&project.root().to_string_lossy());
+            Some(Diagnosis::note(host.name(), message, format!("start it with `{flag} {root}`")))
+        }
+    }
+}
+
+fn in_place(host: Host, more: &str) -> Diagnosis {
+    let message = format!("the hooks, the MCP server and the instructions are in place{more}");
+    Diagnosis::ok(host.name(), message)
+}
+
+fn hooks_off(host: Host, switch: &str) -> Diagnosis {
+    Diagnosis::problem(host.name(), format!("hooks are off: {switch}"), "remove that setting")
+}
+
+fn install_command(host: Host, scope: Scope) -> String {
+    match scope {
+        Scope::Project => format!("{NAME} install {host}"),
+        Scope::User => format!("{NAME} install {host} --user"),
+    }
 }
 
 /// Whether a host finds this program. Shared settings give its name alone.

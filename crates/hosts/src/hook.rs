@@ -1,23 +1,28 @@
-//! Which use case each event calls for.
+//! Which projects an event is about, and which of our hooks answers it.
 
 mod checkpoint_call;
+mod project_event;
+mod subagent;
 mod wording;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use wtk_commands::hook::{self, Occasion, Transcript};
-use wtk_commands::{Project, Result};
-use wtk_model::Caller;
+use wtk_commands::{Project, Result, hook};
+use wtk_model::{Caller, Digest};
 
-use crate::event::{Event, EventKind, Start};
-use crate::host::Host;
-use crate::install::has_hook;
+use self::project_event::ProjectEvent;
+use crate::environment::start_dir;
+use crate::event::{Event, EventKind};
+use crate::host::{Host, Scope};
+use crate::install::{Site, has_hook, has_our_hooks};
 
 /// One run of `wtk-handoff hook`.
 #[derive(Debug)]
 pub struct Hook {
     /// The host that the hook was installed for.
     pub host: Host,
+    /// The settings that it was installed in.
+    pub scope: Scope,
     /// The folder that the command line names. It overrules the event's.
     pub dir: Option<PathBuf>,
     /// Where to look for the project if the event does not say.
@@ -34,141 +39,124 @@ impl Hook {
         let event =
             Event::parse(self.host, stdin).unwrap_or_else(|| Event::assumed(self.host, stdin));
         meanwhile(event.reply(""));
-        let folders = self.folders(&event);
-        // A host that runs another's hooks beside its own must get one answer.
-        let is_echo = event.host != self.host
-            && folders.iter().any(|folder| has_hook(folder, event.host, &event.name));
-        let calls_for_nothing =
-            matches!(event.kind, EventKind::Other | EventKind::CompactionConsidered);
-        if event.from_subagent || is_echo || calls_for_nothing {
-            return event.reply("");
+        self.reply(&event, stdin, meanwhile).unwrap_or_else(|| event.reply(""))
+    }
+
+    fn reply(&self, event: &Event, stdin: &[u8], meanwhile: &dyn Fn(String)) -> Option<String> {
+        if matches!(event.kind, EventKind::Other | EventKind::CompactionConsidered) {
+            return None;
+        }
+        let folders = self.folders(event);
+        if self.is_borrowed_needlessly(event, &folders) {
+            return None;
+        }
+        self.follow_checkpoint(event, stdin, &folders);
+        if event.from_subagent {
+            return None;
         }
 
         let mut seen = Vec::new();
-        let text = folders.iter().find_map(|folder| {
-            match hook::open(folder, event.caller(self.caller.clone())).transpose()? {
-                Ok(project) if seen.iter().any(|dir| dir == project.dir()) => None,
-                Ok(project) => {
-                    seen.push(project.dir().to_owned());
-                    ProjectEvent { event: &event, project: &project, meanwhile }.text()
-                }
+        for folder in &folders {
+            let project = match self.open(event, folder) {
+                Ok(Some(project)) if !seen.iter().any(|dir| dir == project.dir()) => project,
                 Err(error) if matches!(event.kind, EventKind::SessionStart(_)) => {
-                    Some(wording::failure(&error.report().error.message))
+                    return Some(event.reply(&wording::failure(&error.report().error.message)));
                 }
-                Err(_) => None,
+                _ => continue,
+            };
+            seen.push(project.dir().to_owned());
+            subagent::keep_count(event, &project);
+            // What waits for a tool call is given once in any case, and those events are many.
+            if subagent::is_source_of(event, &project)
+                || (!is_about_tool(event) && self.comes_second(&project, stdin))
+            {
+                return None;
             }
-        });
-        event.reply(&text.unwrap_or_default())
+            if let Some(reply) = (ProjectEvent { event, project: &project, meanwhile }).reply() {
+                return Some(reply);
+            }
+        }
+        None
     }
 
+    fn open(&self, event: &Event, folder: &Path) -> Result<Option<Project>> {
+        hook::open(folder, event.caller(self.caller.clone()))
+    }
+
+    /// Where to look for the session's work, best first.
     fn folders(&self, event: &Event) -> Vec<PathBuf> {
-        match &self.dir {
-            Some(dir) => vec![dir.clone()],
+        let mut folders = match &self.dir {
+            Some(dir) => return vec![dir.clone()],
             None if event.folders.is_empty() => vec![self.default_dir.clone()],
             None => event.folders.clone(),
-        }
-    }
-}
-
-/// One event in one project that may have tasks.
-struct ProjectEvent<'a> {
-    event: &'a Event,
-    project: &'a Project,
-    meanwhile: &'a dyn Fn(String),
-}
-
-impl ProjectEvent<'_> {
-    /// Takes note of the event, and gives what the agent is to be told.
-    fn text(&self) -> Option<String> {
-        let Self { event, project, .. } = *self;
-        if let Some(percent) = event.context_percent {
-            hook::report_context_use(project, percent);
-        }
-        match &event.kind {
-            EventKind::SessionStart(start) => self.start(*start),
-            EventKind::BeforeCompaction => {
-                self.compaction();
-                None
-            }
-            EventKind::Prompt => self.pending(),
-            EventKind::AfterTool { tool, input } => {
-                if let Some(call) = checkpoint_call::find(tool, input) {
-                    // The checkpoint may have been refused, or have been about another project.
-                    let _ = hook::link_checkpoint(project, call.task.as_deref());
-                }
-                self.pending()
-            }
-            EventKind::CompactionConsidered | EventKind::StatusLine | EventKind::Other => None,
-        }
-    }
-
-    fn start(&self, start: Start) -> Option<String> {
-        let occasion = match start {
-            Start::New | Start::Cleared => Occasion::New,
-            Start::Resumed => Occasion::Resumed,
-            Start::Compacted => Occasion::Compacted,
         };
-        // This brief answers for every compaction before it.
-        self.log_shows_new_compaction();
-        hook::take_owed_brief(self.project);
-        if !self.event.accepts_context() {
-            hook::owe_brief(self.project, occasion);
-            return None;
+        if !is_about_tool(event) {
+            self.add_start_dir(event, &mut folders);
         }
-        self.brief(occasion)
+        folders
     }
 
-    fn compaction(&self) {
-        if !self.event.host.adapter().events.restarts_after_compaction {
-            hook::owe_brief(self.project, Occasion::Compacted);
-        }
-        // Nobody is listening at this event. If the task cannot be read, the brief will say so.
-        let _ = hook::note_compaction(self.project);
-    }
+    /// An agent may have left its work behind, for a nested repository or a new worktree.
+    fn add_start_dir(&self, event: &Event, folders: &mut Vec<PathBuf>) {
+        let Some(dir) = start_dir(event.host).filter(|dir| !folders.contains(dir)) else { return };
+        let Ok(Some(start)) = self.open(event, &dir) else { return };
+        let here = Project::open(&folders[0], start.caller.clone()).ok();
+        let is_same_repository = here.as_ref().is_some_and(|it| start.shares_repository_with(it));
+        let has_task_there = start.linked_task().is_some();
+        let has_task_here = here.is_some_and(|it| it.linked_task().is_some());
 
-    /// What has been waiting for an event that can carry it.
-    fn pending(&self) -> Option<String> {
-        let was_compacted = self.log_shows_new_compaction();
-        if let Some(occasion) = hook::take_owed_brief(self.project) {
-            self.brief(occasion)
-        } else if was_compacted {
-            let _ = hook::note_compaction(self.project);
-            self.brief(Occasion::Compacted)
-        } else if hook::is_context_full(self.project) {
-            hook::call_for_checkpoint(self.project).ok()?.map(|task| wording::reminder(&task))
-        } else {
-            None
+        if has_task_there && !has_task_here && !is_same_repository {
+            folders.insert(0, dir);
+        } else if has_task_there || !is_same_repository {
+            folders.push(dir);
         }
     }
 
-    fn brief(&self, occasion: Occasion) -> Option<String> {
-        (self.meanwhile)(self.event.reply(&wording::failure("it did not finish")));
-        self.try_brief(occasion).unwrap_or_else(|error| {
-            Some(wording::failure(&error.seen_from(self.project).report().error.message))
-        })
-    }
-
-    fn try_brief(&self, occasion: Occasion) -> Result<Option<String>> {
-        let Event { host, transcript, session, .. } = self.event;
-        let transcript = match host.adapter().logs {
-            Some(provider) if occasion != Occasion::New => Some(Transcript {
-                provider,
-                path: transcript.as_deref(),
-                session: session.as_deref(),
-            }),
-            _ => None,
-        };
-        let briefing = hook::briefing(self.project, transcript)?;
-        Ok(briefing.map(|briefing| wording::brief(&briefing, occasion)))
-    }
-
-    fn log_shows_new_compaction(&self) -> bool {
-        let Event { host, transcript, .. } = self.event;
-        let (Some(find), Some(log)) = (host.adapter().events.find_compaction, transcript) else {
+    /// Whether the host runs this hook, which is another host's, beside one of its own.
+    fn is_borrowed_needlessly(&self, event: &Event, folders: &[PathBuf]) -> bool {
+        if event.host == self.host {
             return false;
-        };
-        let from = hook::bookmark(self.project);
-        let Ok(to) = find(log, from) else { return false };
-        to != from && hook::move_bookmark(self.project, from, to) && to.summary != from.summary
+        }
+        let projects = folders.iter().map(|folder| Site::project(folder, event.host));
+        projects.chain(Site::user(event.host)).any(|site| has_hook(&site, &event.name))
     }
+
+    /// Whether our hook in the other settings has already taken this event. That it is installed
+    /// is not enough: a host skips hooks that the user has not trusted.
+    fn comes_second(&self, project: &Project, stdin: &[u8]) -> bool {
+        let may_have_twin = self.scope == Scope::User
+            || Site::user(self.host).is_ok_and(|site| has_our_hooks(&site));
+        may_have_twin && !hook::claim_event(project, Digest::of([stdin]), self.scope.into())
+    }
+
+    /// Links the session to the task of a checkpoint that its own agent made, and to no other.
+    fn follow_checkpoint(&self, event: &Event, stdin: &[u8], folders: &[PathBuf]) {
+        let Some(call) = checkpoint_call::of(event) else { return };
+        for folder in folders {
+            let dir = Some(folder.join(&call.dir)).filter(|dir| dir.is_dir());
+            let dir = dir.as_ref().unwrap_or(folder);
+            let Ok(Some(project)) = self.open(event, dir) else { continue };
+            let own = self.open(event, folder).ok().flatten();
+            if subagent::is_source_of(event, own.as_ref().unwrap_or(&project)) {
+                if event.host.adapter().variables.is_shared_with_subagents
+                    && !self.comes_second(&project, stdin)
+                {
+                    project.undo_link();
+                }
+                continue;
+            }
+            if matches!(event.kind, EventKind::AfterTool { .. }) {
+                // The checkpoint may have been refused, or have been about another project.
+                let _ = hook::link_checkpoint(&project, call.task.as_deref());
+            }
+            project.confirm_link();
+        }
+    }
+}
+
+fn is_about_tool(event: &Event) -> bool {
+    matches!(
+        event.kind,
+        EventKind::BeforeTool(_) | EventKind::AfterTool { .. } | EventKind::AfterFailedTool { .. }
+    )
 }

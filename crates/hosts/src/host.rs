@@ -10,6 +10,7 @@ pub(crate) mod setup;
 use strum::{Display, EnumCount, EnumString, IntoStaticStr, VariantArray};
 
 use self::adapter::Adapter;
+pub use self::setup::Scope;
 
 /// A program that runs a coding agent and calls hooks.
 #[derive(

@@ -1,4 +1,4 @@
-//! Adding ourselves to a project's host settings, and taking ourselves out without a trace.
+//! Adding ourselves to a host's settings, and taking ourselves out without a trace.
 //!
 //! Settings are never parsed and printed again: each change is a splice that a removal undoes byte
 //! for byte. Our settings are known by their command, so they can be removed in any clone.
@@ -8,9 +8,11 @@ mod error;
 mod file;
 mod json_settings;
 mod jsonc;
+mod part;
 mod plan;
 mod receipt;
 mod sealed;
+mod site;
 mod state;
 mod switch;
 mod text;
@@ -18,5 +20,7 @@ mod toml_server;
 
 pub use error::{Error, Fault};
 pub use plan::{FileChange, Plan};
-pub(crate) use state::has_hook;
+pub use site::Site;
 pub use state::{Installation, installation};
+pub(crate) use state::{has_hook, has_our_hooks};
+pub(crate) use switch::turned_off;

@@ -1,6 +1,6 @@
 //! Fits `wtk-handoff` into the programs that run coding agents, each of which is a [`Host`].
 //!
-//! [`Plan`] adds our hooks, MCP server and instructions to a project, or takes them out again, and
+//! [`Plan`] adds our hooks, MCP server and instructions to a [`Site`], or takes them out again, and
 //! [`installation`] says how much of that is in place. [`Event`] reads any host's hook payload and
 //! words the reply in that host's format. [`Hook`] decides which use case an event calls for.
 //!
@@ -11,6 +11,7 @@ mod event;
 mod health;
 mod hook;
 mod host;
+mod input;
 mod install;
 mod instructions;
 mod program;
@@ -20,6 +21,7 @@ pub use environment::{caller_session, hook_dir, running_sessions, server_dir};
 pub use event::{Event, EventKind, Start};
 pub use health::{examine, examine_path};
 pub use hook::Hook;
-pub use host::Host;
-pub use install::{Error, Fault, FileChange, Installation, Plan, installation};
+pub use host::{Host, Scope};
+pub use input::read_event;
+pub use install::{Error, Fault, FileChange, Installation, Plan, Site, installation};
 pub use instructions::INSTRUCTIONS;

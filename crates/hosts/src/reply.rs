@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use crate::event::{Event, EventKind, Start};
 use crate::host::Host;
+use crate::host::adapter::Age;
 
 const CUT_NOTICE: &str = "\n[Cut to fit this host. `wtk-handoff recover --full` shows the rest.]";
 
@@ -23,9 +24,14 @@ impl Event {
             EventKind::SessionStart(Start::Cleared) => {
                 self.host.adapter().replies.heard_after_clear
             }
-            EventKind::SessionStart(_) | EventKind::Prompt | EventKind::AfterTool { .. } => true,
+            EventKind::SessionStart(_)
+            | EventKind::Prompt
+            | EventKind::AfterTool { .. }
+            | EventKind::AfterFailedTool { .. } => true,
+            EventKind::BeforeRequest(_) => self.host.adapter().requests.is_some(),
             // Text in a reply to a stop would start the agent again.
             EventKind::BeforeCompaction
+            | EventKind::BeforeTool(_)
             | EventKind::CompactionConsidered
             | EventKind::StatusLine
             | EventKind::Other => false,
@@ -39,8 +45,18 @@ impl Event {
         if context.is_empty() || !self.accepts_context() {
             return self.host.silence().to_owned();
         }
+        if matches!(self.kind, EventKind::BeforeRequest(_)) {
+            let reply = self.request_with(context, Age::New);
+            return reply.unwrap_or_else(|| self.host.silence().to_owned());
+        }
         let replies = &self.host.adapter().replies;
         (replies.with_context)(&self.name, &fit(context, replies.max_context_bytes)).to_string()
+    }
+
+    /// The stdout that puts `brief` in this event's request, if it is about one that lacks it.
+    pub(crate) fn request_with(&self, brief: &str, age: Age) -> Option<String> {
+        let EventKind::BeforeRequest(request) = &self.kind else { return None };
+        (self.host.adapter().requests.as_ref()?.with_brief)(request, brief, age)
     }
 }
 

@@ -4,6 +4,9 @@
 //! Each note is a file of its own, so that hooks which run at once need no lock. None of them is
 //! part of a record: where one cannot be written, the session goes on without it.
 
+mod place;
+mod subagent;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wtk_model::TaskId;
@@ -26,13 +29,19 @@ pub enum Note {
     Asked,
     /// How far its log has been searched for compactions.
     Bookmark,
+    /// The last brief that it was given.
+    Brief,
+    /// How many subagents it is waiting for.
+    Subagents,
+    /// The events that one of two installed hooks has taken.
+    Claims,
 }
 
 /// The content of a note that says all by being there.
 #[derive(Serialize)]
 pub struct Flag {}
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Link {
     /// The project's folder, from the checkout's root.
     project: String,
@@ -48,33 +57,34 @@ impl Project {
 
     /// Links the caller's session to `task`. Without the link, other rules choose the task.
     pub fn link(&self, task: &TaskId) {
-        self.note(Note::Link, &Link { project: self.prefix.clone(), task: task.clone() });
+        self.replace_link(Link { project: self.prefix.clone(), task: task.clone() });
     }
 
     /// What the note says, if it is there.
     pub fn noted<T: DeserializeOwned>(&self, note: Note) -> Option<T> {
-        self.store.load(self.document(note)?).ok()?
+        let (store, name) = self.place_of(note)?;
+        store.load(name).ok()?
     }
 
     /// Whether the note is there.
     pub fn has_note(&self, note: Note) -> bool {
-        self.document(note).is_some_and(|name| self.store.path(name).exists())
+        self.place_of(note).is_some_and(|(store, name)| store.path(name).exists())
     }
 
     /// Whether it could be written.
     pub fn note(&self, note: Note, value: &impl Serialize) -> bool {
-        let Some(name) = self.document(note) else { return false };
+        let Some((store, name)) = self.place_of(note) else { return false };
         // Only a new note makes the folder grow, so only that pays for a look at the old ones.
         if !self.has_note(note) {
-            self.store.prune(SESSIONS);
+            store.prune(SESSIONS);
         }
-        self.store.save_unsynced(name, value).is_ok()
+        store.save_unsynced(name, value).is_ok()
     }
 
     /// Removes the note. Of several processes that try at once, one is told `true`.
     pub fn take_note(&self, note: Note) -> bool {
-        let name = self.document(note).filter(|_| self.has_note(note));
-        name.is_some_and(|name| self.store.remove(name).unwrap_or(false))
+        let place = self.place_of(note).filter(|_| self.has_note(note));
+        place.is_some_and(|(store, name)| store.remove(name).unwrap_or(false))
     }
 
     fn document(&self, note: Note) -> Option<String> {
@@ -84,6 +94,9 @@ impl Project {
             Note::Full => ".full",
             Note::Asked => ".asked",
             Note::Bookmark => ".bookmark",
+            Note::Brief => ".brief",
+            Note::Subagents => ".subagents",
+            Note::Claims => ".claims",
         };
         Some(format!("{SESSIONS}/{}{kind}.json", self.caller.session?))
     }

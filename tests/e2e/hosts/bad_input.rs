@@ -51,13 +51,16 @@ fn a_huge_event_is_answered_like_any_other() {
 }
 
 #[test]
-fn a_host_that_leaves_stdin_open_gets_its_answer() {
+fn a_host_that_leaves_stdin_open_gets_its_answer_to_an_event_of_any_size() {
     let project = Sandbox::checkpointed();
-    let mut hook = Running::start(project.command(BINARY, "hook claude").stdin(Stdio::piped()));
-    let mut stdin = hook.child.stdin.take().unwrap();
-    let event = project.session("claude", "s").event("SessionStart", json!({}));
-    stdin.write_all(event.as_bytes()).unwrap();
-    assert_holds(&told("claude", "SessionStart", &hook.wait()), &[NEXT]);
+    let outside = project.inside(project.home());
+    for (mark, size) in [("", 0), ("\u{feff}", 0), ("", 70 << 20)] {
+        let mut hook = Running::start(outside.command(BINARY, "hook claude").stdin(Stdio::piped()));
+        let mut stdin = hook.child.stdin.take().unwrap();
+        let event = project.session("claude", "s").event("SessionStart", json!({}));
+        write!(stdin, r#"{mark}{{"output":"{}",{}"#, "x".repeat(size), &event[1..]).unwrap();
+        assert_holds(&told("claude", "SessionStart", &hook.wait()), &[NEXT]);
+    }
 }
 
 #[test]

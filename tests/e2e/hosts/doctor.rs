@@ -49,3 +49,24 @@ fn one_problem_hides_no_other() {
     }
     checkup.says("disableAllHooks").says(".cursor/hooks.json:2");
 }
+
+#[test]
+fn a_git_that_is_too_old_is_a_problem() {
+    let project = Sandbox::new();
+    let old = project.with_git_as("echo 'git version 2.9.5 (Vendor-1)'");
+    old.run("doctor").exits(3).says("install Git 2.29 or later");
+}
+
+#[test]
+fn in_a_subfolder_it_points_to_the_users_own_settings() {
+    let below = Sandbox::new().inside("web");
+    for host in ["claude", "gemini"] {
+        below.ok(["install", host]);
+        let checkup = below.json("doctor").exits(0);
+        below.sh(checkup.member("checks", "name", host)["fix"].as_str().unwrap()).exits(0);
+    }
+    assert!(below.json("doctor").each("checks", "status").iter().all(|&status| status == "ok"));
+
+    below.ok("install codex");
+    below.ok("doctor").says("only by MCP").says("--add-dir");
+}

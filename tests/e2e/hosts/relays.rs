@@ -47,7 +47,7 @@ impl Session<'_> {
     }
 }
 
-fn summary(text: &str) -> Value {
+pub(super) fn summary(text: &str) -> Value {
     let text = format!("<state_snapshot>{text}</state_snapshot>");
     json!({ "id": "m1", "type": "user", "content": [{ "text": text }] })
 }

@@ -18,7 +18,7 @@ use crate::exit::Exit;
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
-    /// Add the hooks, the MCP server and the agent's instructions to a host's project settings
+    /// Add the hooks, the MCP server and the agent's instructions to a host's settings
     #[command(after_help = install::AFTER_INSTALL)]
     Install(install::Args),
     /// Take out what `install` added

@@ -1,7 +1,10 @@
 //! Knowing a checkpoint among an agent's tool calls.
 
+use std::path::PathBuf;
+
 use serde_json::Value;
 
+use crate::event::{Event, EventKind};
 use crate::program::{NAME, is_our_program};
 
 /// The flags of `checkpoint` that take no value.
@@ -12,32 +15,55 @@ const SWITCHES: [&str; 3] = ["--done", "--dry-run", "--json"];
 pub(super) struct Call {
     /// The task as it was typed.
     pub(super) task: Option<String>,
+    /// The folder that it ran in, from the event's.
+    pub(super) dir: PathBuf,
 }
 
-/// The checkpoint that the tool call made, through MCP or in a shell. Of several, the last.
-pub(super) fn find(tool: &str, input: &Value) -> Option<Call> {
+/// The checkpoint that the event's tool call made, through MCP or in a shell. Of several, the last.
+pub(super) fn of(event: &Event) -> Option<Call> {
+    let (EventKind::AfterTool { tool, input } | EventKind::AfterFailedTool { tool, input }) =
+        &event.kind
+    else {
+        return None;
+    };
+    find(tool, input, event.host.adapter().variables.start_dir.is_some())
+}
+
+/// Where `event_follows_cd`, the event's folder is already the one that the script moved to.
+fn find(tool: &str, input: &Value, event_follows_cd: bool) -> Option<Call> {
     // Each host puts its own prefix before the name of an MCP tool.
     if tool.ends_with("handoff_checkpoint") {
         if input["dry_run"] == true {
             return None;
         }
-        return Some(Call { task: input["task"].as_str().map(str::to_owned) });
+        let task = input["task"].as_str().filter(|task| !task.is_empty()).map(str::to_owned);
+        return Some(Call { task, dir: input["cwd"].as_str().unwrap_or_default().into() });
     }
     let script = input["command"].as_str().filter(|script| script.contains(NAME))?;
-    let commands = wtk_shell::simple_commands(script)?;
-    commands.iter().rev().find_map(|words| {
+    let mut dir = PathBuf::from(input["dir_path"].as_str().unwrap_or_default());
+    let mut last = None;
+    for words in wtk_shell::simple_commands(script)? {
+        if let [program, folder] = words.as_slice()
+            && program == "cd"
+        {
+            if !event_follows_cd {
+                dir.push(folder);
+            }
         // Another program, such as `env` or `timeout`, may start ours.
-        let program = words.iter().position(|word| is_our_program(word))?;
-        from_arguments(&words[program + 1..])
-    })
+        } else if let Some(program) = words.iter().position(|word| is_our_program(word)) {
+            last = from_arguments(&words[program + 1..], dir.clone()).or(last);
+        }
+    }
+    last
 }
 
-fn from_arguments(arguments: &[String]) -> Option<Call> {
+fn from_arguments(arguments: &[String], mut dir: PathBuf) -> Option<Call> {
     let mut arguments = arguments.iter().map(String::as_str);
     let mut positional = Vec::new();
     while let Some(argument) = arguments.next() {
         match argument {
             "--dry-run" | "--help" | "-h" => return None,
+            "-C" => dir.extend(arguments.next()),
             _ if !argument.starts_with('-') => positional.push(argument),
             _ if argument.contains('=') || SWITCHES.contains(&argument) => {}
             // The flag's value.
@@ -45,7 +71,7 @@ fn from_arguments(arguments: &[String]) -> Option<Call> {
         }
     }
     let ["checkpoint", rest @ ..] = positional.as_slice() else { return None };
-    Some(Call { task: rest.first().map(ToString::to_string) })
+    Some(Call { task: rest.first().map(ToString::to_string), dir })
 }
 
 #[cfg(test)]
@@ -70,7 +96,7 @@ mod tests {
             ("wtk-handoff recover checkpoint", None),
             ("echo 'wtk-handoff checkpoint a'", None),
         ] {
-            let call = find("Bash", &json!({ "command": command }));
+            let call = find("Bash", &json!({ "command": command }), false);
             assert_eq!(call.as_ref().map(|call| call.task.as_deref()), expected, "{command}");
         }
     }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 use wtk_commands::hook::{Bookmark, Provider};
+use wtk_model::Digest;
 
 use super::setup::Setup;
 
@@ -12,11 +13,24 @@ use super::setup::Setup;
 pub(crate) struct Adapter {
     /// What an install puts in a project.
     pub project: Setup,
+    /// What an install puts in the user's home folder.
+    pub user: Setup,
+    pub in_subfolder: Subfolder,
     pub events: Events,
     pub replies: Replies,
     pub variables: Variables,
+    /// For a host that lets a hook change each request to the model.
+    pub requests: Option<Requests>,
     /// The reader of its session logs, if there is one.
     pub logs: Option<Provider>,
+}
+
+/// What a session lacks when it starts below the project's folder.
+pub(crate) enum Subfolder {
+    /// The host reads a project's hooks only in the folder where it starts.
+    NoProjectHooks,
+    /// The agent's shell may write nothing above that folder, but for what the host's `flag` names.
+    ShellIsConfined { flag: &'static str },
 }
 
 /// What a host sends to a hook.
@@ -29,6 +43,8 @@ pub(crate) struct Events {
     pub restarts_after_compaction: bool,
     /// For a host that compacts with no event to say so, but leaves the summary in its log.
     pub find_compaction: Option<FindCompaction>,
+    /// The tool that runs a subagent, for a host that does not mark a subagent's events.
+    pub subagent_tool: Option<&'static str>,
 }
 
 /// Searches a log from the bookmark on, and gives the bookmark to keep.
@@ -42,7 +58,29 @@ pub(crate) enum Moment {
     /// Before it decides whether to compact. Only a `manual` trigger means that it will.
     BeforeCompactionCheck,
     Prompt,
+    BeforeRequest,
+    BeforeTool,
     AfterTool,
+    AfterFailedTool,
+}
+
+/// How to read and change a request to the model, which each function is given as JSON.
+pub(crate) struct Requests {
+    /// The latest summary of a compaction that it holds.
+    pub summary: fn(&str) -> Option<Digest>,
+    /// Whether it is known not to be a subagent's.
+    pub is_main_agents: fn(&str) -> bool,
+    /// Whether text that a hook gives at another event reaches it changed.
+    pub alters: fn(text: &str) -> bool,
+    /// The reply that makes it hold a brief word for word; none if it does already.
+    pub with_brief: fn(request: &str, brief: &str, Age) -> Option<String>,
+}
+
+/// Whether an earlier request was given this brief.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Age {
+    New,
+    Repeated,
 }
 
 /// What a host takes from a hook.
@@ -55,6 +93,8 @@ pub(crate) struct Replies {
     pub max_context_bytes: Option<usize>,
     /// Whether text reaches the model at the start that follows a cleared conversation.
     pub heard_after_clear: bool,
+    /// Whether it always does at the start of a resumed session.
+    pub heard_after_resume: bool,
 }
 
 /// The form of [`Replies::with_context`] that most hosts share.
@@ -71,13 +111,21 @@ pub(crate) struct Variables {
     pub is_likely_inner: bool,
     /// Names the project to a hook whose event does not.
     pub hook_dir: Option<&'static str>,
-    /// Names the project to an MCP server.
-    pub server_dir: Option<&'static str>,
+    /// Names the folder in which the session began, to an MCP server and to a hook. It is for a
+    /// host whose events name the folder that the agent has since moved to.
+    pub start_dir: Option<&'static str>,
+    /// Whether a subagent's commands are told the session of its parent.
+    pub is_shared_with_subagents: bool,
 }
 
 impl Variables {
-    pub(super) const NONE: Self =
-        Self { session: &[], is_likely_inner: false, hook_dir: None, server_dir: None };
+    pub(super) const NONE: Self = Self {
+        session: &[],
+        is_likely_inner: false,
+        hook_dir: None,
+        start_dir: None,
+        is_shared_with_subagents: false,
+    };
 }
 
 /// A variable that names a session, by what it is trusted for.

@@ -3,9 +3,9 @@
 use wtk_commands::hook::Provider;
 
 use super::adapter::{
-    Adapter, Events, Moment, Replies, SessionVariable, Variables, hook_specific_output,
+    Adapter, Events, Moment, Replies, SessionVariable, Subfolder, Variables, hook_specific_output,
 };
-use super::setup::{OffWhen, Part, Setting, Setup, Switch};
+use super::setup::{Move, OffWhen, Part, Setting, Setup, Switch};
 use crate::instructions::SKILL;
 
 const SETTINGS: &str = ".claude/settings.json";
@@ -13,38 +13,51 @@ const HOOK: &str =
     r#"{"hooks": [{"type": "command", "command": "wtk-handoff hook claude", "timeout": 10}]}"#;
 const SERVER: &str = r#"{"type": "stdio", "command": "wtk-handoff", "args": ["mcp", "serve"]}"#;
 
+const HOOKS: Part = Part::json(
+    SETTINGS,
+    &[
+        Setting::Hook { event: "SessionStart", json: HOOK },
+        Setting::Hook { event: "PreCompact", json: HOOK },
+        // The status line reports context use, but only a hook can ask for a checkpoint.
+        Setting::Hook { event: "PostToolUse", json: HOOK },
+        // A subagent's command may checkpoint, and then fail.
+        Setting::Hook { event: "PostToolUseFailure", json: HOOK },
+    ],
+);
+const SERVERS: &[Setting] = &[Setting::Server { json: SERVER }];
+const OWN_SKILL: Part = Part::sealed(".claude/skills/wtk-handoff/SKILL.md", SKILL);
+const SWITCH: Switch =
+    Switch { files: &[SETTINGS], keys: &["disableAllHooks"], off_when: OffWhen::JsonIs(true) };
+
 pub(super) const ADAPTER: Adapter = Adapter {
     project: Setup {
-        parts: &[
-            Part::json(
-                SETTINGS,
-                &[
-                    Setting::Hook { event: "SessionStart", json: HOOK },
-                    Setting::Hook { event: "PreCompact", json: HOOK },
-                    // The status line reports context use, but only a hook can ask for a checkpoint.
-                    Setting::Hook { event: "PostToolUse", json: HOOK },
-                ],
-            ),
-            Part::json(".mcp.json", &[Setting::Server { json: SERVER }]),
-            Part::sealed(".claude/skills/wtk-handoff/SKILL.md", SKILL),
-        ],
-        switches: &[Switch {
-            files: &[".claude/settings.local.json", SETTINGS],
-            keys: &["disableAllHooks"],
-            off_when: OffWhen::JsonIs(true),
-        }],
+        parts: &[HOOKS, Part::json(".mcp.json", SERVERS), OWN_SKILL],
+        switches: &[Switch { files: &[".claude/settings.local.json", SETTINGS], ..SWITCH }],
+        moves: &[],
         steps: STEPS,
     },
+    user: Setup {
+        parts: &[HOOKS, Part::json(".claude.json", SERVERS), OWN_SKILL],
+        switches: &[SWITCH],
+        moves: &[
+            Move { variable: "CLAUDE_CONFIG_DIR", from: ".claude", to: "" },
+            Move { variable: "CLAUDE_CONFIG_DIR", from: ".claude.json", to: ".claude.json" },
+        ],
+        steps: &["Start Claude Code in any project, and trust the folder.", REMINDER, OWN_LINE],
+    },
+    in_subfolder: Subfolder::NoProjectHooks,
     events: Events {
         names: &[
             ("SessionStart", Moment::SessionStart),
             ("PreCompact", Moment::BeforeCompaction),
             ("UserPromptSubmit", Moment::Prompt),
             ("PostToolUse", Moment::AfterTool),
+            ("PostToolUseFailure", Moment::AfterFailedTool),
         ],
         own_field: None,
         restarts_after_compaction: true,
         find_compaction: None,
+        subagent_tool: None,
     },
     replies: Replies {
         // Before a compaction, any output goes to the summariser as instructions.
@@ -53,6 +66,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
         // It counts characters, of which there are never more than bytes.
         max_context_bytes: Some(10_000),
         heard_after_clear: true,
+        heard_after_resume: true,
     },
     variables: Variables {
         session: &[
@@ -60,14 +74,19 @@ pub(super) const ADAPTER: Adapter = Adapter {
             SessionVariable::LogId("CLAUDE_SESSION_ID"),
             SessionVariable::LogPath("CLAUDE_TRANSCRIPT_PATH"),
         ],
-        server_dir: Some("CLAUDE_PROJECT_DIR"),
+        start_dir: Some("CLAUDE_PROJECT_DIR"),
+        is_shared_with_subagents: true,
         ..Variables::NONE
     },
+    requests: None,
     logs: Some(Provider::Claude),
 };
 
 const STEPS: &[&str] = &[
     "Start Claude Code here, trust the folder, and allow the wtk-handoff MCP server when it asks.",
-    "Optional, for a reminder at 80% of the context: set `statusLine.command` to `wtk-handoff statusline`.",
-    "To keep a status line of your own, make that `wtk-handoff statusline -- YOUR COMMAND`.",
+    REMINDER,
+    OWN_LINE,
 ];
+const REMINDER: &str = "Optional, for a reminder at 80% of the context: set `statusLine.command` to `wtk-handoff statusline`.";
+const OWN_LINE: &str =
+    "To keep a status line of your own, make that `wtk-handoff statusline -- YOUR COMMAND`.";

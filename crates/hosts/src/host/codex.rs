@@ -3,35 +3,37 @@
 use wtk_commands::hook::Provider;
 
 use super::adapter::{
-    Adapter, Events, Moment, Replies, SessionVariable, Variables, hook_specific_output,
+    Adapter, Events, Moment, Replies, SessionVariable, Subfolder, Variables, hook_specific_output,
 };
-use super::setup::{Content, OffWhen, Part, SHARED_SKILL, Setting, Setup, Switch};
+use super::setup::{Content, Move, OffWhen, Part, SHARED_SKILL, Setting, Setup, Switch};
 
 const CONFIG: &str = ".codex/config.toml";
 /// Codex asks the user to approve a hook again whenever its definition changes, so keep it stable.
 const HOOK: &str =
     r#"{"hooks": [{"type": "command", "command": "wtk-handoff hook codex", "timeout": 10}]}"#;
 
+const HOOKS: Part = Part::json(
+    ".codex/hooks.json",
+    &[
+        Setting::Hook { event: "SessionStart", json: HOOK },
+        Setting::Hook { event: "PreCompact", json: HOOK },
+    ],
+);
+const PARTS: &[Part] = &[HOOKS, Part { path: CONFIG, content: Content::TomlServer }, SHARED_SKILL];
+const SWITCHES: &[Switch] =
+    &[Switch { files: &[CONFIG], keys: &["features", "hooks"], off_when: OffWhen::TomlIs(false) }];
+
 pub(super) const ADAPTER: Adapter = Adapter {
-    project: Setup {
-        parts: &[
-            Part::json(
-                ".codex/hooks.json",
-                &[
-                    Setting::Hook { event: "SessionStart", json: HOOK },
-                    Setting::Hook { event: "PreCompact", json: HOOK },
-                ],
-            ),
-            Part { path: CONFIG, content: Content::TomlServer },
-            SHARED_SKILL,
-        ],
-        switches: &[Switch {
-            files: &[CONFIG],
-            keys: &["features", "hooks"],
-            off_when: OffWhen::TomlIs(false),
-        }],
-        steps: STEPS,
+    project: Setup { parts: PARTS, switches: SWITCHES, moves: &[], steps: STEPS },
+    user: Setup {
+        parts: PARTS,
+        switches: SWITCHES,
+        moves: &[Move { variable: "CODEX_HOME", from: ".codex", to: "" }],
+        steps: &[APPROVE],
     },
+    // An install cannot open its sandbox to the private folder alone: a writable root that does not
+    // exist, as in a new clone, makes every command fail.
+    in_subfolder: Subfolder::ShellIsConfined { flag: "--add-dir" },
     events: Events {
         names: &[
             ("SessionStart", Moment::SessionStart),
@@ -42,12 +44,14 @@ pub(super) const ADAPTER: Adapter = Adapter {
         own_field: None,
         restarts_after_compaction: true,
         find_compaction: None,
+        subagent_tool: None,
     },
     replies: Replies {
         silence: "",
         with_context: hook_specific_output,
         max_context_bytes: Some(10_000),
         heard_after_clear: true,
+        heard_after_resume: true,
     },
     variables: Variables {
         session: &[
@@ -58,11 +62,14 @@ pub(super) const ADAPTER: Adapter = Adapter {
         is_likely_inner: true,
         ..Variables::NONE
     },
+    requests: None,
     logs: Some(Provider::Codex),
 };
 
 const STEPS: &[&str] = &[
     "Start Codex here and trust the project.",
-    "Open `/hooks` in Codex and approve both wtk-handoff hooks; until then Codex skips them.",
+    APPROVE,
     "In a linked Git worktree Codex reads the main checkout's hooks, so install there too.",
 ];
+const APPROVE: &str =
+    "Open `/hooks` in Codex and approve both wtk-handoff hooks; until then Codex skips them.";

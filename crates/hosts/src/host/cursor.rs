@@ -2,32 +2,39 @@
 
 use serde_json::json;
 
-use super::adapter::{Adapter, Events, Moment, Replies, SessionVariable, Variables};
+use super::adapter::{Adapter, Events, Moment, Replies, SessionVariable, Subfolder, Variables};
 use super::setup::{Part, SHARED_SKILL, Setting, Setup};
 
 const HOOK: &str = r#"{"command": "wtk-handoff hook cursor", "timeout": 10}"#;
 /// Cursor does not promise to start a server in the workspace.
 const SERVER: &str = r#"{"type": "stdio", "command": "wtk-handoff", "args": ["-C", "${workspaceFolder}", "mcp", "serve"]}"#;
 
+const HOOKS: Part = Part::json(
+    ".cursor/hooks.json",
+    &[
+        Setting::Version,
+        Setting::Hook { event: "sessionStart", json: HOOK },
+        Setting::Hook { event: "preCompact", json: HOOK },
+        Setting::Hook { event: "postToolUse", json: HOOK },
+    ],
+);
+const SERVERS: Part = Part::json(".cursor/mcp.json", &[Setting::Server { json: SERVER }]);
+
 pub(super) const ADAPTER: Adapter = Adapter {
     project: Setup {
-        parts: &[
-            Part::json(
-                ".cursor/hooks.json",
-                &[
-                    Setting::Version,
-                    Setting::Hook { event: "sessionStart", json: HOOK },
-                    Setting::Hook { event: "preCompact", json: HOOK },
-                    Setting::Hook { event: "postToolUse", json: HOOK },
-                ],
-            ),
-            Part::json(".cursor/mcp.json", &[Setting::Server { json: SERVER }]),
-            SHARED_SKILL,
-            Part::sealed(".cursor/rules/wtk-handoff.mdc", RULE),
-        ],
+        parts: &[HOOKS, SERVERS, SHARED_SKILL, Part::sealed(".cursor/rules/wtk-handoff.mdc", RULE)],
         switches: &[],
+        moves: &[],
         steps: STEPS,
     },
+    user: Setup {
+        // It keeps a user's rules in no file.
+        parts: &[HOOKS, SERVERS, SHARED_SKILL],
+        switches: &[],
+        moves: &[],
+        steps: &["Turn on the wtk-handoff server in Cursor's MCP settings."],
+    },
+    in_subfolder: Subfolder::NoProjectHooks,
     events: Events {
         names: &[
             ("sessionStart", Moment::SessionStart),
@@ -38,6 +45,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
         own_field: Some("cursor_version"),
         restarts_after_compaction: false,
         find_compaction: None,
+        subagent_tool: None,
     },
     replies: Replies {
         // It logs empty output as a failure.
@@ -46,12 +54,14 @@ pub(super) const ADAPTER: Adapter = Adapter {
         // It joins the text of all hooks, and drops it all above 10,000 UTF-16 units: leave room.
         max_context_bytes: Some(9_000),
         heard_after_clear: true,
+        heard_after_resume: true,
     },
     variables: Variables {
         session: &[SessionVariable::CallerId("CURSOR_CONVERSATION_ID")],
         hook_dir: Some("CURSOR_PROJECT_DIR"),
         ..Variables::NONE
     },
+    requests: None,
     logs: None,
 };
 

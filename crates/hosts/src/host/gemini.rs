@@ -1,56 +1,74 @@
 //! Gemini CLI.
 
 mod log;
+mod request;
+mod summary;
 
-use super::adapter::{Adapter, Events, Moment, Replies, Variables, hook_specific_output};
-use super::setup::{OffWhen, Part, SHARED_SKILL, Setting, Setup, Switch};
+use super::adapter::{
+    Adapter, Events, Moment, Replies, Subfolder, Variables, hook_specific_output,
+};
+use super::setup::{Move, OffWhen, Part, SHARED_SKILL, Setting, Setup, Switch};
 
 const SETTINGS: &str = ".gemini/settings.json";
 /// Gemini takes "command not found" for a denial, which would stop a teammate who lacks the
 /// program. Its timeout is in milliseconds.
 const HOOK: &str = r#"{"hooks": [{"name": "wtk-handoff", "type": "command", "command": "wtk-handoff hook gemini || true", "timeout": 10000}]}"#;
+/// The same, for the start of a subagent alone.
+const SUBAGENT_HOOK: &str = r#"{"matcher": "^invoke_agent$", "hooks": [{"name": "wtk-handoff", "type": "command", "command": "wtk-handoff hook gemini || true", "timeout": 10000}]}"#;
 const SERVER: &str = r#"{"command": "wtk-handoff", "args": ["mcp", "serve"]}"#;
 
-pub(super) const ADAPTER: Adapter = Adapter {
-    project: Setup {
-        parts: &[
-            Part::json(
-                SETTINGS,
-                &[
-                    Setting::Hook { event: "SessionStart", json: HOOK },
-                    Setting::Hook { event: "PreCompress", json: HOOK },
-                    Setting::Hook { event: "BeforeAgent", json: HOOK },
-                    Setting::Hook { event: "AfterTool", json: HOOK },
-                    Setting::Server { json: SERVER },
-                ],
-            ),
-            SHARED_SKILL,
+const PARTS: &[Part] = &[
+    Part::json(
+        SETTINGS,
+        &[
+            Setting::Hook { event: "SessionStart", json: HOOK },
+            Setting::Hook { event: "PreCompress", json: HOOK },
+            Setting::Hook { event: "BeforeAgent", json: HOOK },
+            Setting::Hook { event: "BeforeModel", json: HOOK },
+            Setting::Hook { event: "BeforeTool", json: SUBAGENT_HOOK },
+            Setting::Hook { event: "AfterTool", json: HOOK },
+            Setting::Server { json: SERVER },
         ],
-        switches: &[
-            Switch {
-                files: &[SETTINGS],
-                keys: &["hooksConfig", "enabled"],
-                off_when: OffWhen::JsonIs(false),
-            },
-            Switch {
-                files: &[SETTINGS],
-                keys: &["hooksConfig", "disabled"],
-                off_when: OffWhen::JsonListsUs,
-            },
-        ],
-        steps: STEPS,
+    ),
+    SHARED_SKILL,
+];
+const SWITCHES: &[Switch] = &[
+    Switch {
+        files: &[SETTINGS],
+        keys: &["hooksConfig", "enabled"],
+        off_when: OffWhen::JsonIs(false),
     },
+    Switch {
+        files: &[SETTINGS],
+        keys: &["hooksConfig", "disabled"],
+        off_when: OffWhen::JsonListsUs,
+    },
+];
+
+pub(super) const ADAPTER: Adapter = Adapter {
+    project: Setup { parts: PARTS, switches: SWITCHES, moves: &[], steps: STEPS },
+    user: Setup {
+        parts: PARTS,
+        switches: SWITCHES,
+        moves: &[Move { variable: "GEMINI_CLI_HOME", from: "", to: "" }],
+        steps: &["Start Gemini CLI in any project, and trust the folder."],
+    },
+    in_subfolder: Subfolder::NoProjectHooks,
     events: Events {
         names: &[
             ("SessionStart", Moment::SessionStart),
             // It comes before every request to the model.
             ("PreCompress", Moment::BeforeCompactionCheck),
             ("BeforeAgent", Moment::Prompt),
+            // It is the only event between an automatic compaction and the next request.
+            ("BeforeModel", Moment::BeforeRequest),
+            ("BeforeTool", Moment::BeforeTool),
             ("AfterTool", Moment::AfterTool),
         ],
         own_field: None,
         restarts_after_compaction: false,
         find_compaction: Some(log::read_on),
+        subagent_tool: Some("invoke_agent"),
     },
     replies: Replies {
         // It reads stderr in the place of empty output.
@@ -58,8 +76,11 @@ pub(super) const ADAPTER: Adapter = Adapter {
         with_context: hook_specific_output,
         max_context_bytes: None,
         heard_after_clear: false,
+        // The terminal interface loads the old conversation over that text.
+        heard_after_resume: false,
     },
     variables: Variables::NONE,
+    requests: Some(request::REQUESTS),
     logs: None,
 };
 

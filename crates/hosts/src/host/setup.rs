@@ -1,17 +1,37 @@
 //! What an install puts where, as plain data. Nothing in it names a path on this machine.
 
+use strum::IntoStaticStr;
+
 use crate::instructions::SKILL;
 
 /// The skill, where several hosts look for it.
 pub(super) const SHARED_SKILL: Part = Part::sealed(".agents/skills/wtk-handoff/SKILL.md", SKILL);
+
+/// Whose settings an installation is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+pub enum Scope {
+    /// One project's, which can be committed.
+    Project,
+    /// The user's own, for every project.
+    User,
+}
 
 /// One host's installation under one folder, to which all its paths are relative.
 pub(crate) struct Setup {
     pub parts: &'static [Part],
     /// The settings that can keep the host from running our hooks.
     pub switches: &'static [Switch],
+    /// The variables that put its files somewhere else.
+    pub moves: &'static [Move],
     /// What only the user can do after an install.
     pub steps: &'static [&'static str],
+}
+
+/// Where `variable` is set, what would be at `from` is at `to` in the folder that it names.
+pub(crate) struct Move {
+    pub variable: &'static str,
+    pub from: &'static str,
+    pub to: &'static str,
 }
 
 /// One file's share of an installation.

@@ -8,14 +8,15 @@ use wtk_store::{Access, write_atomically};
 use super::error::Error;
 use super::file::File;
 use super::plan::{FileChange, Plan};
+use crate::host::Scope;
 
 impl Plan {
     /// Makes the changes, each in one step. If one fails, those before it are undone.
     pub fn apply(&self) -> Result<(), Error> {
         for change in &self.changes {
-            let now = File::read(&self.root, change.path)?;
+            let now = File::read(&self.site, change.part)?;
             if now.text != change.old || now.real != change.real {
-                return Err(Error::Overtaken(change.path));
+                return Err(Error::Overtaken(change.path.clone()));
             }
         }
         // Removals come last, since undoing one cannot bring back the file's mode.
@@ -28,7 +29,7 @@ impl Plan {
             self.set(change, change.new.as_deref())
         });
         let outcome = written.and_then(|()| {
-            if self.receipt == self.old_receipt { Ok(()) } else { self.receipt.save(&self.root) }
+            if self.receipt == self.old_receipt { Ok(()) } else { self.receipt.save(&self.site) }
         });
         if outcome.is_err() {
             for change in begun.into_iter().rev() {
@@ -42,7 +43,10 @@ impl Plan {
     fn set(&self, change: &FileChange, text: Option<&str>) -> Result<(), wtk_store::Error> {
         let path = &change.real;
         if let Some(text) = text {
-            return write_atomically(path, text.as_bytes(), Access::Shared);
+            // Hosts go on to keep credentials in the user's settings.
+            let is_users = self.site.scope == Scope::User;
+            let access = if is_users { Access::Private } else { Access::Shared };
+            return write_atomically(path, text.as_bytes(), access);
         }
         if path.exists() {
             fs::remove_file(path).map_err(wtk_store::Error::io("remove", path))?;
@@ -56,6 +60,7 @@ impl Plan {
 
     fn was_there_before(&self, folder: &Path) -> bool {
         let mut noted = self.old_receipt.empty_folders.union(&self.receipt.empty_folders);
-        folder == self.root || noted.any(|empty| self.root.join(empty) == folder)
+        let root = &self.site.root;
+        root.starts_with(folder) || noted.any(|empty| root.join(empty) == folder)
     }
 }

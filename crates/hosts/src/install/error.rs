@@ -6,7 +6,7 @@ use std::path::Path;
 use miette::{Diagnostic, NamedSource, SourceSpan};
 use wtk_model::{ErrorCode, HasCode};
 
-/// A refusal to install or uninstall. The project's files are as they were.
+/// A refusal to install or uninstall. The files are as they were.
 #[derive(Debug, thiserror::Error, Diagnostic)]
 pub enum Error {
     /// A settings file cannot be understood: bad input.
@@ -18,8 +18,8 @@ pub enum Error {
     #[error("{path} is {encoding}")]
     #[diagnostic(help("save it as UTF-8, then run the command again"))]
     Encoding {
-        /// The file, relative to the project.
-        path: &'static str,
+        /// The file.
+        path: String,
         /// What it is instead.
         encoding: &'static str,
     },
@@ -27,7 +27,12 @@ pub enum Error {
     /// Somebody saved a file between the plan and its application: a conflict.
     #[error("{0} changed while the command ran")]
     #[diagnostic(help("nothing was written; run the command again"))]
-    Overtaken(&'static str),
+    Overtaken(String),
+
+    /// The user's settings cannot be found.
+    #[error("there is no home folder")]
+    #[diagnostic(help("set HOME, or leave out `--user`"))]
+    NoHome,
 
     /// A file cannot be read or written, or lies outside the project.
     #[error(transparent)]
@@ -39,6 +44,7 @@ impl HasCode for Error {
     fn error_code(&self) -> ErrorCode {
         match self {
             Self::Encoding { .. } => ErrorCode::UnsupportedEncoding,
+            Self::NoHome => ErrorCode::NoFolder,
             Self::Overtaken(..) => ErrorCode::SettingsChanged,
             Self::Settings(..) => ErrorCode::SettingsInvalid,
             Self::Store(error) => error.error_code(),

@@ -1,27 +1,30 @@
-//! One of the project's files, as it was read.
+//! One of a site's files, as it was read.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use wtk_store::{confine, read_limited};
+use wtk_store::read_limited;
 
 use super::error::{Error, Problem};
+use super::site::Site;
 
 const BOM: &str = "\u{feff}";
 
 pub(super) struct File {
-    pub(super) path: &'static str,
-    /// Where it is once links are followed; always inside the project.
+    /// Its name in results.
+    pub(super) path: String,
+    /// Where it is once links are followed.
     pub(super) real: PathBuf,
     /// `None` if there is no such file.
     pub(super) text: Option<String>,
 }
 
 impl File {
-    pub(super) fn read(root: &Path, path: &'static str) -> Result<Self, Error> {
-        let real = confine(root, &root.join(path))?;
+    pub(super) fn read(site: &Site, path: &str) -> Result<Self, Error> {
+        let (real, path) = (site.resolve(path)?, site.shown(path));
         let text = read_limited(&real)?.map(String::from_utf8).transpose().map_err(|error| {
             let is_utf16 = matches!(error.as_bytes(), [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
-            Error::Encoding { path, encoding: if is_utf16 { "UTF-16" } else { "not UTF-8" } }
+            let encoding = if is_utf16 { "UTF-16" } else { "not UTF-8" };
+            Error::Encoding { path: path.clone(), encoding }
         })?;
         Ok(Self { path, real, text })
     }
@@ -43,6 +46,6 @@ impl File {
         read: impl FnOnce(&'a str) -> Result<T, Problem>,
     ) -> Result<T, Error> {
         let body = self.body().unwrap_or_default();
-        read(body).map_err(|problem| problem.in_file(self.path, body))
+        read(body).map_err(|problem| problem.in_file(&self.path, body))
     }
 }

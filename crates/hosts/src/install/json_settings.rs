@@ -6,14 +6,17 @@ use jsonc_parser::common::Ranged;
 use super::error::Problem;
 use super::jsonc::{self, as_str, find, get, interior, members};
 use super::receipt::{Original, Version};
+use super::site::Site;
 use super::text::{is_blank, line_ending, whole_lines};
-use crate::host::Host;
 use crate::host::setup::Setting;
+use crate::host::{Host, Scope};
 use crate::program::{NAME, is_our_program};
 
 const HOOKS: &str = "hooks";
 const SERVERS: &str = "mcpServers";
 const VERSION: &str = "version";
+/// Tells a hook in the user's settings from its twin in a project's.
+const USER_FLAG: &str = "--user";
 
 /// A place in a document: the position of a member at each level, from the root down.
 type Place = Vec<usize>;
@@ -57,7 +60,7 @@ fn removable(root: &Value, setting: Setting, host: Host, original: &Original) ->
 
 /// Whether a hook's command is ours and does nothing else, so that removing it loses nothing.
 fn is_our_hook(command: &str, host: Host) -> bool {
-    match command.split_whitespace().collect::<Vec<_>>()[..] {
+    match command.split_whitespace().filter(|&word| word != USER_FLAG).collect::<Vec<_>>()[..] {
         [program, "hook", name] | [program, "hook", name, "||", "true"] => {
             is_our_program(program.trim_matches(['"', '\''])) && name == host.name()
         }
@@ -87,7 +90,7 @@ fn our_hook(list: &Value, host: Host) -> Option<Place> {
 pub(super) fn add(
     text: Option<&str>,
     settings: &[Setting],
-    host: Host,
+    &Site { host, scope, .. }: &Site,
     original: &mut Original,
 ) -> Result<String, Problem> {
     let existed = text.is_some();
@@ -116,11 +119,15 @@ pub(super) fn add(
         if had_value && is_blank(inside) {
             original.empty.insert(pointer(keys[..depth].iter().copied()), inside.to_owned());
         }
-        let value = match setting {
+        let mut value = match setting {
             Setting::Hook { json, .. } if depth < keys.len() => format!("[{json}]"),
             Setting::Hook { json, .. } | Setting::Server { json } => json.to_owned(),
             Setting::Version => "1".to_owned(),
         };
+        if scope == Scope::User {
+            let command = format!("{NAME} hook {host}");
+            value = value.replace(&command, &format!("{command} {USER_FLAG}"));
+        }
         let nested = keys
             .iter()
             .skip(depth + 1)

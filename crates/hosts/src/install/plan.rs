@@ -7,16 +7,19 @@ use similar::TextDiff;
 
 use super::error::Error;
 use super::file::File;
+use super::part::{with_ours, without_ours};
 use super::receipt::{Original, Receipt};
-use super::{json_settings, sealed, switch, toml_server};
+use super::site::Site;
+use super::state::has_our_hooks;
+use super::switch;
 use crate::host::Host;
 use crate::host::setup::{Content, Part};
 use crate::program::NAME;
 
-/// The changes that install or uninstall one host in a project. Making a plan writes nothing.
+/// The changes that install or uninstall one host at one site. Making a plan writes nothing.
 #[derive(Debug)]
 pub struct Plan {
-    pub(super) root: PathBuf,
+    pub(super) site: Site,
     pub(super) changes: Vec<FileChange>,
     steps: Vec<String>,
     pub(super) old_receipt: Receipt,
@@ -26,12 +29,14 @@ pub struct Plan {
 /// One file's whole text, before and after.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileChange {
-    /// The file, relative to the project.
-    pub path: &'static str,
+    /// The file: from the project's folder, or in full if it is the user's.
+    pub path: String,
     /// `None` if the file is created.
     pub old: Option<String>,
     /// `None` if the file is removed.
     pub new: Option<String>,
+    /// Its path in the host's setup.
+    pub(super) part: &'static str,
     pub(super) real: PathBuf,
 }
 
@@ -39,7 +44,8 @@ impl FileChange {
     /// The unified diff, with credentials masked: settings often hold some.
     pub fn diff(&self) -> String {
         let [old, new] = [&self.old, &self.new].map(|text| text.as_deref().unwrap_or_default());
-        let (from, to) = (format!("a/{}", self.path), format!("b/{}", self.path));
+        let [from, to] =
+            ["a", "b"].map(|side| format!("{side}/{}", self.path.trim_start_matches('/')));
         let diff = TextDiff::from_lines(old, new).unified_diff().header(&from, &to).to_string();
         wtk_secrets::mask(&diff).into_owned()
     }
@@ -47,62 +53,51 @@ impl FileChange {
 
 impl Plan {
     /// Plans to add whatever is missing of the host's hooks, MCP server and instructions.
-    pub fn install(root: &Path, host: Host) -> Result<Self, Error> {
-        let mut plan = Self::new(root)?;
-        let setup = &host.adapter().project;
-        plan.steps.extend(setup.steps.iter().map(ToString::to_string));
-        let is_first = !has_our_hooks(&plan.root, host);
-        for part in setup.parts {
-            let file = File::read(&plan.root, part.path)?;
+    pub fn install(site: &Site) -> Result<Self, Error> {
+        let mut plan = Self::new(site)?;
+        plan.steps.extend(site.setup().steps.iter().map(ToString::to_string));
+        let is_first = !has_our_hooks(site);
+        for part in site.setup().parts {
+            let file = File::read(site, part.path)?;
             // What was noted for an installation that has since vanished is about another file.
-            let noted = plan.receipt.files.remove(part.path);
-            let is_installed = holds_ours(&file, part, host)?;
-            let mut original = noted.filter(|_| is_installed).unwrap_or_default();
+            let noted = plan.receipt.files.remove(&file.path);
+            let rest = without_ours(&file, part, site.host, &Original::default())?;
+            let mut original = noted.filter(|_| rest.as_deref() != file.body()).unwrap_or_default();
             original.had_server |=
-                is_first && is_installed && !matches!(part.content, Content::Sealed(_));
+                is_first && rest != without_ours(&file, part, site.host, &Original::with_server())?;
 
-            let body =
-                match part.content {
-                    Content::Json(settings) => Some(file.parse(|_| {
-                        json_settings::add(file.body(), settings, host, &mut original)
-                    })?),
-                    Content::TomlServer => {
-                        original.blank |= file.body() == Some("");
-                        Some(file.parse(toml_server::add)?)
-                    }
-                    Content::Sealed(text) => sealed::install(text, file.body()),
-                };
+            let body = with_ours(&file, part, site, &mut original)?;
             if original != Original::default() {
-                plan.receipt.files.insert(part.path.to_owned(), original);
+                plan.receipt.files.insert(file.path.clone(), original);
             }
             if let Some(body) = body {
                 plan.note_empty_folder_of(&file.real);
-                plan.change(&file, Some(&body));
+                plan.change(part, &file, Some(&body));
             } else {
                 plan.steps.push(format!(
                     "{} was edited, so it stays; delete it and install again for the current text.",
-                    part.path
+                    file.path
                 ));
             }
         }
-        if let Some(switch) = switch::turned_off(&plan.root, setup) {
+        if let Some(switch) = switch::turned_off(site) {
             plan.steps.push(format!("Turn hooks back on: {switch}."));
         }
         Ok(plan)
     }
 
     /// Plans to remove our settings and files for the host, but for those that another host uses.
-    pub fn uninstall(root: &Path, host: Host) -> Result<Self, Error> {
-        let mut plan = Self::new(root)?;
-        let in_use = files_of_other_hosts(&plan.root, host);
-        for part in host.adapter().project.parts {
-            let file = File::read(&plan.root, part.path)?;
+    pub fn uninstall(site: &Site) -> Result<Self, Error> {
+        let mut plan = Self::new(site)?;
+        let in_use = files_of_other_hosts(site);
+        for part in site.setup().parts {
+            let file = File::read(site, part.path)?;
             if !part.has_hooks() && in_use.contains(&file.real) {
                 continue;
             }
-            let original = plan.receipt.files.remove(part.path).unwrap_or_default();
-            let mut body = without_ours(&file, part, host, &original)?;
-            if body.is_none() && plan.root.join(part.path).is_symlink() {
+            let original = plan.receipt.files.remove(&file.path).unwrap_or_default();
+            let mut body = without_ours(&file, part, site.host, &original)?;
+            if body.is_none() && site.locate(part.path).is_symlink() {
                 // The link is the user's, and must go on leading somewhere.
                 body = match part.content {
                     Content::Json(_) => Some("{}\n".to_owned()),
@@ -113,12 +108,12 @@ impl Plan {
             if body.as_ref().is_some_and(|body| body.contains(NAME)) {
                 plan.steps.push(format!(
                     "{} still mentions {NAME} in text of your own, which stays.",
-                    part.path
+                    file.path
                 ));
             }
-            plan.change(&file, body.as_deref());
+            plan.change(part, &file, body.as_deref());
         }
-        let root = &plan.root;
+        let root = &plan.site.root;
         plan.receipt
             .empty_folders
             .retain(|folder| in_use.iter().any(|file| file.starts_with(root.join(folder))));
@@ -135,11 +130,11 @@ impl Plan {
         &self.steps
     }
 
-    fn new(root: &Path) -> Result<Self, Error> {
-        let root = root.canonicalize().map_err(wtk_store::Error::io("find", root))?;
-        let receipt = Receipt::load(&root)?;
+    fn new(site: &Site) -> Result<Self, Error> {
+        let root = site.root.canonicalize().map_err(wtk_store::Error::io("find", &site.root))?;
+        let receipt = Receipt::load(site)?;
         Ok(Self {
-            root,
+            site: Site { root, ..site.clone() },
             changes: Vec::new(),
             steps: Vec::new(),
             old_receipt: receipt.clone(),
@@ -147,11 +142,12 @@ impl Plan {
         })
     }
 
-    fn change(&mut self, file: &File, body: Option<&str>) {
+    fn change(&mut self, part: &Part, file: &File, body: Option<&str>) {
         if body != file.body() {
             let new = body.map(|body| file.with_body(body));
             self.changes.push(FileChange {
-                path: file.path,
+                path: file.path.clone(),
+                part: part.path,
                 old: file.text.clone(),
                 new,
                 real: file.real.clone(),
@@ -166,53 +162,18 @@ impl Plan {
         let empty = nearest.filter(|folder| {
             fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none())
         });
-        let inside = empty.and_then(|folder| folder.strip_prefix(&self.root).ok());
+        let inside = empty.map(|folder| folder.strip_prefix(&self.site.root).unwrap_or(folder));
         self.receipt
             .empty_folders
             .extend(inside.filter(|folder| *folder != "").map(Path::to_owned));
     }
 }
 
-/// The file's body with nothing of ours in it; `None` if no file is left.
-fn without_ours(
-    file: &File,
-    part: &Part,
-    host: Host,
-    original: &Original,
-) -> Result<Option<String>, Error> {
-    let Some(body) = file.body() else { return Ok(None) };
-    let rest = match part.content {
-        Content::Json(settings) => {
-            file.parse(|body| json_settings::remove(body, settings, host, original))?
-        }
-        Content::TomlServer if original.had_server => body.to_owned(),
-        Content::TomlServer => file.parse(toml_server::remove)?,
-        Content::Sealed(_) if sealed::is_ours(body) => String::new(),
-        Content::Sealed(_) => body.to_owned(),
-    };
-    Ok(Some(rest).filter(|rest| !rest.is_empty() || body.is_empty() || original.blank))
-}
-
-fn holds_ours(file: &File, part: &Part, host: Host) -> Result<bool, Error> {
-    Ok(without_ours(file, part, host, &Original::default())?.as_deref() != file.body())
-}
-
-/// Whether the host's settings hold a hook of ours, which is what makes it installed.
-fn has_our_hooks(root: &Path, host: Host) -> bool {
-    let but_the_server = Original { had_server: true, ..Original::default() };
-    host.adapter().project.parts.iter().filter(|part| part.has_hooks()).any(|part| {
-        let Ok(file) = File::read(root, part.path) else { return false };
-        match without_ours(&file, part, host, &but_the_server) {
-            Ok(rest) => rest.as_deref() != file.body(),
-            // A typo in one host's settings must not stop another's uninstall.
-            Err(_) => file.body().is_some_and(|body| body.contains(NAME)),
-        }
-    })
-}
-
 /// The real paths of the files that the other installed hosts use.
-fn files_of_other_hosts(root: &Path, host: Host) -> Vec<PathBuf> {
-    let others = Host::ALL.into_iter().filter(|&it| it != host && has_our_hooks(root, it));
-    let parts = others.flat_map(|other| other.adapter().project.parts);
-    parts.filter_map(|part| Some(File::read(root, part.path).ok()?.real)).collect()
+fn files_of_other_hosts(site: &Site) -> Vec<PathBuf> {
+    let others = Host::ALL.into_iter().filter(|&host| host != site.host).map(|host| site.of(host));
+    let files = |other: Site| {
+        other.setup().parts.iter().filter_map(move |part| other.resolve(part.path).ok())
+    };
+    others.filter(has_our_hooks).flat_map(files).collect()
 }

@@ -9,15 +9,21 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use wtk_store::{Error, Store};
+use wtk_store::{Access, Error, Store, read_limited, write_atomically};
 
+use super::site::Site;
+use crate::host::Scope;
+
+/// In the project's private folder.
 const FILE: &str = "install.json";
+/// In the home folder, where a private folder would make one project of all that is below it.
+const USERS_FILE: &str = ".wtk-handoff-install.json";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Receipt {
     pub(super) files: BTreeMap<String, Original>,
-    /// Relative to the project, with links resolved.
+    /// From the site's root, with links resolved.
     pub(super) empty_folders: BTreeSet<PathBuf>,
 }
 
@@ -44,13 +50,39 @@ pub(super) enum Version {
     Absent { hooks: usize },
 }
 
+impl Original {
+    /// Nothing is known, but that the MCP server is to stay.
+    pub(super) fn with_server() -> Self {
+        Self { had_server: true, ..Self::default() }
+    }
+}
+
 impl Receipt {
-    pub(super) fn load(root: &Path) -> Result<Self, Error> {
-        Ok(Store::at(root).load(FILE)?.unwrap_or_default())
+    pub(super) fn load(site: &Site) -> Result<Self, Error> {
+        let receipt = match site.scope {
+            Scope::Project => Store::at(&site.root).load(FILE)?,
+            Scope::User => read_limited(&site.root.join(USERS_FILE))?
+                .and_then(|json| serde_json::from_slice(&json).ok()),
+        };
+        Ok(receipt.unwrap_or_default())
     }
 
-    pub(super) fn save(&self, root: &Path) -> Result<(), Error> {
-        let store = Store::at(root);
+    pub(super) fn save(&self, site: &Site) -> Result<(), Error> {
+        match site.scope {
+            Scope::Project => self.save_in_store(&Store::at(&site.root)),
+            Scope::User => self.save_as(&site.root.join(USERS_FILE)),
+        }
+    }
+
+    fn save_as(&self, path: &Path) -> Result<(), Error> {
+        if *self == Self::default() {
+            return fs::remove_file(path).map_err(Error::io("remove", path));
+        }
+        let json = serde_json::to_vec(self).map_err(|it| Error::io("write", path)(it.into()))?;
+        write_atomically(path, &json, Access::Private)
+    }
+
+    fn save_in_store(&self, store: &Store) -> Result<(), Error> {
         if *self != Self::default() {
             return store.save(FILE, self);
         }

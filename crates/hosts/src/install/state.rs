@@ -1,14 +1,15 @@
 //! How much of a host's installation is in place.
 
-use std::path::Path;
-
 use super::error::Error;
 use super::file::File;
+use super::part::without_ours;
+use super::receipt::Original;
+use super::site::Site;
 use super::{json_settings, jsonc, sealed, switch, toml_server};
-use crate::host::Host;
 use crate::host::setup::{Content, Setting};
+use crate::program::NAME;
 
-/// The state of one host in a project. The user's and the administrator's own settings are not read.
+/// The state of one host at one site. An administrator's settings are not read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Installation {
     /// None of our hooks is there, nor our MCP server.
@@ -27,16 +28,16 @@ pub enum Installation {
     Complete,
 }
 
-/// Reports the host's installation in the project at `root`.
-pub fn installation(root: &Path, host: Host) -> Result<Installation, Error> {
+/// Reports the installation at `site`.
+pub fn installation(site: &Site) -> Result<Installation, Error> {
     const SERVER: &str = "the MCP server";
     let (mut missing, mut is_installed) = (Vec::new(), false);
-    let setup = &host.adapter().project;
-    for part in setup.parts {
-        let file = File::read(root, part.path)?;
+    let host = site.host;
+    for part in site.setup().parts {
+        let file = File::read(site, part.path)?;
         let mut expect = |piece: &str, is_there: bool| {
             if !is_there {
-                missing.push(format!("{piece} in {}", part.path));
+                missing.push(format!("{piece} in {}", file.path));
             }
             is_there
         };
@@ -67,7 +68,7 @@ pub fn installation(root: &Path, host: Host) -> Result<Installation, Error> {
             }
         }
     }
-    Ok(match switch::turned_off(root, setup) {
+    Ok(match switch::turned_off(site) {
         _ if !is_installed => Installation::Absent,
         _ if !missing.is_empty() => Installation::Partial { missing },
         Some(switch) => Installation::HooksDisabled { switch },
@@ -75,14 +76,25 @@ pub fn installation(root: &Path, host: Host) -> Result<Installation, Error> {
     })
 }
 
-/// Whether the project at `root` has our hook for the event that `host` calls `event`.
-pub(crate) fn has_hook(root: &Path, host: Host, event: &str) -> bool {
-    host.adapter().project.parts.iter().any(|part| {
+/// Whether the settings hold a hook of ours, which is what makes their host installed.
+pub(crate) fn has_our_hooks(site: &Site) -> bool {
+    site.setup().parts.iter().filter(|part| part.has_hooks()).any(|part| {
+        let Ok(file) = File::read(site, part.path) else { return false };
+        // A typo in one host's settings must not stop another's uninstall.
+        file.body().is_some_and(|body| body.contains(NAME))
+            && !without_ours(&file, part, site.host, &Original::with_server())
+                .is_ok_and(|rest| rest.as_deref() == file.body())
+    })
+}
+
+/// Whether the settings have our hook for the event that their host calls `event`.
+pub(crate) fn has_hook(site: &Site, event: &str) -> bool {
+    site.setup().parts.iter().any(|part| {
         let Content::Json(settings) = part.content else { return false };
         let is_for_event =
             |it: &&Setting| matches!(it, Setting::Hook { event: name, .. } if *name == event);
         let Some(&hook) = settings.iter().find(is_for_event) else { return false };
-        let Ok(file) = File::read(root, part.path) else { return false };
-        matches!(file.parse(jsonc::parse), Ok(Some(json)) if json_settings::has(&json, hook, host))
+        let Ok(file) = File::read(site, part.path) else { return false };
+        matches!(file.parse(jsonc::parse), Ok(Some(json)) if json_settings::has(&json, hook, site.host))
     })
 }

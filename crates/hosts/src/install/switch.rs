@@ -1,16 +1,15 @@
 //! Whether the user's settings turn our hooks off.
 
-use std::path::Path;
-
 use super::file::File;
+use super::site::Site;
 use super::{jsonc, toml_server};
-use crate::host::setup::{OffWhen, Setup, Switch};
+use crate::host::setup::{OffWhen, Switch};
 use crate::program::NAME;
 
 /// The setting that keeps the host from running our hooks, with its file, if there is one.
-pub(super) fn turned_off(root: &Path, setup: &Setup) -> Option<String> {
-    setup.switches.iter().find_map(|switch| {
-        let read = |&path| Some((path, is_off(&File::read(root, path).ok()?, switch)?));
+pub(crate) fn turned_off(site: &Site) -> Option<String> {
+    site.setup().switches.iter().find_map(|switch| {
+        let read = |&path| Some((site.shown(path), is_off(&File::read(site, path).ok()?, switch)?));
         let (path, true) = switch.files.iter().find_map(read)? else { return None };
 
         let key = switch.keys.join(".");

@@ -12,7 +12,7 @@ use crate::project::{Project, SKILL, Tree};
 #[test]
 fn a_fresh_install_writes_plain_json_in_each_hosts_shape() {
     let project = Project::with(&[]);
-    let plan = Plan::install(project.root(), Claude).unwrap();
+    let plan = Plan::install(&project.site(Claude)).unwrap();
     assert_eq!((plan.changes().len(), project.tree()), (3, Tree::new()));
     for host in Host::ALL {
         project.install(host);
@@ -158,7 +158,7 @@ fn settings_that_cannot_be_understood_are_underlined() {
         (Codex, ".codex/config.toml", "mcp_servers = 7", "7"),
     ] {
         let project = Project::with(&[(path, text)]);
-        let error = Plan::install(project.root(), host).unwrap_err();
+        let error = Plan::install(&project.site(host)).unwrap_err();
         let label = error.labels().unwrap().next().unwrap();
         assert_eq!(&text[label.offset()..][..label.len()], underlined, "{error}");
         assert!(error.to_string().starts_with(path), "{error}");
@@ -166,7 +166,7 @@ fn settings_that_cannot_be_understood_are_underlined() {
     let project = Project::with(&[]);
     project.write(".mcp.json", b"\xff\xfe{\0}\0");
     assert_eq!(
-        Plan::install(project.root(), Claude).unwrap_err().to_string(),
+        Plan::install(&project.site(Claude)).unwrap_err().to_string(),
         ".mcp.json is UTF-16"
     );
 }
@@ -174,9 +174,9 @@ fn settings_that_cannot_be_understood_are_underlined() {
 #[test]
 fn a_link_that_leaves_the_project_is_refused() {
     let (project, outside) = (Project::with(&[]), Project::with(&[]));
-    let plan = Plan::install(project.root(), Claude).unwrap();
+    let plan = Plan::install(&project.site(Claude)).unwrap();
     symlink(outside.root(), project.root().join(".claude")).unwrap();
-    for error in [plan.apply().unwrap_err(), Plan::install(project.root(), Claude).unwrap_err()] {
+    for error in [plan.apply().unwrap_err(), Plan::install(&project.site(Claude)).unwrap_err()] {
         assert_eq!(error.error_code().to_string(), "outside-project");
     }
     assert_eq!(outside.tree(), Tree::new());
@@ -185,13 +185,13 @@ fn a_link_that_leaves_the_project_is_refused() {
 #[test]
 fn a_plan_is_applied_whole_or_not_at_all() {
     let project = Project::with(&[(".mcp.json", "{}")]);
-    let plan = Plan::install(project.root(), Claude).unwrap();
+    let plan = Plan::install(&project.site(Claude)).unwrap();
     project.write(".mcp.json", "{ }");
     let before = project.tree();
-    assert!(matches!(plan.apply(), Err(Error::Overtaken(".mcp.json"))));
+    assert!(matches!(plan.apply(), Err(Error::Overtaken(path)) if path == ".mcp.json"));
 
     fs::set_permissions(project.root().join(".mcp.json"), Permissions::from_mode(0o444)).unwrap();
-    let error = Plan::install(project.root(), Claude).unwrap().apply().unwrap_err();
+    let error = Plan::install(&project.site(Claude)).unwrap().apply().unwrap_err();
     assert_eq!(error.error_code().to_string(), "read-only");
     assert_eq!(project.tree(), before);
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
-use wtk_hosts::{Host, Installation, Plan};
+use wtk_hosts::{Host, Installation, Plan, Site};
 
 pub(crate) const SKILL: &str = ".agents/skills/wtk-handoff/SKILL.md";
 
@@ -25,6 +25,10 @@ impl Project {
 
     pub(crate) fn root(&self) -> &Path {
         self.0.path()
+    }
+
+    pub(crate) fn site(&self, host: Host) -> Site {
+        Site::project(self.root(), host)
     }
 
     pub(crate) fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
@@ -53,18 +57,18 @@ impl Project {
     }
 
     pub(crate) fn install(&self, host: Host) -> Plan {
-        let plan = Plan::install(self.root(), host).unwrap();
+        let plan = Plan::install(&self.site(host)).unwrap();
         plan.apply().unwrap();
         plan
     }
 
     pub(crate) fn uninstall(&self, host: Host) -> Plan {
-        let plan = Plan::uninstall(self.root(), host).unwrap();
+        let plan = Plan::uninstall(&self.site(host)).unwrap();
         plan.apply().unwrap();
         plan
     }
 
     pub(crate) fn state(&self, host: Host) -> Installation {
-        wtk_hosts::installation(self.root(), host).unwrap()
+        wtk_hosts::installation(&self.site(host)).unwrap()
     }
 }

@@ -30,7 +30,7 @@ pub(crate) struct Checkup {
 pub(super) fn run(context: &Context) -> Result<Exit> {
     let project = context.project()?;
     let mut checks = doctor::examine(&project);
-    checks.extend(wtk_hosts::examine(project.dir()));
+    checks.extend(wtk_hosts::examine(&project));
     checks.push(wtk_hosts::examine_path());
     let ok = checks.iter().all(|check| check.status != Health::Problem);
     context.output.print(&Checkup { ok, checks })?;

@@ -1,14 +1,12 @@
 //! `wtk-handoff hook`. Whatever happens, it exits 0 and soon: hosts wait for it, and take any other
 //! exit code for an error or a veto.
 
-use std::io::{self, BufReader, IsTerminal as _, Read};
+use std::io::{self, IsTerminal as _};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use serde::de::IgnoredAny;
-use serde_json::Deserializer;
-use wtk_hosts::{Hook, Host};
+use wtk_hosts::{Hook, Host, Scope};
 
 use crate::context::Context;
 use crate::exit::Exit;
@@ -16,8 +14,6 @@ use crate::output::write_out;
 
 /// Half of the time that the installed hooks ask their hosts for.
 const PATIENCE: Duration = Duration::from_secs(5);
-/// The most of an event that is kept. A tool's whole output can be in one.
-const EVENT_BYTES: usize = 64 << 20;
 /// As much as the main thread has.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -33,11 +29,15 @@ pub(crate) struct Args {
     /// Whose event it is
     #[arg(value_parser = super::host_parser())]
     host: Host,
+    /// This hook is in the user's settings; of it and a project's, only the first answers
+    #[arg(long)]
+    user: bool,
 }
 
-pub(super) fn run(&Args { host }: &Args, context: &Context) -> Exit {
+pub(super) fn run(&Args { host, user }: &Args, context: &Context) -> Exit {
     let hook = Hook {
         host,
+        scope: if user { Scope::User } else { Scope::Project },
         dir: context.named_dir().map(Into::into),
         default_dir: wtk_hosts::hook_dir().unwrap_or_else(|| ".".into()),
         caller: context.caller(),
@@ -79,54 +79,11 @@ pub(crate) fn excuse_usage() -> Option<Exit> {
 /// Reads stdin up to the end of its JSON value, in case the host leaves it open.
 pub(super) fn read_event() -> Vec<u8> {
     let stdin = io::stdin().lock();
-    if stdin.is_terminal() { Vec::new() } else { read_value(stdin) }
-}
-
-/// The bytes of the first JSON value; or, if there is none, all that there are.
-fn read_value(input: impl Read) -> Vec<u8> {
-    let mut input = Recorder { input, bytes: Vec::new() };
-    let kept = BufReader::new(input.by_ref().take(EVENT_BYTES as u64));
-    let value = Deserializer::from_reader(kept).into_iter::<IgnoredAny>().next();
-    if !matches!(value, Some(Ok(_))) {
-        // The rest is still drained, or the host's write would fail.
-        let _ = io::copy(&mut input, &mut io::sink());
-    }
-    input.bytes
-}
-
-/// Keeps what is read through it, up to about [`EVENT_BYTES`].
-struct Recorder<R> {
-    input: R,
-    bytes: Vec<u8>,
-}
-
-impl<R: Read> Read for Recorder<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.input.read(buffer)?;
-        if self.bytes.len() < EVENT_BYTES {
-            self.bytes.extend(&buffer[..count]);
-        }
-        Ok(count)
-    }
+    if stdin.is_terminal() { Vec::new() } else { wtk_hosts::read_event(stdin) }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::io::Read as _;
-
-    #[test]
-    fn reading_stops_at_the_end_of_a_value_and_else_takes_everything() {
-        for ([first, second, third], expected) in [
-            (["{}", "later", ""], "{}"),
-            ([r#"{"a": "#, "\"}\"}\n", "later"], "{\"a\": \"}\"}\n"),
-            (["not ", "JSON ", "at all"], "not JSON at all"),
-            (["{", "", ""], "{"),
-        ] {
-            let pieces = first.as_bytes().chain(second.as_bytes()).chain(third.as_bytes());
-            assert_eq!(super::read_value(pieces), expected.as_bytes(), "{expected}");
-        }
-    }
-
     #[test]
     fn a_panic_leaves_the_last_offer_standing() {
         let reply = super::last_offer(|offer| {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_commands::Result;
 use wtk_commands::doctor::Health;
-use wtk_hosts::{FileChange, Host, Plan};
+use wtk_hosts::{FileChange, Host, Plan, Site};
 use wtk_model::words;
 
 use crate::context::Context;
@@ -12,11 +12,12 @@ use crate::exit::Exit;
 use crate::printout::{PLAIN, Present, Printout};
 
 pub(super) const AFTER_INSTALL: &str = "\
-It changes files in the project alone, and keeps all else in them as it is. They name no path on
-this machine, so they can be committed.
+It changes the project's files, or with --user your own, and keeps all else in them as it is. They
+name no path on this machine, so a project's can be committed.
 
 Examples:
   wtk-handoff install claude
+  wtk-handoff install claude --user
   wtk-handoff install codex --dry-run";
 
 pub(super) const AFTER_UNINSTALL: &str = "\
@@ -30,13 +31,25 @@ pub(crate) struct Args {
     /// The program that runs the agent
     #[arg(value_parser = super::host_parser())]
     host: Host,
+    /// Your own settings, for every project, in place of this project's
+    #[arg(long)]
+    user: bool,
     /// Show the changes and make none
     #[arg(long)]
     dry_run: bool,
 }
 
+impl Args {
+    fn site(&self, context: &Context) -> Result<Site> {
+        if self.user {
+            return Ok(Site::user(self.host)?);
+        }
+        Ok(Site::project(context.project()?.dir(), self.host))
+    }
+}
+
 pub(super) fn install(args: &Args, context: &Context) -> Result<Exit> {
-    let plan = Plan::install(context.project()?.dir(), args.host)?;
+    let plan = Plan::install(&args.site(context)?)?;
     let mut outcome = carry_out(&plan, args, ["installed", "already installed"])?;
     let path = wtk_hosts::examine_path();
     if let (Health::Problem, Some(fix)) = (path.status, path.fix) {
@@ -47,7 +60,7 @@ pub(super) fn install(args: &Args, context: &Context) -> Result<Exit> {
 }
 
 pub(super) fn uninstall(args: &Args, context: &Context) -> Result<Exit> {
-    let plan = Plan::uninstall(context.project()?.dir(), args.host)?;
+    let plan = Plan::uninstall(&args.site(context)?)?;
     context.output.print(&carry_out(&plan, args, ["uninstalled", "not installed"])?)?;
     Ok(Exit::Success)
 }
@@ -96,7 +109,7 @@ pub(crate) struct Installed {
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "File")]
 struct InstalledFile {
-    path: &'static str,
+    path: String,
     action: Action,
 }
 
@@ -115,7 +128,7 @@ impl InstalledFile {
             (_, None) => Action::Removed,
             _ => Action::Changed,
         };
-        Self { path: change.path, action }
+        Self { path: change.path.clone(), action }
     }
 }
 
@@ -133,7 +146,7 @@ impl Present for Installed {
         ];
         for (action, label) in labels {
             printout
-                .row(label, self.files.iter().filter(|it| it.action == action).map(|it| it.path));
+                .row(label, self.files.iter().filter(|it| it.action == action).map(|it| &it.path));
         }
         printout.row("Left to you", &self.steps);
     }

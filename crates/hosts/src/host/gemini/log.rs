@@ -12,8 +12,8 @@ use serde_json::Value;
 use wtk_commands::hook::Bookmark;
 use wtk_model::Digest;
 
-const OPENING: &str = "<state_snapshot>";
-const CLOSING: &str = "</state_snapshot>";
+use super::summary::{self, CLOSING};
+
 /// A summary that lies further from the end than this is no news.
 const MOST_BYTES: u64 = 16 << 20;
 /// Searching fewer bytes than this again costs less than writing the bookmark.
@@ -49,7 +49,7 @@ fn last_summary(mut lines: &[u8]) -> Option<Digest> {
         let record: Value = serde_json::from_slice(&lines[start..end]).unwrap_or_default();
         let listed = record["$set"]["messages"].as_array().into_iter().flatten();
         if let Some(summary) = listed.chain([&record]).find_map(summary_in) {
-            return Some(Digest::of([summary]));
+            return Some(summary);
         }
         lines = &lines[..start];
     }
@@ -57,10 +57,9 @@ fn last_summary(mut lines: &[u8]) -> Option<Digest> {
 }
 
 /// Only a message's own text counts. A tool's result may quote the tags.
-fn summary_in(message: &Value) -> Option<&str> {
+fn summary_in(message: &Value) -> Option<Digest> {
     let content = &message["content"];
     let parts = content.as_array().into_iter().flatten().map(|part| &part["text"]);
     let mut texts = parts.chain([content]).filter_map(Value::as_str);
-    let summary = texts.find(|text| text.contains(OPENING) && text.contains(CLOSING));
-    summary.filter(|_| message["type"] == "user")
+    texts.find_map(summary::digest_in).filter(|_| message["type"] == "user")
 }
