@@ -12,6 +12,7 @@ mod dist;
 mod faults;
 mod files;
 mod generate;
+mod hosts;
 mod process;
 mod project;
 mod release;
@@ -41,6 +42,13 @@ enum Chore {
     Bench {
         /// Run only the cases whose names contain this.
         filter: Option<String>,
+        #[command(flatten)]
+        binary: Binary,
+    },
+    /// Install the pinned agent hosts, and check what reaches a scripted model through each.
+    Hosts {
+        /// Run only this host.
+        host: Option<String>,
         #[command(flatten)]
         binary: Binary,
     },
@@ -90,6 +98,9 @@ fn run(chore: Chore, workspace: &Workspace) -> Result<()> {
         Chore::Bench { filter, binary } => {
             let cases = bench::select(filter.as_deref())?;
             bench::run(&cases, &workspace.target.join("bench"), &release(&binary)?)
+        }
+        Chore::Hosts { host, binary } => {
+            hosts::run(host.as_deref(), &workspace.target.join("hosts"), &debug(&binary)?)
         }
         Chore::Generate(binary) => generate::rewrite(&workspace.root, &debug(&binary)?),
         Chore::Dist(binary) => {
