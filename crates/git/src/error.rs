@@ -61,7 +61,7 @@ pub enum Error {
     },
 
     /// A remote was reached, and would not store our ref.
-    #[error("the remote `{remote}` does not accept refs under refs/wtk-handoff/: {reason}")]
+    #[error("the remote `{remote}` refuses to store a ref under refs/wtk-handoff/: {reason}")]
     #[diagnostic(help(
         "some servers accept only branches and tags; have this one allow refs/wtk-handoff/*, or \
          name another remote"

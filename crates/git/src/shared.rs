@@ -98,20 +98,20 @@ impl SharedRef<'_> {
                     thread::sleep(Duration::from_millis(50) * attempt);
                     attempt += 1;
                 }
-                Ok(_) => return Err(self.explain(refusal)),
+                Ok(_) => return Err(explain(refusal)),
                 Err(_) => return Err(refusal),
             }
         }
     }
+}
 
-    /// Tells a server that will not have the ref from one that takes no push from this user.
-    fn explain(&self, refusal: Error) -> Error {
-        match refusal {
-            Error::Remote { remote, reason } if reason.contains("[remote rejected]") => {
-                Error::RefRefused { remote, reason }
-            }
-            other => other,
+/// Tells a server that will not have the ref from one that takes no push from this user.
+fn explain(refusal: Error) -> Error {
+    match refusal {
+        Error::Remote { remote, reason } if reason.contains("[remote rejected]") => {
+            Error::RefRefused { remote, reason }
         }
+        other => other,
     }
 }
 

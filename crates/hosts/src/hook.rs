@@ -65,11 +65,7 @@ impl Hook {
                 _ => continue,
             };
             seen.push(project.dir().to_owned());
-            subagent::keep_count(event, &project);
-            // What waits for a tool call is given once in any case, and those events are many.
-            if subagent::is_source_of(event, &project)
-                || (!is_about_tool(event) && self.comes_second(&project, stdin))
-            {
+            if seen.len() == 1 && self.is_not_ours_to_answer(event, stdin, &project) {
                 return None;
             }
             if let Some(reply) = (ProjectEvent { event, project: &project, meanwhile }).reply() {
@@ -77,6 +73,14 @@ impl Hook {
             }
         }
         None
+    }
+
+    /// Whether the event is a subagent's, or another hook's to answer. The first project decides.
+    fn is_not_ours_to_answer(&self, event: &Event, stdin: &[u8], project: &Project) -> bool {
+        subagent::keep_count(event, project);
+        // What waits for a tool call is given once in any case, and those events are many.
+        subagent::is_source_of(event, project)
+            || (!is_about_tool(event) && self.comes_second(project, stdin))
     }
 
     fn open(&self, event: &Event, folder: &Path) -> Result<Option<Project>> {
@@ -102,12 +106,12 @@ impl Hook {
         let Ok(Some(start)) = self.open(event, &dir) else { return };
         let here = Project::open(&folders[0], start.caller.clone()).ok();
         let is_same_repository = here.as_ref().is_some_and(|it| start.shares_repository_with(it));
-        let has_task_there = start.linked_task().is_some();
-        let has_task_here = here.is_some_and(|it| it.linked_task().is_some());
+        let is_linked_at_start = start.linked_task().is_some();
+        let is_linked_here = here.is_some_and(|it| it.linked_task().is_some());
 
-        if has_task_there && !has_task_here && !is_same_repository {
+        if is_linked_at_start && !is_linked_here && !is_same_repository {
             folders.insert(0, dir);
-        } else if has_task_there || !is_same_repository {
+        } else if is_linked_at_start || !is_same_repository {
             folders.push(dir);
         }
     }
