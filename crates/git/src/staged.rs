@@ -35,7 +35,7 @@ impl Repository {
 
         let mut folders = Folders::default();
         objects.diff(objects.empty_tree(), tree, |file| {
-            folders.note(file.path, file.new.map(|it| it.mode))
+            folders.note(file.path, file.new.map(|it| it.mode));
         })?;
         let mut edits = Edits::new();
         for pair in records(&output, 0).collect::<Vec<_>>().chunks(2) {

@@ -166,7 +166,18 @@ pub(super) const BENCHMARKS: &[Benchmark] = &[
     beside_rg("search-20k", &[Time(1.5), Megabytes(128.0)], |it| {
         search_beside_rg(it, 20_000, RARE)
     }),
-    beside_rg("search-common", &[Megabytes(128.0)], |it| search_beside_rg(it, 20_000, COMMON)),
+    Benchmark {
+        needs: Some("rg"),
+        ..case("search-common", "rg -ic", &[Time(2.0), Megabytes(128.0)], |it| {
+            let (ours, _) = search_beside_rg(it, 20_000, COMMON)?;
+            let rg = Job::other(
+                &ours.project,
+                "rg",
+                &format!("-ic {COMMON} ../home/.codex ../home/.claude"),
+            );
+            Ok((ours, rg.expect(Lines(20_000))))
+        })
+    },
     case("search-hits", "a rare word", &[Memory(1.5)], |it| {
         Ok((search_beside_rg(it, 20_000, COMMON)?.0, search_beside_rg(it, 20_000, RARE)?.0))
     }),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use wtk_artifacts::is_planned;
 use wtk_model::{Commit, ObjectId, Source, Statement};
-use wtk_reconcile::{Missing, Observed};
+use wtk_reconcile::{Missing, Observed, TaskState};
 
 use super::LoadedTask;
 use crate::{ProjectView, Result};
@@ -75,7 +75,7 @@ impl LoadedTask {
         let is_proven_at = |commit: &ObjectId| {
             repo.fingerprint_at(commit, &view.git.planning).is_ok_and(|code| {
                 matches!(
-                    self.judge_on(view, (contract, &observed), code, |it| it.is_proven()),
+                    self.judge_on(view, (contract, &observed), code, is_proven),
                     Ok(Some(true))
                 )
             })
@@ -84,4 +84,8 @@ impl LoadedTask {
         let proven = is_proven_at(&removal.last_in) || is_proven_at(&removal.removed_by.id);
         Ok(proven.then_some(removal.removed_by))
     }
+}
+
+fn is_proven(task_state: &TaskState<'_>) -> bool {
+    task_state.is_proven()
 }

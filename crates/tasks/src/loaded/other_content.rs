@@ -32,8 +32,8 @@ impl LoadedTask {
         let Some(now) = view.git.checkout()? else { return Ok(None) };
         let observed =
             Observed { matches: self.matches(view, contract, &fingerprint)?, ..observed.clone() };
-        let content = Content { head: None, fingerprint, changes: Vec::new(), unlisted: 0 };
-        let checkout = Checkout { content, ..now.clone() };
+        let code = Content { head: None, fingerprint, changes: Vec::new(), unlisted: 0 };
+        let checkout = Checkout { content: code, ..now.clone() };
         let context =
             TaskContext { contract, observed: &observed, ..self.context(view, Some(&checkout)) };
         Ok(Some(judge(&context.with(&self.stored.record))))
