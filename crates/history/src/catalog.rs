@@ -1,6 +1,7 @@
 //! Which logs there are, and which of them a session's id names.
 
 use std::collections::HashSet;
+use std::io;
 
 use rayon::prelude::*;
 
@@ -35,7 +36,7 @@ impl Catalog {
         let logs = self.logs.iter().enumerate();
         let logs: Vec<_> = logs.filter(|(_, log)| is_candidate(log)).collect();
         let headers = map_with_buffer(&logs, |buffer, (index, log)| {
-            log.session(buffer).map(|session| Some((*index, session?)))
+            io::Result::Ok(log.open(buffer)?.session()?.map(|session| (*index, session)))
         });
         let files = headers.iter().filter(|header| header.is_err()).count();
         (headers.into_iter().flatten().flatten().collect(), Skipped { files, lines: 0 })

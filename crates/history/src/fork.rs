@@ -24,12 +24,17 @@ impl Copies {
         let Some(parent) = &fork.copies_from else { return Self::default() };
         let (mut turns, buffer) = (HashSet::new(), &mut Vec::new());
         for log in catalog.logs.iter().filter(|log| is_of_thread(log.likely_id(), parent)) {
-            let session = log.session(buffer).ok().flatten();
+            let Ok(mut open) = log.open(buffer) else { continue };
+            let session = open.session().ok().flatten();
             if session.is_some_and(|it| it.id != fork.id && is_searched(log, &it)) {
-                log.read(buffer, |record| turns.extend([text_of(record)]));
+                open.read(None, |record| turns.extend([text_of(record)]));
             }
         }
         Self(turns)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// Whether the fork's next turn is a copy.

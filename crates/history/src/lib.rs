@@ -17,6 +17,7 @@ mod fork;
 mod history;
 mod hit;
 mod logs;
+mod needle;
 mod prefilter;
 mod queries;
 mod recent;

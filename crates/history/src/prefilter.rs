@@ -1,22 +1,18 @@
-//! Rejects logs by their bytes, before any JSON is parsed.
+//! Rejects logs and turns by their bytes, before any JSON is parsed.
 //!
 //! The prefilter asks only for runs of letters and digits. JSON spells those either as themselves or
 //! as `\uXXXX`, however deeply it is nested in strings, and the readers never join two runs into
 //! one. So a log with neither the run nor an escape of one of its characters cannot match.
 
-use std::fmt::Write;
-
-use memchr::memmem::Finder;
-use regex::bytes::Regex;
 use regex_syntax::ParserBuilder;
-use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind};
+use regex_syntax::hir::{Class, Hir, HirKind};
 use wtk_secrets::MASK;
 
+use crate::needle::{Needle, cases, members};
 use crate::words::fold;
 
-/// More needles, or longer ones, cost more to compile than they save.
+/// More needles cost more to compile than they save.
 const MAX_NEEDLES: usize = 4;
-const MAX_RUN_CHARS: usize = 24;
 
 /// Runs of which every match holds at least one.
 type Clause = Vec<String>;
@@ -36,6 +32,15 @@ impl Prefilter {
         clauses.sort_by_key(|clause| (std::cmp::Reverse(strength(clause)), clause.clone()));
         clauses.dedup();
         Self(clauses.iter().filter_map(|clause| Needle::new(clause)).take(MAX_NEEDLES).collect())
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether these lines, taken alone, leave room for a match.
+    pub(crate) fn admits(&self, lines: &[u8]) -> bool {
+        self.0.iter().all(|needle| needle.is_in(lines))
     }
 
     /// Starts on one log.
@@ -60,59 +65,6 @@ impl MissingNeedles<'_> {
             missing
         });
     }
-}
-
-struct Needle {
-    unescaped: Regex,
-    escape: Finder<'static>,
-    /// The UTF-16 units of every spelling of the needle's non-ASCII characters.
-    units: Vec<u16>,
-}
-
-impl Needle {
-    fn new(clause: &[String]) -> Option<Self> {
-        let (mut pattern, mut units) = (String::new(), Vec::new());
-        for run in clause {
-            pattern.push('|');
-            for c in run.chars().take(MAX_RUN_CHARS) {
-                pattern.push('[');
-                for case in cases(c) {
-                    let _ = write!(pattern, "\\x{{{:x}}}", u32::from(case));
-                    units.extend_from_slice(case.encode_utf16(&mut [0; 2]));
-                }
-                pattern.push(']');
-            }
-        }
-        let unescaped = Regex::new(pattern.get(1..)?).ok()?;
-        Some(Self { unescaped, escape: Finder::new(b"\\u"), units })
-    }
-
-    fn is_in(&self, bytes: &[u8]) -> bool {
-        self.unescaped.is_match(bytes)
-            || self.escape.find_iter(bytes).any(|at| {
-                let hex = bytes.get(at + 2..at + 6).and_then(|hex| str::from_utf8(hex).ok());
-                let unit = hex.and_then(|hex| u16::from_str_radix(hex, 16).ok());
-                unit.is_some_and(|unit| self.units.contains(&unit) || may_spell_escape(unit))
-            })
-    }
-}
-
-/// JSON inside a string has escapes of its own, whose characters could be escaped in turn.
-fn may_spell_escape(unit: u16) -> bool {
-    u8::try_from(unit).is_ok_and(|byte| byte.is_ascii_hexdigit() || matches!(byte, b'\\' | b'u'))
-}
-
-/// Every character that a query or a regex takes for `c`.
-fn cases(c: char) -> Vec<char> {
-    // The standard library may know a newer Unicode than the regex crate does.
-    let known = [c].into_iter().chain(c.to_uppercase().filter(|upper| fold(*upper) == c));
-    let mut class = ClassUnicode::new(known.map(|c| ClassUnicodeRange::new(c, c)));
-    class.case_fold_simple();
-    members(&class).collect()
-}
-
-fn members(class: &ClassUnicode) -> impl Iterator<Item = char> {
-    class.iter().flat_map(|range| range.start()..=range.end())
 }
 
 fn strength(clause: &[String]) -> usize {

@@ -189,8 +189,9 @@ impl History<'_> {
                 Log::Task(..) => None,
             });
             let buffer = &mut Vec::new();
-            let own =
-                |log| Log::session(log, buffer).ok()?.filter(|session| self.owns(log, session));
+            let own = |log: &Log| {
+                log.open(buffer).ok()?.session().ok()?.filter(|session| self.owns(log, session))
+            };
             logs.iter().rev().find_map(own).map(|session| session.id)
         };
         Provider::agents().filter_map(last_written).collect()

@@ -53,20 +53,21 @@ pub fn turns_after(
 ) -> io::Result<RecentTurns> {
     let Some(file) = locate(roots, transcript) else { return Ok(RecentTurns::default()) };
     let buffer = &mut Vec::new();
+    let mut file = file.open(buffer)?;
     let wanted = limit.saturating_add(1);
     let mut found = VecDeque::new();
     let mut keep = |place, record: &LogRecord| {
         found.push_back((place, record.title().to_owned()));
         found.drain(..found.len().saturating_sub(wanted));
     };
-    match file.prompts_after(instant, wanted, buffer)? {
+    match file.prompts_after(instant, wanted)? {
         Tail::Prompts(prompts) => {
             for prompt in &prompts {
                 prompt.offset.inspect(|&offset| keep(Place::Byte(offset), prompt));
             }
         }
         Tail::ReadWhole => {
-            file.read(buffer, &mut |record| {
+            file.read(None, &mut |record| {
                 if record.started.is_some_and(|started| started > instant)
                     && record.addresses_the_agent()
                 {
@@ -75,7 +76,7 @@ pub fn turns_after(
             });
         }
     }
-    let session = if found.is_empty() { None } else { file.session(buffer)? };
+    let session = if found.is_empty() { None } else { file.session()? };
     let Some(session) = session else { return Ok(RecentTurns::default()) };
     let has_more = found.len() > limit;
     let turns = found.into_iter().skip(has_more.into()).map(|(place, title)| {

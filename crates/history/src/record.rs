@@ -69,8 +69,8 @@ pub(crate) enum Exit {
 }
 
 impl Part {
-    pub(crate) fn new(role: Role, tool: &str, text: &str) -> Self {
-        let (text, tool) = (presentable(text), presentable(tool));
+    pub(crate) fn new(role: Role, tool: &str, text: String) -> Self {
+        let (text, tool) = (presentable(text), presentable(tool.to_owned()));
         Self { role, text, tool, exit: Exit::Unknown, answers: None }
     }
 
@@ -168,8 +168,15 @@ impl Passage<'_> {
 }
 
 /// Text with no credential, and nothing that a terminal would obey.
-fn presentable(text: &str) -> String {
-    wtk_secrets::mask(&without_controls(text.trim_end())).into_owned()
+fn presentable(mut text: String) -> String {
+    text.truncate(text.trim_end().len());
+    if let Cow::Owned(plain) = without_controls(&text) {
+        text = plain;
+    }
+    if let Cow::Owned(masked) = wtk_secrets::mask(&text) {
+        text = masked;
+    }
+    text
 }
 
 fn without_controls(text: &str) -> Cow<'_, str> {

@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// What could not be read. A log whose bytes rule out a match is not parsed, and adds no lines.
+/// What could not be read. What is ruled out by its bytes is not parsed, and may add no lines.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Skipped {
     /// Lines that are cut, invalid, or over 16 MiB.

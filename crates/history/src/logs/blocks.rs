@@ -1,7 +1,8 @@
 //! A log's bytes as runs of whole lines, in bounded memory.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::Path;
 
 use memchr::{memchr, memchr_iter, memrchr};
@@ -11,13 +12,27 @@ const BLOCK: usize = 128 << 10;
 /// A longer line is skipped and counted.
 const MAX_LINE: usize = 16 << 20;
 
-pub(crate) struct Block<'a> {
+pub(super) struct Block<'a> {
     pub offset: u64,
     pub bytes: &'a [u8],
     pub is_last: bool,
 }
 
 impl<'a> Block<'a> {
+    pub(super) fn end(&self) -> u64 {
+        self.offset + self.bytes.len() as u64
+    }
+
+    /// The bytes between two offsets in the file.
+    pub(super) fn slice(&self, range: Range<u64>) -> &'a [u8] {
+        let index = |at| usize::try_from(at - self.offset).unwrap_or(usize::MAX);
+        &self.bytes[index(range.start)..index(range.end)]
+    }
+
+    pub(super) fn starting_at(&self, offset: u64) -> Self {
+        Self { offset, bytes: self.slice(offset..self.end()), is_last: self.is_last }
+    }
+
     /// Each line, with the offset at which it starts.
     pub(super) fn lines(&self) -> impl Iterator<Item = (u64, &'a [u8])> + use<'a> {
         let Self { offset, bytes, .. } = *self;
@@ -29,7 +44,8 @@ impl<'a> Block<'a> {
     }
 }
 
-pub(crate) struct Blocks<'a> {
+pub(super) struct Blocks<'a> {
+    path: &'a Path,
     reader: Box<dyn Read>,
     /// Borrowed, so that a scan of many small files allocates and zeroes it once.
     buffer: &'a mut Vec<u8>,
@@ -39,38 +55,45 @@ pub(crate) struct Blocks<'a> {
     handed_out: usize,
     at_end: bool,
     /// Held back until the lines read before it have been handed out.
-    failure: Option<io::Error>,
+    failure: Option<io::ErrorKind>,
     pub oversized_lines: usize,
 }
 
 impl<'a> Blocks<'a> {
-    pub(super) fn open(path: &Path, buffer: &'a mut Vec<u8>) -> io::Result<Self> {
-        let file = File::open(path)?;
-        Ok(if is_compressed(path) {
-            Self::new(Frames { input: BufReader::new(file).into(), frame: None }, 0, buffer)
-        } else {
-            Self::new(file, 0, buffer)
-        })
-    }
-
-    pub(super) fn new(reader: impl Read + 'static, offset: u64, buffer: &'a mut Vec<u8>) -> Self {
+    pub(super) fn open(path: &'a Path, buffer: &'a mut Vec<u8>) -> io::Result<Self> {
         buffer.resize(BLOCK, 0);
         buffer.shrink_to_fit();
-        Self {
-            reader: Box::new(reader),
+        Ok(Self {
+            path,
+            reader: reader(path, 0)?,
             buffer,
-            offset,
+            offset: 0,
             filled: 0,
             handed_out: 0,
             at_end: false,
             failure: None,
             oversized_lines: 0,
-        }
+        })
     }
 
-    pub(crate) fn read(&mut self) -> io::Result<Option<Block<'_>>> {
-        self.discard(self.handed_out);
-        self.handed_out = loop {
+    /// Makes the next block start at `offset`, which in a compressed file must be 0. A short log
+    /// is still in the buffer, and is not read from the disk again.
+    pub(super) fn seek(&mut self, offset: u64) -> io::Result<()> {
+        if offset != self.offset {
+            self.reader = reader(self.path, offset)?;
+            (self.offset, self.filled, self.oversized_lines) = (offset, 0, 0);
+            (self.at_end, self.failure) = (false, None);
+        }
+        self.handed_out = 0;
+        Ok(())
+    }
+
+    pub(super) fn read(&mut self) -> io::Result<Option<Block<'_>>> {
+        if !self.at_end {
+            self.discard(self.handed_out);
+            self.handed_out = 0;
+        }
+        let end = loop {
             self.fill();
             if self.at_end {
                 break self.filled;
@@ -82,11 +105,11 @@ impl<'a> Blocks<'a> {
                 self.skip_line();
             }
         };
-        if self.handed_out == 0 {
-            return self.failure.take().map_or(Ok(None), Err);
+        if end == self.handed_out {
+            return self.failure.map_or(Ok(None), |kind| Err(kind.into()));
         }
-        let bytes = &self.buffer[..self.handed_out];
-        Ok(Some(Block { offset: self.offset, bytes, is_last: self.at_end }))
+        self.handed_out = end;
+        Ok(Some(Block { offset: self.offset, bytes: &self.buffer[..end], is_last: self.at_end }))
     }
 
     fn fill(&mut self) {
@@ -95,7 +118,7 @@ impl<'a> Blocks<'a> {
                 Ok(0) => self.at_end = true,
                 Ok(count) => self.filled += count,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => (self.at_end, self.failure) = (true, Some(error)),
+                Err(error) => (self.at_end, self.failure) = (true, Some(error.kind())),
             }
         }
     }
@@ -116,6 +139,17 @@ impl<'a> Blocks<'a> {
             self.fill();
         }
     }
+}
+
+fn reader(path: &Path, offset: u64) -> io::Result<Box<dyn Read>> {
+    let mut file = File::open(path)?;
+    if is_compressed(path) {
+        return Ok(Box::new(Frames { input: BufReader::new(file).into(), frame: None }));
+    }
+    if offset > 0 {
+        file.seek(SeekFrom::Start(offset))?;
+    }
+    Ok(Box::new(file))
 }
 
 pub(super) fn is_compressed(path: &Path) -> bool {

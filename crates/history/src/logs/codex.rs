@@ -1,11 +1,13 @@
 //! The lines of a Codex rollout.
 
 use std::borrow::Cow;
-use std::cmp::Reverse;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
+use super::document::Document;
 use super::event::{self, Event, ParsedLine};
-use super::json::{Json, Object};
+use super::json::Json;
+use super::marks::Marks;
 use super::reader::{FileFormat, Header, Reader, stem};
 use super::session::session_id;
 use crate::record::Exit;
@@ -21,7 +23,8 @@ pub(super) const READER: Reader = Reader::Files(&FileFormat {
     has_continuations: true,
     read_header,
     read_line,
-    prompt_marks: &["\"user", "\"UserMessage\""],
+    is_marked,
+    rollback_mark: Some(ROLLBACK),
 });
 
 /// How the text starts that Codex itself sends in the user's role.
@@ -45,6 +48,7 @@ const BOILERPLATE: &[&str] = &[
     "Warning: The maximum number of unified exec processes you can keep open is",
     "Warning: Your account was flagged for potentially high-risk cyber activity",
 ];
+const ROLLBACK: &str = "thread_rolled_back";
 const EDITOR_REQUEST: &str = "## My request for Codex:";
 const APP_REQUEST: &str = "## My request:";
 const APP_CONTEXT: &[&str] = &["# Files mentioned by the user:", "<in-app-browser-context"];
@@ -52,12 +56,13 @@ const SHELLS: &[&str] = &["exec_command", "shell_command", "shell"];
 
 /// One rollout may be there both plain and compressed; the plain one is the one that grows.
 fn newest_first(paths: &mut Vec<PathBuf>) {
-    paths.sort_by_cached_key(|path| {
-        (Reverse(stem(path).map(str::to_owned)), path.extension().map(ToOwned::to_owned))
+    let named = paths.drain(..).map(|path| (stem(&path).unwrap_or_default().to_owned(), path));
+    let mut named: Vec<_> = named.collect();
+    named.sort_by(|(a, a_path), (b, b_path)| {
+        b.cmp(a).then_with(|| a_path.extension().cmp(&b_path.extension()))
     });
-    paths.dedup_by(|later, kept| {
-        stem(later) == stem(kept) && stem(later).is_some_and(|name| id_in_name(name) != name)
-    });
+    named.dedup_by(|(later, _), (kept, _)| later == kept && id_in_name(later) != later);
+    paths.extend(named.into_iter().map(|(_, path)| path));
 }
 
 /// The id in `rollout-<start time>-<id>`.
@@ -67,14 +72,14 @@ fn id_in_name(stem: &str) -> &str {
     id.filter(|id| !id.is_empty()).unwrap_or(stem)
 }
 
-fn read_header(line: &Object<'_>, stem: &str, header: &mut Header) -> bool {
+fn read_header(line: Json<'_>, stem: &str, header: &mut Header) -> bool {
     let kind = line.kind();
     if kind != "session_meta" && kind != "turn_context" {
         return false;
     }
-    let payload = line.get("payload").object();
+    let payload = line.get("payload");
     if kind == "session_meta" && header.id.is_none() {
-        let source = payload.get("source").object();
+        let source = payload.get("source");
         header.is_side_chain = ["subagent", "internal"].iter().any(|it| !source.get(it).is_null());
         // A fork with a `history_base` points at its parent's lines, and holds no copies.
         let parent = payload.get("forked_from_id").string().map(|id| session_id(&id));
@@ -89,18 +94,24 @@ fn read_header(line: &Object<'_>, stem: &str, header: &mut Header) -> bool {
     header.cwd.is_some()
 }
 
-fn read_line(line: &Object<'_>) -> ParsedLine {
+fn is_marked(line: &[u8]) -> bool {
+    static MARKS: LazyLock<Marks> =
+        LazyLock::new(|| Marks::new(&[r#""user"#, r#""UserMessage""#, ROLLBACK]));
+    MARKS.in_line(line).next().is_some()
+}
+
+fn read_line(line: Json<'_>) -> ParsedLine {
     let mut parsed = ParsedLine::default();
     match &*line.kind() {
-        "response_item" => parsed.events.extend(response_item(&line.get("payload").object())),
+        "response_item" => parsed.events.extend(response_item(line.get("payload"))),
         "event_msg" => {
-            let payload = line.get("payload").object();
+            let payload = line.get("payload");
             match &*payload.kind() {
                 "turn_aborted" => parsed.events.push(Event::Interrupted),
-                "thread_rolled_back" => {
+                ROLLBACK => {
                     parsed.events.extend(payload.get("num_turns").number().map(Event::RolledBack));
                 }
-                _ => (parsed.events, parsed.is_echo) = (echo(&payload), true),
+                _ => (parsed.events, parsed.is_echo) = (echo(payload), true),
             }
         }
         _ => {}
@@ -109,7 +120,7 @@ fn read_line(line: &Object<'_>) -> ParsedLine {
     parsed
 }
 
-fn response_item(item: &Object<'_>) -> Option<Event> {
+fn response_item(item: Json<'_>) -> Option<Event> {
     let id = item.get("call_id").text().into_owned();
     let tool = item.get("name").text().into_owned();
     match &*item.kind() {
@@ -120,10 +131,9 @@ fn response_item(item: &Object<'_>) -> Option<Event> {
         },
         "function_call" => Some(function_call(id, tool, item.get("arguments"))),
         "custom_tool_call" => Some(Event::Call { id, tool, input: item.get("input").outline() }),
-        "local_shell_call" => Some(Event::Command {
-            id,
-            command: command(item.get("action").object().get("command"))?,
-        }),
+        "local_shell_call" => {
+            Some(Event::Command { id, command: command(item.get("action").get("command"))? })
+        }
         "web_search_call" => {
             Some(Event::Call { id, tool: "web_search".into(), input: item.get("action").outline() })
         }
@@ -132,8 +142,8 @@ fn response_item(item: &Object<'_>) -> Option<Event> {
     }
 }
 
-fn echo(payload: &Object<'_>) -> Vec<Event> {
-    let item = payload.get("item").object();
+fn echo(payload: Json<'_>) -> Vec<Event> {
+    let item = payload.get("item");
     match (&*payload.kind(), &*item.kind()) {
         ("user_message", _) => prompt(payload.get("message")).into_iter().collect(),
         ("agent_message", _) => vec![reply(payload.get("message"))],
@@ -166,15 +176,15 @@ fn prompt(content: Json<'_>) -> Option<Event> {
             None => text.as_ref().into(),
         })
         .collect();
-    event::prompt(&typed, content.items().any(|item| item.object().kind() == "input_image"))
+    event::prompt(&typed, content.items().any(|item| item.kind() == "input_image"))
 }
 
 /// The user's words, if an editor or the desktop app has put its context above them.
 fn request(text: &str) -> Option<&str> {
     // The shorter heading is one that people type too.
     let has_context = event::starts_with_any(text, APP_CONTEXT);
-    let short = || text.split_once(APP_REQUEST).filter(|_| has_context);
-    text.split_once(EDITOR_REQUEST).or_else(short).map(|(_, request)| request)
+    let short = || if has_context { text.split_once(APP_REQUEST) } else { None };
+    event::split_once(text, EDITOR_REQUEST).or_else(short).map(|(_, request)| request)
 }
 
 fn shell_escape(text: &str) -> Option<String> {
@@ -183,7 +193,7 @@ fn shell_escape(text: &str) -> Option<String> {
 }
 
 fn reply(content: Json<'_>) -> Event {
-    let mut text = content.texts().join("\n\n");
+    let mut text = content.joined("\n\n");
     if text.trim_end().ends_with("</oai-mem-citation>") {
         text.truncate(text.rfind("<oai-mem-citation>").unwrap_or(text.len()));
     }
@@ -192,13 +202,13 @@ fn reply(content: Json<'_>) -> Event {
 
 fn function_call(id: String, tool: String, arguments: Json<'_>) -> Event {
     let text = arguments.text();
-    let arguments = Json::embedded(&text).unwrap_or(arguments);
-    if SHELLS.contains(&tool.as_str()) {
-        let fields = arguments.object();
-        if let Some(command) = command(fields.get("cmd")).or_else(|| command(fields.get("command")))
-        {
-            return Event::Command { id, command };
-        }
+    let embedded = Document::embedded(&text);
+    let arguments = embedded.as_ref().map_or(arguments, Document::root);
+    if SHELLS.contains(&tool.as_str())
+        && let Some(command) =
+            command(arguments.get("cmd")).or_else(|| command(arguments.get("command")))
+    {
+        return Event::Command { id, command };
     }
     Event::Call { id, tool, input: arguments.outline() }
 }
@@ -210,14 +220,15 @@ fn command(value: Json<'_>) -> Option<String> {
 }
 
 fn output(id: String, output: Json<'_>) -> Event {
-    let text = output.texts().join("\n");
-    let wrapper = Json::embedded(&text).map(Json::object).unwrap_or_default();
-    let code = wrapper.get("metadata").object().get("exit_code").number();
+    let text = output.joined("\n");
+    let embedded = Document::embedded(&text);
+    let wrapper = embedded.as_ref().map(Document::root).unwrap_or_default();
+    let code = wrapper.get("metadata").get("exit_code").number();
     if let (Some(text), Some(code)) = (wrapper.get("output").string(), code) {
         return Event::Output { id, text: text.into_owned(), exit: Exit::Code(code) };
     }
     // Below this line the words are the command's own, and prove nothing.
-    let header = text.split_once("\nOutput:").map_or("", |(header, _)| header);
+    let header = event::split_once(&text, "\nOutput:").map_or("", |(header, _)| header);
     let exit = header.lines().find_map(|line| {
         event::exit_after(line, "Process exited with code ")
             .or_else(|| event::exit_after(line, "Exit code: "))

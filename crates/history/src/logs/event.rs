@@ -47,6 +47,11 @@ pub(super) struct ParsedLine {
 }
 
 impl ParsedLine {
+    /// Whether it opens a turn, and adds nothing to the one before.
+    pub(super) fn starts_turn(&self) -> bool {
+        matches!(self.events.first(), Some(Event::Prompt(_)))
+    }
+
     pub(super) fn prompt(&self) -> Option<&str> {
         self.events.iter().find_map(|event| match event {
             Event::Prompt(text) => Some(text.as_str()),
@@ -67,8 +72,16 @@ pub(super) fn prompt(texts: &[Cow<'_, str>], has_picture: bool) -> Option<Event>
     }
 }
 
+#[inline]
 pub(super) fn starts_with_any(text: &str, prefixes: &[&str]) -> bool {
-    prefixes.iter().any(|prefix| text.trim_start().starts_with(prefix))
+    let text = text.trim_start();
+    prefixes.iter().any(|prefix| text.starts_with(prefix))
+}
+
+/// Like [`str::split_once`]. Most texts have no such separator, which `contains` tells far sooner.
+#[inline]
+pub(super) fn split_once<'a>(text: &'a str, separator: &str) -> Option<(&'a str, &'a str)> {
+    if text.contains(separator) { text.split_once(separator) } else { None }
 }
 
 /// What stands between `<name>` and `</name>`.

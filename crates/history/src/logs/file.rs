@@ -6,21 +6,15 @@ use std::path::PathBuf;
 use walkdir::WalkDir;
 
 use super::blocks::Blocks;
-use super::json::Line;
+use super::line::Line;
+use super::pass::{Pass, ReadSummary};
 use super::provider::Provider;
 use super::reader::{FileFormat, Header, stem};
 use super::roots::Roots;
 use super::session::{Session, session_id};
-use super::turns::TurnSplitter;
+use crate::prefilter::Prefilter;
 use crate::record::LogRecord;
 use crate::skipped::Skipped;
-
-/// What is known only once a log has been read to its end.
-#[derive(Default)]
-pub(crate) struct ReadSummary {
-    pub rolled_back: Vec<usize>,
-    pub skipped: Skipped,
-}
 
 pub(crate) struct LogFile {
     pub provider: Provider,
@@ -67,90 +61,74 @@ impl LogFile {
         (self.format.id_in_name)(self.stem())
     }
 
-    pub(crate) fn blocks<'a>(&self, buffer: &'a mut Vec<u8>) -> io::Result<Blocks<'a>> {
-        Blocks::open(&self.path, buffer)
+    pub(crate) fn open<'a>(&'a self, buffer: &'a mut Vec<u8>) -> io::Result<OpenFile<'a>> {
+        Ok(OpenFile { file: self, blocks: Blocks::open(&self.path, buffer)? })
     }
+}
 
-    pub(crate) fn session(&self, buffer: &mut Vec<u8>) -> io::Result<Option<Session>> {
-        let (mut header, mut blocks) = (Header::default(), self.blocks(buffer)?);
+/// A log that can be gone through several times.
+pub(crate) struct OpenFile<'a> {
+    pub(super) file: &'a LogFile,
+    pub(super) blocks: Blocks<'a>,
+}
+
+impl OpenFile<'_> {
+    /// Nothing for a subagent's side chain.
+    pub(crate) fn session(&mut self) -> io::Result<Option<Session>> {
+        let Self { file, blocks } = self;
+        let mut header = Header::default();
+        blocks.seek(0)?;
         while let Some(block) = blocks.read()? {
-            let mut lines = block.lines().filter_map(|(_, line)| Line::parse(line).object);
-            if lines.any(|line| (self.format.read_header)(&line, self.stem(), &mut header)) {
+            let mut lines = block.lines().filter_map(|(_, line)| Line::parse(line).document);
+            if lines.any(|line| (file.format.read_header)(line.root(), file.stem(), &mut header)) {
                 break;
             }
         }
         if header.is_side_chain {
             return Ok(None);
         }
-        let id = header.id.as_deref().filter(|id| !id.is_empty()).unwrap_or(self.likely_id());
-        let session =
-            Session { id: session_id(id), cwd: header.cwd, copies_from: header.copies_from };
-        Ok(Some(session))
+        let id = header.id.as_deref().filter(|id| !id.is_empty());
+        let id = id.unwrap_or_else(|| file.likely_id());
+        Ok(Some(Session { id: session_id(id), cwd: header.cwd, copies_from: header.copies_from }))
     }
 
+    /// Whether the whole log fits in the buffer.
+    pub(crate) fn is_short(&mut self) -> io::Result<bool> {
+        self.blocks.seek(0)?;
+        Ok(self.blocks.read()?.is_none_or(|block| block.is_last))
+    }
+
+    /// Whether the bytes leave room for a match. If not, no other reading will count the lines
+    /// that were too long to look at, so they are added to `skipped`.
+    pub(crate) fn may_match(
+        &mut self,
+        prefilter: &Prefilter,
+        skipped: &mut Skipped,
+    ) -> io::Result<bool> {
+        let mut missing = prefilter.start();
+        self.blocks.seek(0)?;
+        while !missing.is_empty() {
+            let Some(block) = self.blocks.read()? else {
+                skipped.lines += self.blocks.oversized_lines;
+                return Ok(false);
+            };
+            missing.feed(block.bytes, block.is_last);
+        }
+        Ok(true)
+    }
+
+    /// Visits each record, except perhaps those that `prefilter` rules out.
     pub(crate) fn read(
-        &self,
-        buffer: &mut Vec<u8>,
+        &mut self,
+        prefilter: Option<&Prefilter>,
         visit: &mut dyn FnMut(&LogRecord),
     ) -> ReadSummary {
-        let mut pass = Pass::default();
-        pass.run(self, buffer, visit);
-        if pass.splitter.turns == 0 && pass.saw_echoed_prompt {
-            pass = Pass { takes_echoes: true, ..Pass::default() };
-            pass.run(self, buffer, visit);
+        let mut pass = Pass::new(self.file, visit);
+        pass.run(&mut self.blocks, prefilter);
+        if pass.found_only_echoes() {
+            pass = Pass::new(self.file, visit).with_echoes();
+            pass.run(&mut self.blocks, prefilter);
         }
-        ReadSummary { rolled_back: pass.splitter.rolled_back, skipped: pass.skipped }
-    }
-}
-
-/// One reading of a file from start to end.
-#[derive(Default)]
-struct Pass {
-    splitter: TurnSplitter,
-    takes_echoes: bool,
-    saw_echoed_prompt: bool,
-    /// The last session that a line was copied from, and whether its file is still there.
-    parent: Option<(String, bool)>,
-    skipped: Skipped,
-}
-
-impl Pass {
-    fn run(&mut self, file: &LogFile, buffer: &mut Vec<u8>, visit: &mut dyn FnMut(&LogRecord)) {
-        let mut read = || -> io::Result<()> {
-            let mut blocks = file.blocks(buffer)?;
-            while let Some(block) = blocks.read()? {
-                let ended =
-                    block.lines().filter_map(|(offset, line)| self.take(file, offset, line));
-                ended.for_each(|record| visit(&record));
-            }
-            self.skipped.lines += blocks.oversized_lines;
-            Ok(())
-        };
-        let failed = read().is_err();
-        self.skipped.files += usize::from(failed);
-        if let Some(record) = self.splitter.finish() {
-            visit(&record);
-        }
-    }
-
-    fn take(&mut self, file: &LogFile, offset: u64, line: &[u8]) -> Option<LogRecord> {
-        let line = Line::parse(line);
-        self.skipped.lines += usize::from(line.damaged);
-        let mut line = (file.format.read_line)(&line.object?);
-        if line.is_echo && !self.takes_echoes {
-            self.saw_echoed_prompt |= line.prompt().is_some();
-            return None;
-        }
-        let copied = line.copied_from.take().is_some_and(|parent| self.is_beside(file, parent));
-        self.splitter.push(offset, line, copied)
-    }
-
-    fn is_beside(&mut self, file: &LogFile, session: String) -> bool {
-        self.parent.take_if(|(known, _)| *known != session);
-        let (_, is_there) = self.parent.get_or_insert_with(|| {
-            let path = file.path.with_file_name(format!("{}.jsonl", session_id(&session)));
-            (session, path != file.path && path.is_file())
-        });
-        *is_there
+        pass.finish()
     }
 }

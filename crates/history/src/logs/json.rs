@@ -1,34 +1,84 @@
 //! JSON read lazily and leniently.
 //!
 //! No log format is a published contract, so a value of an unexpected type reads as absent. Values
-//! stay unparsed until asked for, which makes an inline image cost only a skip.
+//! stay as they are written until asked for, which makes an inline image cost only a skip.
 
 use std::borrow::Cow;
-use std::fmt;
 
 use jiff::Timestamp;
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
-use serde_json::value::RawValue;
+
+use super::document::Document;
+use super::escapes::unescape;
 
 /// Nesting beyond this is shown as the JSON it is.
 const MAX_DEPTH: usize = 8;
 /// A longer key is shown for the first item of its array alone.
 const MAX_REPEATED_KEY: usize = 32;
 
-#[derive(Clone, Copy)]
-pub(super) struct Json<'a>(&'a str);
+/// A value in a document, or the absence of one.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Json<'a>(Option<(&'a Document<'a>, usize)>);
 
-#[derive(Default)]
-pub(super) struct Object<'a>(Vec<(Cow<'a, str>, Json<'a>)>);
+impl<'a> Document<'a> {
+    /// `text`, if it is a JSON object.
+    pub(super) fn object(text: &'a str) -> Option<Self> {
+        if text.starts_with('{') { Self::parse(text) } else { None }
+    }
+
+    /// The JSON that a string holds, if it holds an object.
+    pub(super) fn embedded(text: &'a str) -> Option<Self> {
+        Self::object(text.trim())
+    }
+
+    pub(super) fn root(&self) -> Json<'_> {
+        Json(Some((self, 0)))
+    }
+}
 
 impl<'a> Json<'a> {
-    pub(super) fn string(self) -> Option<Cow<'a, str>> {
-        let inner = self.0.strip_prefix('"')?.strip_suffix('"')?;
-        if inner.contains('\\') {
-            serde_json::from_str(self.0).ok().map(|Text(text)| text)
-        } else {
-            Some(inner.into())
+    #[inline]
+    fn source(self) -> &'a str {
+        self.0.map_or("null", |(document, node)| document.source(node))
+    }
+
+    /// The value of an object's field.
+    #[inline]
+    pub(super) fn get(self, key: &str) -> Self {
+        let Some((document, node)) = self.0 else { return self };
+        if document.has_escaped_key {
+            return self.fields().find(|(name, _)| name.text() == key).unwrap_or_default().1;
         }
+        Self(document.field(node, key).map(|value| (document, value)))
+    }
+
+    pub(super) fn kind(self) -> Cow<'a, str> {
+        self.get("type").text()
+    }
+
+    /// An object's keys and values.
+    #[inline]
+    pub(super) fn fields(self) -> impl Iterator<Item = (Self, Self)> {
+        let mut children = self.children(b'{');
+        std::iter::from_fn(move || Some((children.next()?, children.next()?)))
+    }
+
+    pub(super) fn items(self) -> impl Iterator<Item = Self> {
+        self.children(b'[')
+    }
+
+    #[inline]
+    fn children(self, bracket: u8) -> impl Iterator<Item = Self> {
+        let parent = self.0.filter(|_| self.source().as_bytes()[0] == bracket);
+        let mut nodes = parent.map_or(0..0, |(document, node)| node + 1..document.after(node));
+        std::iter::from_fn(move || {
+            let (document, node) = (parent?.0, nodes.next()?);
+            nodes.start = document.after(node);
+            Some(Self(Some((document, node))))
+        })
+    }
+
+    pub(super) fn string(self) -> Option<Cow<'a, str>> {
+        Some(unescape(self.source().strip_prefix('"')?.strip_suffix('"')?))
     }
 
     pub(super) fn text(self) -> Cow<'a, str> {
@@ -36,7 +86,7 @@ impl<'a> Json<'a> {
     }
 
     pub(super) fn number<N: std::str::FromStr>(self) -> Option<N> {
-        self.0.parse().ok()
+        self.source().parse().ok()
     }
 
     pub(super) fn time(self) -> Option<Timestamp> {
@@ -44,30 +94,22 @@ impl<'a> Json<'a> {
     }
 
     pub(super) fn is_true(self) -> bool {
-        self.0 == "true"
+        self.source() == "true"
     }
 
     pub(super) fn is_null(self) -> bool {
-        self.0 == "null"
-    }
-
-    pub(super) fn object(self) -> Object<'a> {
-        Object::parse(self.0).unwrap_or_default()
-    }
-
-    pub(super) fn items(self) -> impl Iterator<Item = Json<'a>> {
-        let items: Vec<&RawValue> = if self.0.starts_with('[') {
-            serde_json::from_str(self.0).unwrap_or_default()
-        } else {
-            Vec::new()
-        };
-        items.into_iter().map(|raw| Json(raw.get()))
+        self.source() == "null"
     }
 
     /// A string alone, or the `text` of each block of an array.
     pub(super) fn texts(self) -> Vec<Cow<'a, str>> {
-        let blocks = self.items().filter_map(|block| block.object().get("text").string());
+        let blocks = self.items().filter_map(|block| block.get("text").string());
         self.string().into_iter().chain(blocks).collect()
+    }
+
+    /// The [`texts`](Self::texts) as one.
+    pub(super) fn joined(self, separator: &str) -> String {
+        self.string().map_or_else(|| self.texts().join(separator), Cow::into_owned)
     }
 
     /// `key: value` lines with the strings unescaped, so that they read and match as written.
@@ -78,10 +120,10 @@ impl<'a> Json<'a> {
     }
 
     fn write_outline(self, key: &str, depth: usize, out: &mut String) {
-        match self.0.as_bytes().first() {
+        match self.source().as_bytes().first() {
             Some(b'{') if depth < MAX_DEPTH => {
-                for (key, value) in self.object().0 {
-                    value.write_outline(&key, depth + 1, out);
+                for (key, value) in self.fields() {
+                    value.write_outline(&key.text(), depth + 1, out);
                 }
             }
             Some(b'[') if depth < MAX_DEPTH => {
@@ -93,128 +135,8 @@ impl<'a> Json<'a> {
             _ if self.is_null() => {}
             _ => {
                 let separator = if key.is_empty() { "" } else { ": " };
-                out.extend([key, separator, &self.string().unwrap_or(self.0.into()), "\n"]);
+                out.extend([key, separator, &self.string().unwrap_or(self.source().into()), "\n"]);
             }
         }
-    }
-
-    /// The JSON that a string holds, if it holds an object.
-    pub(super) fn embedded(text: &'a str) -> Option<Self> {
-        let text = Some(text.trim()).filter(|text| text.starts_with('{'))?;
-        serde_json::from_str::<&RawValue>(text).ok().map(|raw| Self(raw.get()))
-    }
-}
-
-impl<'a> Object<'a> {
-    fn parse(text: &'a str) -> Option<Self> {
-        if text.starts_with('{') { serde_json::from_str(text).ok() } else { None }
-    }
-
-    pub(super) fn get(&self, key: &str) -> Json<'a> {
-        self.0.iter().find(|(name, _)| name == key).map_or(Json("null"), |(_, value)| *value)
-    }
-
-    pub(super) fn kind(&self) -> Cow<'a, str> {
-        self.get("type").text()
-    }
-}
-
-/// What one line of a log held.
-pub(super) struct Line<'a> {
-    pub object: Option<Object<'a>>,
-    /// Some or all of it could not be read.
-    pub damaged: bool,
-}
-
-impl<'a> Line<'a> {
-    pub(super) fn parse(bytes: &'a [u8]) -> Self {
-        let parse = |bytes| Object::parse(str::from_utf8(bytes).ok()?);
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        // A crash leaves NUL padding.
-        let is_content = |byte: &u8| *byte != 0 && !byte.is_ascii_whitespace();
-        let (Some(first), Some(last)) =
-            (bytes.iter().position(is_content), bytes.iter().rposition(is_content))
-        else {
-            return Self { object: None, damaged: false };
-        };
-        let bytes = &bytes[first..=last];
-        match parse(bytes) {
-            Some(object) => Self { object: Some(object), damaged: false },
-            None => Self { object: last_object(bytes).and_then(parse), damaged: true },
-        }
-    }
-}
-
-/// The whole line that was appended to a cut one, found by pairing braces from the end.
-fn last_object(bytes: &[u8]) -> Option<&[u8]> {
-    let (mut depth, mut in_string) = (1, false);
-    for (at, byte) in bytes.strip_suffix(b"}")?.iter().enumerate().rev() {
-        match byte {
-            b'"' => {
-                let backslashes = bytes[..at].iter().rev().take_while(|byte| **byte == b'\\');
-                in_string ^= backslashes.count() % 2 == 0;
-            }
-            b'}' if !in_string => depth += 1,
-            b'{' if !in_string && depth == 1 => return Some(&bytes[at..]),
-            b'{' if !in_string => depth -= 1,
-            _ => {}
-        }
-    }
-    None
-}
-
-/// A string read as bytes, the one way in which `serde_json` accepts a lone surrogate.
-struct Text<'a>(Cow<'a, str>);
-
-impl<'de> Deserialize<'de> for Text<'de> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_bytes(TextVisitor)
-    }
-}
-
-struct TextVisitor;
-
-impl<'de> Visitor<'de> for TextVisitor {
-    type Value = Text<'de>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a string")
-    }
-
-    fn visit_borrowed_bytes<E>(self, bytes: &'de [u8]) -> Result<Self::Value, E> {
-        Ok(Text(lossy(bytes)))
-    }
-
-    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self::Value, E> {
-        Ok(Text(lossy(bytes).into_owned().into()))
-    }
-}
-
-/// `from_utf8_lossy` alone is much slower on valid text.
-fn lossy(bytes: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
-}
-
-impl<'de> Deserialize<'de> for Object<'de> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(ObjectVisitor)
-    }
-}
-
-struct ObjectVisitor;
-
-impl<'de> Visitor<'de> for ObjectVisitor {
-    type Value = Object<'de>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<Self::Value, M::Error> {
-        let mut fields = Vec::with_capacity(16);
-        while let Some((Text(key), value)) = map.next_entry::<_, &RawValue>()? {
-            fields.push((key, Json(value.get())));
-        }
-        Ok(Object(fields))
     }
 }

@@ -4,11 +4,13 @@ use std::io;
 
 use wtk_store::Store;
 
-use super::file::{LogFile, ReadSummary};
+use super::file::{LogFile, OpenFile};
+use super::pass::ReadSummary;
 use super::provider::Provider;
 use super::reader::{Reader, TaskLog};
 use super::roots::Roots;
 use super::session::Session;
+use crate::prefilter::Prefilter;
 use crate::record::LogRecord;
 use crate::skipped::Skipped;
 
@@ -44,7 +46,7 @@ impl Log {
         }
     }
 
-    /// The id that the log's name suggests. Only [`Log::session`] is sure.
+    /// The id that the log's name suggests. Only [`OpenLog::session`] is sure.
     pub(crate) fn likely_id(&self) -> &str {
         match self {
             Self::File(file) => file.likely_id(),
@@ -52,22 +54,37 @@ impl Log {
         }
     }
 
+    pub(crate) fn open<'a>(&'a self, buffer: &'a mut Vec<u8>) -> io::Result<OpenLog<'a>> {
+        Ok(match self {
+            Self::File(file) => OpenLog::File(file.open(buffer)?),
+            Self::Task(_, task) => OpenLog::Task(task),
+        })
+    }
+}
+
+pub(crate) enum OpenLog<'a> {
+    File(OpenFile<'a>),
+    Task(&'a TaskLog),
+}
+
+impl OpenLog<'_> {
     /// Nothing for a subagent's side chain.
-    pub(crate) fn session(&self, buffer: &mut Vec<u8>) -> io::Result<Option<Session>> {
+    pub(crate) fn session(&mut self) -> io::Result<Option<Session>> {
         match self {
-            Self::File(file) => file.session(buffer),
-            Self::Task(_, task) => Ok(Some(Session::named(&task.id))),
+            Self::File(file) => file.session(),
+            Self::Task(task) => Ok(Some(Session::named(&task.id))),
         }
     }
 
+    /// Visits each record, except perhaps those that `prefilter` rules out.
     pub(crate) fn read(
-        &self,
-        buffer: &mut Vec<u8>,
+        &mut self,
+        prefilter: Option<&Prefilter>,
         mut visit: impl FnMut(&LogRecord),
     ) -> ReadSummary {
         match self {
-            Self::File(file) => file.read(buffer, &mut visit),
-            Self::Task(_, task) => {
+            Self::File(file) => file.read(prefilter, &mut visit),
+            Self::Task(task) => {
                 task.records.iter().for_each(visit);
                 ReadSummary::default()
             }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use wtk_store::Store;
 
 use super::event::ParsedLine;
-use super::json::Object;
+use super::json::Json;
 use crate::record::LogRecord;
 use crate::skipped::Skipped;
 
@@ -35,10 +35,12 @@ pub(super) struct FileFormat {
     /// Whether a session may go on in further files.
     pub has_continuations: bool,
     /// Reads a line into the header, and says whether the header is now complete.
-    pub read_header: fn(&Object<'_>, stem: &str, &mut Header) -> bool,
-    pub read_line: fn(&Object<'_>) -> ParsedLine,
-    /// Every line with a prompt holds one of these, so that most others need no parsing.
-    pub prompt_marks: &'static [&'static str],
+    pub read_header: fn(Json<'_>, stem: &str, &mut Header) -> bool,
+    pub read_line: fn(Json<'_>) -> ParsedLine,
+    /// Whether a line is [marked](super::marks).
+    pub is_marked: fn(&[u8]) -> bool,
+    /// What a line holds that withdraws earlier turns.
+    pub rollback_mark: Option<&'static str>,
 }
 
 /// What a file's first lines say of its session.

@@ -17,28 +17,23 @@ pub(super) struct TurnSplitter {
 }
 
 impl TurnSplitter {
-    /// Takes in one line, and gives back the turn that this line ended.
+    /// Takes in one line, and visits the turn that it ends.
     pub(super) fn push(
         &mut self,
         offset: u64,
         line: ParsedLine,
         copied: bool,
-    ) -> Option<LogRecord> {
-        let mut ended = None;
+        visit: &mut dyn FnMut(&LogRecord),
+    ) {
         for event in line.events {
             match event {
                 Event::Prompt(text) => {
-                    self.turns += 1;
-                    self.standing.push(self.turns);
-                    self.open_calls.clear();
-                    let prompt = Part::new(Role::Prompt, "", &text);
+                    self.next_turn(visit);
+                    let prompt = Part::new(Role::Prompt, "", text);
                     let record = LogRecord::new(self.turns, Some(offset), line.time, prompt);
-                    ended = self.current.replace(LogRecord { copied, ..record });
+                    self.current = Some(LogRecord { copied, ..record });
                 }
-                Event::RolledBack(count) => {
-                    let kept = self.standing.len().saturating_sub(count);
-                    self.rolled_back.extend(self.standing.drain(kept..));
-                }
+                Event::RolledBack(count) => self.roll_back(count),
                 event => {
                     let Some(record) = &mut self.current else { continue };
                     record.interrupted |= matches!(event, Event::Interrupted);
@@ -50,10 +45,32 @@ impl TurnSplitter {
                 }
             }
         }
-        ended.map(|mut record| {
+    }
+
+    /// Like [`Self::push`], for a marked line of a turn of which no record is wanted.
+    pub(super) fn pass_over(&mut self, line: ParsedLine, visit: &mut dyn FnMut(&LogRecord)) {
+        for event in line.events {
+            match event {
+                Event::Prompt(_) => self.next_turn(visit),
+                Event::RolledBack(count) => self.roll_back(count),
+                _ => {}
+            }
+        }
+    }
+
+    fn next_turn(&mut self, visit: &mut dyn FnMut(&LogRecord)) {
+        if let Some(mut record) = self.finish() {
             record.interrupted |= record.parts.iter().all(|part| part.role != Role::Reply);
-            record
-        })
+            visit(&record);
+        }
+        self.turns += 1;
+        self.standing.push(self.turns);
+        self.open_calls.clear();
+    }
+
+    fn roll_back(&mut self, count: usize) {
+        let kept = self.standing.len().saturating_sub(count);
+        self.rolled_back.extend(self.standing.drain(kept..));
     }
 
     pub(super) fn finish(&mut self) -> Option<LogRecord> {
@@ -64,15 +81,15 @@ impl TurnSplitter {
 fn part(event: Event, earlier: &[Part], open_calls: &mut HashMap<String, usize>) -> Option<Part> {
     let (id, text, exit, succeeded) = match event {
         Event::Reply(text) if !text.trim().is_empty() => {
-            return Some(Part::new(Role::Reply, "", &text));
+            return Some(Part::new(Role::Reply, "", text));
         }
         Event::Command { id, command } => {
             open_calls.insert(id, earlier.len());
-            return Some(Part::new(Role::Command, "", &format!("{COMMAND_PREFIX}{command}")));
+            return Some(Part::new(Role::Command, "", [COMMAND_PREFIX, &command].concat()));
         }
         Event::Call { id, tool, input } => {
             open_calls.insert(id, earlier.len());
-            return Some(Part::new(Role::Call, &tool, &input));
+            return Some(Part::new(Role::Call, &tool, input));
         }
         Event::Output { id, text, exit } => (id, text, exit, false),
         Event::Succeeded { id, text } => (id, text, Exit::Unknown, true),
@@ -83,8 +100,8 @@ fn part(event: Event, earlier: &[Part], open_calls: &mut HashMap<String, usize>)
     let answers = open_calls.remove(&id);
     let call = answers.map(|index| &earlier[index]);
     let mut output = match call {
-        Some(call) if call.role == Role::Call => Part::new(Role::CallResult, call.tool(), &text),
-        _ => Part::new(Role::CommandOutput, "", &text),
+        Some(call) if call.role == Role::Call => Part::new(Role::CallResult, call.tool(), text),
+        _ => Part::new(Role::CommandOutput, "", text),
     };
     let exited_zero = succeeded && call.is_some_and(|call| call.role == Role::Command);
     output.exit = if exited_zero { Exit::Code(0) } else { exit };

@@ -10,21 +10,22 @@ use crate::catalog::{Catalog, map_with_buffer};
 use crate::fork::Copies;
 use crate::history::Progress;
 use crate::hit::{self, Excerpt, Hit, Rank, SortKeys};
-use crate::logs::{Log, Session, is_of_thread};
+use crate::logs::{Log, OpenLog, Session, is_of_thread};
 use crate::prefilter::Prefilter;
 use crate::record::{LogRecord, Passage, Place};
 use crate::reference::Ref;
 use crate::response::TurnState;
 use crate::sets::{Member, Pick};
+use crate::skipped::Skipped;
+
+/// Fewer logs than this are parsed whole, which is quick enough and counts every damaged line.
+const SKIM_FROM: usize = 64;
 
 impl Scan<'_> {
     pub(crate) fn run(&self, catalog: &Catalog, targets: &[Target<'_>]) -> Scanned {
-        let run = Run {
-            scan: self,
-            catalog,
-            prefilter: self.criteria.prefilter(),
-            state: Mutex::default(),
-        };
+        let prefilter = self.criteria.prefilter();
+        let skims = targets.len() >= SKIM_FROM && !prefilter.is_empty();
+        let run = Run { scan: self, catalog, prefilter, skims, state: Mutex::default() };
         let done = AtomicUsize::new(0);
         map_with_buffer(targets, |buffer, target| {
             if (self.history.is_cancelled)() {
@@ -51,6 +52,8 @@ struct Run<'a> {
     scan: &'a Scan<'a>,
     catalog: &'a Catalog,
     prefilter: Prefilter,
+    /// Whether the prefilter rules out single turns too.
+    skims: bool,
     state: Mutex<State>,
 }
 
@@ -67,8 +70,9 @@ impl Run<'_> {
 
     fn read(&self, target: &Target<'_>, buffer: &mut Vec<u8>) -> io::Result<()> {
         let log = &self.catalog.logs[target.log];
+        let mut open = log.open(buffer)?;
         let session = match target.want {
-            Want::Any { all_projects, .. } => match self.admit(log, all_projects, buffer)? {
+            Want::Any { all_projects, .. } => match self.admit(log, &mut open, all_projects)? {
                 Some(session) => session,
                 None => return Ok(()),
             },
@@ -80,7 +84,10 @@ impl Run<'_> {
             }),
             Want::Named { .. } | Want::Members { .. } => Copies::default(),
         };
-        let read = log.read(buffer, |record| match target.want {
+        // A fork's copies, and a set's members, are checked whether or not they match.
+        let skims = self.skims && matches!(target.want, Want::Any { .. }) && copies.is_empty();
+        let prefilter = if skims { Some(&self.prefilter) } else { None };
+        let read = open.read(prefilter, |record| match target.want {
             Want::Any { .. } if record.copied || copies.has_next(record) => {}
             Want::Any { turns, .. } | Want::Named { turns, .. } => {
                 if turns.contains(record) {
@@ -116,31 +123,22 @@ impl Run<'_> {
     fn admit(
         &self,
         log: &Log,
+        open: &mut OpenLog<'_>,
         all_projects: bool,
-        buffer: &mut Vec<u8>,
     ) -> io::Result<Option<Session>> {
-        let in_scope = |buffer: &mut Vec<u8>| -> io::Result<_> {
-            let session = log.session(buffer)?;
-            Ok(session.filter(|session| all_projects || self.scan.history.owns(log, session)))
-        };
-        let mut missing = self.prefilter.start();
-        if let Log::File(file) = log
-            && !missing.is_empty()
-        {
-            let mut blocks = file.blocks(buffer)?;
-            while !missing.is_empty() {
-                let Some(block) = blocks.read()? else {
-                    self.state().scanned.skipped.lines += blocks.oversized_lines;
-                    return Ok(None);
-                };
-                // Prefiltering a short log costs less than parsing its header; a long one is worth it.
-                if block.offset == 0 && !block.is_last && in_scope(&mut Vec::new())?.is_none() {
-                    return Ok(None);
-                }
-                missing.feed(block.bytes, block.is_last);
+        let is_in_scope = |session: &Session| all_projects || self.scan.history.owns(log, session);
+        if let OpenLog::File(file) = open {
+            // Prefiltering a short log costs less than parsing its header; a long one is worth it.
+            if !file.is_short()? && !file.session()?.as_ref().is_some_and(is_in_scope) {
+                return Ok(None);
+            }
+            let mut skipped = Skipped::default();
+            if !file.may_match(&self.prefilter, &mut skipped)? {
+                self.state().scanned.skipped += skipped;
+                return Ok(None);
             }
         }
-        in_scope(buffer)
+        Ok(open.session()?.filter(is_in_scope))
     }
 
     /// True the first time that a member is found as it was saved.

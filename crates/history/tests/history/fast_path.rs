@@ -1,13 +1,17 @@
-//! Rejecting logs by their bytes never changes a result.
+//! Rejecting logs and turns by their bytes never changes a result.
 
 use std::fmt::Write;
 
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::world::{AGENTS, World, append, request};
+use crate::world::Agent::{self, Claude, Codex};
+use crate::world::{AGENTS, World, append, codex_line, jsonl, request};
+
+/// Enough logs for a search to rule out single turns.
+const MANY_LOGS: usize = 64;
 
 const PIECES: &[&str] = &[
     "retry",
@@ -59,6 +63,25 @@ fn respell(json: &str, style: usize) -> String {
     respelled
 }
 
+/// One of the things that a log can hold, as it is written.
+fn entry(agent: Agent, kind: usize, second: i64, word: &str) -> String {
+    let line = |line: Value| jsonl(&[line]);
+    let rollback = json!({"type": "thread_rolled_back", "num_turns": 1});
+    match (kind, agent) {
+        (0..3, _) => line(agent.prompt(second, word)),
+        (3, _) => line(agent.command(second, "c", word)),
+        (4, _) => line(agent.output(second, "c", 1, word)),
+        (5, _) if second == 9 => {
+            line(agent.reply(second, &format!("{word} {}", "-".repeat(140_000))))
+        }
+        (6, _) => line(agent.output(second, "c", 0, word)).trim_end_matches(['}', '\n']).to_owned(),
+        (7, _) => respell(&line(agent.prompt(second, word)), 2).replace("user", "us\\u0065r"),
+        (8, Codex) => line(codex_line(second, "event_msg", &rollback)),
+        (8, Claude) => line(agent.prompt(second, "[Request interrupted by user]")),
+        _ => line(agent.reply(second, word)),
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 8,
@@ -67,6 +90,30 @@ proptest! {
         failure_persistence: None,
         ..ProptestConfig::default()
     })]
+
+    #[test]
+    fn passing_over_turns_changes_no_result(
+        logs in prop::collection::vec(
+            prop::collection::vec((0..10_usize, select(&["alpha", "beta", "other", "more"][..])), 0..14),
+            MANY_LOGS,
+        ),
+    ) {
+        let world = World::new();
+        for (n, entries) in logs.iter().enumerate() {
+            let agent = AGENTS[n % 2];
+            let entries = entries.iter().zip(1..).map(|((kind, word), at)| entry(agent, *kind, at, word));
+            append(&world.log(agent, &format!("s{n}"), &[]), entries.collect::<String>());
+        }
+        world.search(json!({"limit": 9999, "save": "everything"}));
+
+        for (query, parts) in [("alpha", false), ("alpha beta", false), ("beta", true)] {
+            let [fast, plain] = ["agent", "@everything"].map(|source| {
+                let found = world.search(json!({"source": source, "query": query, "parts": parts, "limit": 9999}));
+                (found.total, found.items)
+            });
+            prop_assert_eq!(fast, plain, "{}", query);
+        }
+    }
 
     /// A set's members are parsed one and all, so a filter of everything is the plain way.
     #[test]
@@ -112,4 +159,17 @@ fn words_far_apart_in_a_long_log_are_found_together() {
 
         assert_eq!(world.search(json!({"query": "alpha omega"})).total, 1);
     }
+}
+
+#[test]
+fn a_cut_line_is_counted_in_a_turn_that_is_passed_over() {
+    let world = World::new();
+    for n in 0..MANY_LOGS {
+        let path = world.log(Codex, &format!("s{n}"), &Codex.turns(&["alpha", "beta"]));
+        append(&path, "{\"still\":\"being writ");
+    }
+
+    let found = world.search(json!({"query": "alpha"}));
+
+    assert_eq!((found.total, found.skipped.unwrap().lines), (MANY_LOGS, MANY_LOGS));
 }
