@@ -37,6 +37,7 @@ fn check(provider: Provider, file: &str, [header, last]: &[Value; 2], bytes: &[u
     let history = History {
         roots: Roots::locate(|_| Some(home.into()), None),
         folders: vec!["/app".into()],
+        was_worktree: Box::new(|_| false),
         store: &Store::at(home),
         project: "",
         last: &Last::in_memory(),

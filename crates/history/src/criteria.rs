@@ -103,7 +103,7 @@ fn regex(argument: &'static str, pattern: Option<&str>) -> Result<Option<Regex>,
 
 fn roles(kind: Kind) -> Result<&'static [Role], Error> {
     Ok(match kind {
-        Kind::Message => &[Role::Prompt, Role::Reply],
+        Kind::Message => &[Role::Prompt, Role::Notice, Role::Reply],
         Kind::Action => &[Role::Command, Role::CommandOutput, Role::Call, Role::CallResult],
         Kind::User => &[Role::Prompt],
         Kind::Assistant => &[Role::Reply],
@@ -119,7 +119,8 @@ fn texts<'a>(
     passage: Passage<'a>,
 ) -> impl Iterator<Item = &'a str> {
     let of_part = move |part: &'a Part| {
-        let is_input = matches!(part.role, Role::Prompt | Role::Command | Role::Call);
+        let is_input =
+            matches!(part.role, Role::Prompt | Role::Notice | Role::Command | Role::Call);
         match field {
             Field::Content | Field::All => [part.text(), part.tool()],
             Field::Input if is_input => [part.text(), part.tool()],

@@ -12,9 +12,9 @@ use wtk_model::{ErrorCode, HasCode};
 pub enum Error {
     #[error("`{0}` is not a source")]
     #[diagnostic(help(
-        "use all, agent, codex, claude or handoff; PROVIDER/SESSION[/TURNS], with turns from 1 \
-             such as 3, 2-4, 1,3 or 3/p2; or a set: @last, @NAME, @NAME[1..3]. Words to look \
-             for go in `query`"
+        "use all, agent, codex, claude, gemini or handoff; PROVIDER/SESSION[/TURNS], with turns \
+             from 1 such as 3, 2-4, 1,3 or 3/p2; or a set: @last, @NAME, @NAME[1..3]. Words to \
+             look for go in `query`"
     ))]
     InvalidSource(String),
 

@@ -39,13 +39,15 @@ impl Copies {
 
     /// Whether the fork's next turn is a copy.
     pub(crate) fn has_next(&mut self, record: &LogRecord) -> bool {
-        if !self.0.is_empty() && !self.0.contains(&text_of(record)) {
+        let is_copy = !self.0.is_empty() && self.0.contains(&text_of(record));
+        // A fork may be given a goal before the copies are written.
+        if !is_copy && record.turn > 0 {
             self.0.clear();
         }
-        !self.0.is_empty()
+        is_copy
     }
 }
 
 fn text_of(record: &LogRecord) -> Digest {
-    Digest::of(record.parts.iter().map(|part| part.text().as_bytes()))
+    Digest::of(record.main_parts().map(|part| part.text().as_bytes()))
 }

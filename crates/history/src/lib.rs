@@ -19,6 +19,7 @@ mod hit;
 mod logs;
 mod needle;
 mod prefilter;
+mod presentable;
 mod queries;
 mod recent;
 mod record;
@@ -29,14 +30,16 @@ mod response;
 mod scan;
 mod select;
 mod sets;
+mod sivtr;
 mod skipped;
 mod source;
 mod time;
+mod weight;
 mod words;
 
 pub use error::Error;
 pub use history::{History, Progress};
-pub use logs::{Provider, Roots};
+pub use logs::{Provider, Roots, Start};
 pub use recent::{RecentTurn, RecentTurns, Transcript, turns_after};
 pub use request::{Detail, Field, Kind, Mode, Outcome, Search, Sets, Show, Sort, Status, Zoom};
 pub use response::{

@@ -1,7 +1,6 @@
 //! The use cases, shared by every face.
 
 use jiff::Timestamp;
-use strum::VariantArray as _;
 
 use crate::catalog::Catalog;
 use crate::criteria::Criteria;
@@ -11,9 +10,10 @@ use crate::hit::Order;
 use crate::logs::{Log, Provider};
 use crate::reply::{Shape, reply};
 use crate::request::{Detail, Mode, Search, Sets, Show, Sort, Status, Zoom};
-use crate::response::{Found, Overview, ProviderCount, SetList, WorkSet};
+use crate::response::{Found, Overview, ProviderCount, SetList, SetSummary, WorkSet};
 use crate::scan::{Scan, Scanned};
 use crate::sets::{SavedSet, SetName};
+use crate::sivtr;
 
 const SEARCH_LIMIT: usize = 20;
 /// How many records of the logs a filter, show or zoom takes in unless told. A set is taken whole.
@@ -83,13 +83,13 @@ impl History<'_> {
         if let Some(name) = deleted {
             self.saved_sets().delete(&SetName::parse(name)?)?;
         }
-        Ok(SetList { sets: self.saved_sets().list(), deleted: deleted.map(str::to_owned) })
+        Ok(SetList { sets: self.all_sets(), deleted: deleted.map(str::to_owned) })
     }
 
     /// Counts the project's sessions and lists its sets. It writes nothing.
     pub fn status(&self, request: &Status) -> Result<Overview, Error> {
         self.check_folder(request.cwd.as_deref())?;
-        let count = |&name| {
+        let count = |name| {
             let catalog = Catalog::new(self, &[name]);
             let (mut sessions, mut skipped) = catalog.sessions(|_| true);
             sessions.retain(|(log, session)| self.owns(&catalog.logs[*log], session));
@@ -102,8 +102,8 @@ impl History<'_> {
         };
         Ok(Overview {
             version: env!("CARGO_PKG_VERSION").to_owned(),
-            providers: Provider::VARIANTS.iter().map(count).collect(),
-            vars: self.saved_sets().list(),
+            providers: Provider::with_logs().map(count).collect(),
+            vars: self.all_sets(),
         })
     }
 
@@ -124,6 +124,15 @@ impl History<'_> {
         scanned.hits.sort_by_cached_key(|hit| hit.keys.rank(order));
         scanned.hits.truncate(limit);
         self.keep(scanned, name.as_ref(), request.detail.unwrap_or_default())
+    }
+
+    /// The project's own sets, and then those that sivtr saved in it under other names.
+    fn all_sets(&self) -> Vec<SetSummary> {
+        let mut sets = self.saved_sets().list();
+        let mut others = sivtr::list(self);
+        others.retain(|other| sets.iter().all(|own| own.name != other.name));
+        sets.extend(others);
+        sets
     }
 
     /// A scan for all that `source` names, in its own order.

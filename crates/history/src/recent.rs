@@ -1,15 +1,18 @@
 //! What the user wrote in one session after a given instant.
 
-use std::collections::VecDeque;
+use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::io;
 use std::path::Path;
 
 use jiff::Timestamp;
+use wtk_model::Digest;
 
-use crate::logs::{LogFile, Provider, Roots, Tail, is_of_thread};
-use crate::record::{LogRecord, Place};
-use crate::reference::Ref;
+use crate::logs::{LogFile, Provider, Roots, is_of_thread};
+use crate::record::{LogRecord, Role};
+use crate::reference::{PartId, Place, Ref};
 use crate::skipped::Skipped;
+use crate::weight::{self, Weight};
 
 /// One agent session, as its host names it.
 #[derive(Clone, Copy, Debug)]
@@ -22,29 +25,30 @@ pub struct Transcript<'a> {
     pub session: Option<&'a str>,
 }
 
-/// The latest turns that the user opened.
+/// The user's latest messages.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RecentTurns {
     /// Oldest first.
     pub turns: Vec<RecentTurn>,
-    /// Whether earlier turns qualify too, but were over the limit.
+    /// Whether other messages qualify too, but were over the limit.
     pub has_more: bool,
 }
 
-/// A turn that the user opened.
+/// A prompt, or what the user said inside a turn.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RecentTurn {
-    /// A ref that `show` resolves. In a long log it gives the prompt's byte offset (`…/b48213`) in
+    /// A ref that `show` resolves. In a long log it gives the message's byte offset (`…/b48213`) in
     /// place of the turn's number, which only a reading of the whole log can tell.
     pub reference: String,
-    /// The prompt's first line.
+    /// The message's first line, and for an answer the question's.
     pub title: String,
 }
 
-/// The `limit` latest turns whose prompts were written after `instant`.
+/// The `limit` latest messages that the user wrote after `instant`. Acknowledgements are the first
+/// to be left out.
 ///
-/// The cost follows what was logged since then, not the size of the log. A session with no log
-/// has no turns.
+/// The cost follows what was logged since then, not the size of the log, unless that is compressed
+/// or Gemini's. A session with no log has no turns.
 pub fn turns_after(
     roots: &Roots,
     transcript: Transcript<'_>,
@@ -54,36 +58,75 @@ pub fn turns_after(
     let Some(file) = locate(roots, transcript) else { return Ok(RecentTurns::default()) };
     let buffer = &mut Vec::new();
     let mut file = file.open(buffer)?;
-    let wanted = limit.saturating_add(1);
-    let mut found = VecDeque::new();
-    let mut keep = |place, record: &LogRecord| {
-        found.push_back((place, record.title().to_owned()));
-        found.drain(..found.len().saturating_sub(wanted));
+
+    let by_offset = |record: &LogRecord| {
+        let cite = |it: Message| Message { place: Place::Byte(it.offset), part: None, ..it };
+        messages_after(instant, record).map(cite).collect()
     };
-    match file.prompts_after(instant, wanted)? {
-        Tail::Prompts(prompts) => {
-            for prompt in &prompts {
-                prompt.offset.inspect(|&offset| keep(Place::Byte(offset), prompt));
-            }
-        }
-        Tail::ReadWhole => {
-            file.read(None, &mut |record| {
-                if record.started.is_some_and(|started| started > instant)
-                    && record.addresses_the_agent()
-                {
-                    keep(Place::Turn(record.turn), record);
-                }
-            });
+    let is_enough = |messages: &[Message]| {
+        let instructions = messages.iter().filter(|it| it.weight == Weight::Instruction);
+        instructions.map(|it| it.digest).collect::<HashSet<_>>().len() > limit
+    };
+    let mut messages = Vec::new();
+    match file.tail(instant, by_offset, is_enough)? {
+        Some(found) => messages = found,
+        None => _ = file.read(None, &mut |record| messages.extend(messages_after(instant, record))),
+    }
+
+    let session = if messages.is_empty() { None } else { file.session()? };
+    let Some(session) = session else { return Ok(RecentTurns::default()) };
+    let has_more = messages.len() > limit;
+    let turns =
+        weightiest(messages, limit).into_iter().map(|Message { place, part, title, .. }| {
+            let (provider, session) = (transcript.provider, session.id.clone());
+            RecentTurn { reference: Ref { provider, session, place, part }.to_string(), title }
+        });
+    Ok(RecentTurns { turns: turns.collect(), has_more })
+}
+
+struct Message {
+    offset: u64,
+    place: Place,
+    part: Option<PartId>,
+    title: String,
+    weight: Weight,
+    digest: Digest,
+}
+
+fn messages_after(instant: Timestamp, record: &LogRecord) -> impl Iterator<Item = Message> {
+    record.passages().filter_map(move |passage| {
+        let part = passage.parts.first().filter(|part| part.role == Role::Prompt)?;
+        let line = part.source.filter(|line| line.time > Some(instant))?;
+        let title = match part.question().lines().next() {
+            Some(question) => format!("{} (asked: {question})", part.title()),
+            None => part.title().to_owned(),
+        };
+        Some(Message {
+            offset: line.offset,
+            place: record.place(),
+            part: passage.part.filter(|_| part.is_aside),
+            title,
+            weight: weight::of(part.text())?,
+            digest: Digest::of([part.text(), part.question()]),
+        })
+    })
+}
+
+/// The `limit` messages that weigh most, and among equals the latest, in the log's order.
+fn weightiest(mut messages: Vec<Message>, limit: usize) -> Vec<Message> {
+    messages.sort_by_key(|message| message.offset);
+    let mut seen = HashSet::new();
+    for message in messages.iter_mut().rev() {
+        // What is said again later adds nothing, in whatever words or language.
+        if !seen.insert(message.digest) {
+            message.weight = Weight::Acknowledgement;
         }
     }
-    let session = if found.is_empty() { None } else { file.session()? };
-    let Some(session) = session else { return Ok(RecentTurns::default()) };
-    let has_more = found.len() > limit;
-    let turns = found.into_iter().skip(has_more.into()).map(|(place, title)| {
-        let (provider, session) = (transcript.provider, session.id.clone());
-        RecentTurn { reference: Ref { provider, session, place, part: None }.to_string(), title }
-    });
-    Ok(RecentTurns { turns: turns.collect(), has_more })
+    let mut numbered: Vec<_> = messages.into_iter().enumerate().collect();
+    numbered.sort_by_key(|(index, message)| Reverse((message.weight, *index)));
+    numbered.truncate(limit);
+    numbered.sort_by_key(|(index, _)| *index);
+    numbered.into_iter().map(|(_, message)| message).collect()
 }
 
 fn locate(roots: &Roots, transcript: Transcript<'_>) -> Option<LogFile> {
@@ -91,6 +134,12 @@ fn locate(roots: &Roots, transcript: Transcript<'_>) -> Option<LogFile> {
         return LogFile::at(transcript.provider, path.to_owned());
     }
     let id = transcript.session?;
+    // A file's name may have only the start of the id.
+    let has_id = |file: &LogFile| {
+        let session = file.open(&mut Vec::new()).and_then(|mut file| file.session());
+        session.is_ok_and(|session| session.is_some_and(|session| session.id == id))
+    };
     let mut files = LogFile::list(transcript.provider, roots, &mut Skipped::default()).into_iter();
-    files.find(|file| is_of_thread(file.likely_id(), id))
+    files
+        .find(|it| is_of_thread(it.likely_id(), id) || id.starts_with(it.likely_id()) && has_id(it))
 }

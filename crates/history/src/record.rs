@@ -3,45 +3,37 @@
 use std::borrow::Cow;
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
 use wtk_model::Digest;
 
+use crate::presentable::presentable;
+use crate::reference::{PartId, Place};
 use crate::request::Outcome;
 
 const TITLE_CHARS: usize = 80;
-/// What people type to work the host itself.
-const HOST_COMMANDS: [&str; 8] =
-    ["/clear", "/context", "/cost", "/exit", "/model", "/resume", "/status", "/usage"];
 pub(crate) const COMMAND_PREFIX: &str = "$ ";
-
-/// Where a turn is in its session. Logs only grow, so neither form ever moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Place {
-    /// Counted from 1.
-    Turn(usize),
-    /// The byte offset of the prompt's line, which is known without reading what precedes it.
-    Byte(u64),
-}
 
 /// One turn: a prompt and all that followed it.
 #[derive(Clone, Debug)]
 pub(crate) struct LogRecord {
+    /// 0 for all that precedes a log's first prompt.
     pub turn: usize,
-    /// Where the prompt's line starts in its file.
-    pub offset: Option<u64>,
     pub started: Option<Timestamp>,
     pub time: Option<Timestamp>,
     pub interrupted: bool,
     /// A fork copied it from a session that is still there.
     pub copied: bool,
+    /// The set of sivtr's from which it was read, in place of its log.
+    pub sivtr_set: Option<String>,
     /// In file order, so that a growing turn keeps the parts it had.
     pub parts: Vec<Part>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
+    /// The user's own words.
     Prompt,
+    /// What the host or another agent sent in the user's role.
+    Notice,
     Reply,
     Command,
     CommandOutput,
@@ -58,6 +50,18 @@ pub(crate) struct Part {
     pub exit: Exit,
     /// For an output, the index of the part that asked for it.
     pub answers: Option<usize>,
+    /// Whether it is numbered apart, as a [`PartId::Aside`].
+    pub is_aside: bool,
+    /// For the user's answer, the agent's question. It is shown, but never matched.
+    question: String,
+    pub source: Option<SourceLine>,
+}
+
+/// The line of a log that a part was read from.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct SourceLine {
+    pub offset: u64,
+    pub time: Option<Timestamp>,
 }
 
 /// What a tool's output tells of how it ended.
@@ -71,7 +75,47 @@ pub(crate) enum Exit {
 impl Part {
     pub(crate) fn new(role: Role, tool: &str, text: String) -> Self {
         let (text, tool) = (presentable(text), presentable(tool.to_owned()));
-        Self { role, text, tool, exit: Exit::Unknown, answers: None }
+        Self {
+            role,
+            text,
+            tool,
+            exit: Exit::Unknown,
+            answers: None,
+            is_aside: false,
+            question: String::new(),
+            source: None,
+        }
+    }
+
+    pub(crate) fn command(line: &str) -> Self {
+        Self::new(Role::Command, "", [COMMAND_PREFIX, line].concat())
+    }
+
+    /// What the user said inside a turn, perhaps in answer to a `question`.
+    pub(crate) fn message(text: String, question: String) -> Self {
+        Self { question: presentable(question), ..Self::new(Role::Prompt, "", text).aside() }
+    }
+
+    pub(crate) fn aside(self) -> Self {
+        Self { is_aside: true, ..self }
+    }
+
+    pub(crate) fn ended(self, exit: Exit) -> Self {
+        Self { exit, ..self }
+    }
+
+    pub(crate) fn read_from(self, line: SourceLine) -> Self {
+        Self { source: Some(line), ..self }
+    }
+
+    pub(crate) fn question(&self) -> &str {
+        &self.question
+    }
+
+    pub(crate) fn title(&self) -> &str {
+        let mut lines = self.text.lines().map(str::trim);
+        let line = lines.find(|line| !line.is_empty() && !line.starts_with("## ")).unwrap_or("");
+        line.char_indices().nth(TITLE_CHARS).map_or(line, |(end, _)| &line[..end])
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -83,59 +127,86 @@ impl Part {
     }
 
     fn framed(&self) -> Cow<'_, str> {
-        let Self { text, tool, .. } = self;
+        let Self { text, tool, question, .. } = self;
         let frame =
             |what| format!("<:tool:{tool} {what}:>\n{text}\n<:/tool:{tool} {what}:>").into();
         match self.role {
             Role::Call => frame("call"),
             Role::CallResult => frame("result"),
-            Role::Prompt | Role::Reply | Role::Command | Role::CommandOutput => text.into(),
+            _ if question.is_empty() => text.into(),
+            _ => format!("<:asked:> {question}\n<:answered:> {text}").into(),
         }
     }
 }
 
 impl LogRecord {
-    pub(crate) fn new(
-        turn: usize,
-        offset: Option<u64>,
-        time: Option<Timestamp>,
-        first: Part,
-    ) -> Self {
-        let parts = vec![first];
-        Self { turn, offset, started: time, time, interrupted: false, copied: false, parts }
+    pub(crate) fn new(turn: usize, time: Option<Timestamp>, parts: Vec<Part>) -> Self {
+        Self {
+            turn,
+            started: time,
+            time,
+            interrupted: false,
+            copied: false,
+            sivtr_set: None,
+            parts,
+        }
+    }
+
+    pub(crate) fn place(&self) -> Place {
+        match self.parts.first().and_then(|part| part.source) {
+            Some(line) if self.turn == 0 => Place::Byte(line.offset),
+            _ => Place::Turn(self.turn),
+        }
     }
 
     pub(crate) fn is_at(&self, place: Place) -> bool {
-        place == Place::Turn(self.turn) || Some(place) == self.offset.map(Place::Byte)
+        match place {
+            Place::Turn(number) => number == self.turn,
+            Place::Byte(offset) => {
+                let cited = self.parts.iter().filter(|part| part.role == Role::Prompt);
+                let mut lines = cited.chain(self.parts.first()).filter_map(|part| part.source);
+                lines.any(|line| line.offset == offset)
+            }
+        }
     }
 
     pub(crate) fn title(&self) -> &str {
-        let mut lines = self.parts.first().map_or("", Part::text).lines().map(str::trim);
-        let line = lines.find(|line| !line.is_empty() && !line.starts_with("## ")).unwrap_or("");
-        line.char_indices().nth(TITLE_CHARS).map_or(line, |(end, _)| &line[..end])
+        self.parts.first().map_or("", Part::title)
     }
 
-    /// Whether the prompt says anything to the agent. `/compact` does when words follow it.
-    pub(crate) fn addresses_the_agent(&self) -> bool {
-        let prompt = self.parts.first().map_or("", Part::text);
-        let first = prompt.split_whitespace().next().unwrap_or_default();
-        prompt != "/compact" && !HOST_COMMANDS.contains(&first)
+    /// The parts that are no asides.
+    pub(crate) fn main_parts(&self) -> impl Iterator<Item = &Part> {
+        self.parts.iter().filter(|part| !part.is_aside)
     }
 
-    /// Identifies the turn as it was when it had `parts` parts.
+    /// Identifies the turn as it was when it had `parts` main parts.
     pub(crate) fn digest(&self, parts: usize) -> Digest {
         let started = self.started.map_or(0, Timestamp::as_millisecond).to_le_bytes();
-        let texts = self.parts.iter().take(parts).map(|part| part.text.as_bytes());
+        let texts = self.main_parts().take(parts).map(|part| part.text.as_bytes());
         Digest::of(texts.chain([started.as_slice()]))
     }
 
-    /// The whole turn, or its part of that 1-based number.
-    pub(crate) fn passage(&self, part: Option<usize>) -> Option<Passage<'_>> {
-        let parts = match part {
-            Some(number) => self.parts.get(number.checked_sub(1)?..number)?,
-            None => &self.parts,
-        };
-        Some(Passage { record: self, part, parts })
+    /// Each part by itself.
+    pub(crate) fn passages(&self) -> impl Iterator<Item = Passage<'_>> {
+        let (mut main, mut asides) = (0, 0);
+        self.parts.chunks(1).map(move |parts| {
+            let id = if parts[0].is_aside {
+                asides += 1;
+                PartId::Aside { aside: asides }
+            } else {
+                main += 1;
+                PartId::Main(main)
+            };
+            Passage { record: self, part: Some(id), parts }
+        })
+    }
+
+    /// The whole turn, or one part of it.
+    pub(crate) fn passage(&self, part: Option<PartId>) -> Option<Passage<'_>> {
+        match part {
+            Some(_) => self.passages().find(|passage| passage.part == part),
+            None => Some(Passage { record: self, part, parts: &self.parts }),
+        }
     }
 }
 
@@ -143,7 +214,7 @@ impl LogRecord {
 #[derive(Clone, Copy)]
 pub(crate) struct Passage<'a> {
     pub record: &'a LogRecord,
-    pub part: Option<usize>,
+    pub part: Option<PartId>,
     pub parts: &'a [Part],
 }
 
@@ -165,39 +236,4 @@ impl Passage<'_> {
         let texts = parts.iter().map(|(_, part)| part.framed());
         texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n")
     }
-}
-
-/// Text with no credential, and nothing that a terminal would obey.
-fn presentable(mut text: String) -> String {
-    text.truncate(text.trim_end().len());
-    if let Cow::Owned(plain) = without_controls(&text) {
-        text = plain;
-    }
-    if let Cow::Owned(masked) = wtk_secrets::mask(&text) {
-        text = masked;
-    }
-    text
-}
-
-fn without_controls(text: &str) -> Cow<'_, str> {
-    let is_control = |c: char| c.is_control() && c != '\n' && c != '\t';
-    // 0xC2 leads the two-byte controls.
-    let may_be_control = |byte| matches!(byte, ..b'\t' | 0x0B..b' ' | 0x7F | 0xC2);
-    if !text.bytes().fold(false, |found, byte| found | may_be_control(byte)) {
-        return text.into();
-    }
-    let mut pieces = text.split(is_control);
-    let mut plain = pieces.next().unwrap_or_default().to_owned();
-    for (control, mut piece) in text.matches(is_control).zip(pieces) {
-        if let ("\x1b", Some(sequence)) = (control, piece.strip_prefix('[')) {
-            let end = sequence.trim_start_matches(|c| matches!(c, ' '..='?'));
-            piece = end.strip_prefix(|c| matches!(c, '@'..='~')).unwrap_or(piece);
-        }
-        // Joining two words would make one that the log's bytes do not hold.
-        if plain.ends_with(char::is_alphanumeric) && piece.starts_with(char::is_alphanumeric) {
-            plain.push(' ');
-        }
-        plain.push_str(piece);
-    }
-    plain.into()
 }

@@ -5,16 +5,37 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::logs::Provider;
-use crate::record::Place;
 
-/// `provider/session/turn[/pN]`, always with the session's full id.
+/// `provider/session/turn[/part]`, always with the session's full id.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Ref {
     pub provider: Provider,
     pub session: String,
     pub place: Place,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub part: Option<usize>,
+    pub part: Option<PartId>,
+}
+
+/// Where a turn is in its session. Logs only grow, so neither form ever moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Place {
+    /// Counted from 1.
+    Turn(usize),
+    /// The byte offset of the turn's first line, or of a line with the user's words in it. It is
+    /// known without reading what precedes it.
+    Byte(u64),
+}
+
+/// Where a part is in its turn, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum PartId {
+    /// `pN`: the prompt, a reply, a call or an output.
+    Main(usize),
+    /// `aN`: what the user said inside the turn, or a command that a script ran. Stored refs and
+    /// digests count turns and main parts, so whatever else a reader learns to see is an aside.
+    Aside { aside: usize },
 }
 
 impl fmt::Display for Ref {
@@ -24,6 +45,10 @@ impl fmt::Display for Ref {
             Place::Turn(number) => write!(f, "{number}")?,
             Place::Byte(offset) => write!(f, "b{offset}")?,
         }
-        self.part.map_or(Ok(()), |part| write!(f, "/p{part}"))
+        match self.part {
+            Some(PartId::Main(number)) => write!(f, "/p{number}"),
+            Some(PartId::Aside { aside }) => write!(f, "/a{aside}"),
+            None => Ok(()),
+        }
     }
 }

@@ -8,6 +8,10 @@ use crate::skipped::Skipped;
 /// What a row's keys, time and punctuation take, roughly.
 const ROW_OVERHEAD: usize = 150;
 const HIGHLIGHT_BYTES: usize = r#"{"start":100,"end":110},"#.len();
+const COPY_NOTE: &str = "Some records were read from sivtr's copy and not found in a log. Show \
+    them by their place in the set, since their refs may lead nowhere or elsewhere.";
+const OWNERLESS_NOTE: &str = "Some sessions began in a folder that is gone, perhaps a removed \
+    worktree. Search with `--all-projects` (`all_projects`) to read them too.";
 
 /// What accompanies each ref.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,8 +22,9 @@ pub(crate) enum Shape {
 }
 
 pub(crate) fn reply(scanned: Scanned, shape: Shape, budget: usize) -> Found {
-    let Scanned { hits, total, missing, skipped, .. } = scanned;
+    let Scanned { hits, total, missing, skipped, ownerless, .. } = scanned;
     let kept = hits.len();
+    let has_copy = hits.iter().any(|hit| hit.member.sivtr_set.is_some());
     let (mut anchors, mut items, mut contents) = (Vec::new(), Vec::new(), Vec::new());
     let (mut spent, mut next) = (0, None);
     for Hit { summary, excerpt, .. } in hits {
@@ -65,6 +70,12 @@ pub(crate) fn reply(scanned: Scanned, shape: Shape, budget: usize) -> Found {
             format!("{reference} was cut; show it with `offset` {offset} to read on.")
         })
     }));
+    if has_copy {
+        notes.push(COPY_NOTE.to_owned());
+    }
+    if total == 0 && ownerless > 0 {
+        notes.push(OWNERLESS_NOTE.to_owned());
+    }
     let skipped = Some(skipped).filter(|skipped| *skipped != Skipped::default());
     notes.extend(missing_note(&missing).into_iter().chain(skipped.map(skipped_note)));
     Found {

@@ -11,8 +11,9 @@ use strum::VariantNames;
 #[serde(default, deny_unknown_fields)]
 #[allow(clippy::struct_excessive_bools, reason = "independent switches of a fixed wire format")]
 pub struct Search {
-    /// Where to look: `all`, `agent`, `codex`, `claude`, `handoff`, `PROVIDER/SESSION[/TURNS]`,
-    /// or a set: `@last`, `@NAME`, `@NAME[1..3]`. Search defaults to `all`, filter to `@last`.
+    /// Where to look: `all`, `agent`, `codex`, `claude`, `gemini`, `handoff`,
+    /// `PROVIDER/SESSION[/TURNS]`, or a set: `@last`, `@NAME`, `@NAME[1..3]`.
+    /// Search defaults to `all`, filter to `@last`.
     pub source: Option<String>,
     /// Words that a record must all have, in any case. The best match comes first.
     pub query: Option<String>,
@@ -147,7 +148,7 @@ pub enum Kind {
     Message,
     /// Any call or output.
     Action,
-    /// A prompt.
+    /// A prompt, or an answer of the user's.
     User,
     /// A reply.
     Assistant,

@@ -55,6 +55,8 @@ pub(crate) struct Scanned {
     pub altered: HashSet<usize>,
     pub missing: Vec<Missing>,
     pub skipped: Skipped,
+    /// Sessions that were left out because nothing tells whose their removed folder was.
+    pub ownerless: usize,
 }
 
 impl Scanned {

@@ -3,8 +3,6 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::RangeInclusive;
 
-use strum::VariantArray as _;
-
 use crate::catalog::{Catalog, Located};
 use crate::error::Error;
 use crate::hit::Hit;
@@ -12,6 +10,7 @@ use crate::logs::{Provider, Session, is_of_thread};
 use crate::response::Loss;
 use crate::scan::{Scan, Scanned, Target, Want};
 use crate::sets::Pick;
+use crate::sivtr;
 use crate::skipped::Skipped;
 use crate::source::{Selector, Source, Turns};
 
@@ -26,7 +25,13 @@ impl Scan<'_> {
     ) -> Result<(Catalog, Scanned), Error> {
         match Source::parse(source)? {
             Source::Set(name, picks) => {
-                self.members(&self.history.saved_sets().load(&name)?.pick(&name, picks.as_deref())?)
+                let set = match self.history.saved_sets().load(&name) {
+                    Err(error @ Error::UnknownSet { .. }) => {
+                        sivtr::load(self.history, &name)?.ok_or(error)?
+                    }
+                    own => own?,
+                };
+                self.members(&set.pick(&name, picks.as_deref())?)
             }
             Source::Logs(mut selector) => {
                 selector.all_projects |= all_projects;
@@ -92,16 +97,24 @@ impl Scan<'_> {
         let mut by_session: HashMap<_, Vec<_>> = HashMap::new();
         for pick in members {
             let reference = &pick.member.reference;
-            let key = (reference.provider, reference.session.as_str());
+            let set = pick.member.sivtr_set.as_deref();
+            let key = (set, reference.provider, reference.session.as_str());
             by_session.entry(key).or_default().push(pick.clone());
         }
-        let is_used = |provider: &Provider| by_session.keys().any(|(used, _)| used == provider);
-        let providers: Vec<_> = Provider::VARIANTS.iter().copied().filter(is_used).collect();
-        let catalog = Catalog::new(self.history, &providers);
-        let (sessions, skipped) =
-            catalog.sessions_with(&by_session.keys().map(|key| key.1).collect());
-        let targets = sessions.iter().filter_map(|(log, session)| {
-            let members = by_session.get(&(catalog.logs[*log].provider(), session.id.as_str()))?;
+        let in_logs = || by_session.keys().filter(|(set, ..)| set.is_none());
+        let is_used = |provider: &Provider| in_logs().any(|(_, used, _)| used == provider);
+        let providers: Vec<_> = Provider::with_logs().filter(is_used).collect();
+        let mut catalog = Catalog::new(self.history, &providers);
+        let (sessions, skipped) = catalog.sessions_with(&in_logs().map(|key| key.2).collect());
+        let mut sessions: Vec<_> = sessions.into_iter().map(|(log, it)| (None, log, it)).collect();
+        for set in by_session.keys().filter_map(|key| key.0).collect::<HashSet<_>>() {
+            for log in sivtr::logs(self.history, set) {
+                sessions.push((Some(set), catalog.logs.len(), Session::named(log.likely_id())));
+                catalog.logs.push(log);
+            }
+        }
+        let targets = sessions.iter().filter_map(|(set, log, session)| {
+            let members = by_session.get(&(*set, catalog.logs[*log].provider(), &session.id))?;
             Some(Target { log: *log, want: Want::Members { members, session } })
         });
         let mut scanned = self.run(&catalog, &targets.collect::<Vec<_>>());

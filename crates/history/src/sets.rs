@@ -59,6 +59,10 @@ impl SetName {
         Self(LAST.to_owned())
     }
 
+    pub(crate) fn is_last(&self) -> bool {
+        self.0.eq_ignore_ascii_case(LAST)
+    }
+
     pub(crate) fn as_str(&self) -> &str {
         &self.0
     }
@@ -71,12 +75,15 @@ pub(crate) struct Member {
     pub reference: Ref,
     parts: usize,
     digest: Digest,
+    /// The set of sivtr's that has the record's text, in place of its log.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sivtr_set: Option<String>,
 }
 
 impl Member {
     pub(crate) fn new(reference: Ref, record: &LogRecord) -> Self {
-        let parts = record.parts.len();
-        Self { reference, parts, digest: record.digest(parts) }
+        let parts = record.main_parts().count();
+        Self { reference, parts, digest: record.digest(parts), sivtr_set: record.sivtr_set.clone() }
     }
 
     /// A turn that has only grown is the same record.

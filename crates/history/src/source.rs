@@ -2,11 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use strum::VariantArray as _;
-
 use crate::error::Error;
 use crate::logs::Provider;
-use crate::record::{LogRecord, Place};
+use crate::record::LogRecord;
+use crate::reference::{PartId, Place};
 use crate::sets::SetName;
 
 pub(crate) enum Source {
@@ -26,7 +25,7 @@ pub(crate) struct Selector {
 pub(crate) enum Turns {
     All,
     Ranges(Vec<RangeInclusive<usize>>),
-    One { place: Place, part: Option<usize> },
+    One { place: Place, part: Option<PartId> },
 }
 
 impl Turns {
@@ -38,7 +37,7 @@ impl Turns {
         }
     }
 
-    pub(crate) fn part(&self) -> Option<usize> {
+    pub(crate) fn part(&self) -> Option<PartId> {
         match self {
             Self::One { part, .. } => *part,
             Self::All | Self::Ranges(_) => None,
@@ -52,9 +51,7 @@ impl Turns {
         };
         match (place, part) {
             (Some(place), None) => Some(Self::One { place, part: None }),
-            (Some(place), Some(part)) => {
-                Some(Self::One { place, part: Some(index(part.strip_prefix('p')?)?) })
-            }
+            (Some(place), Some(part)) => Some(Self::One { place, part: Some(part_id(part)?) }),
             (None, None) if turns == "*" => Some(Self::All),
             (None, None) => ranges(turns, "-").map(Self::Ranges),
             (None, Some(_)) => None,
@@ -79,7 +76,7 @@ impl Selector {
         };
         let mut segments = path.split('/');
         let providers = match segments.next().unwrap_or_default() {
-            "all" => Provider::VARIANTS.to_vec(),
+            "all" => Provider::with_logs().collect(),
             "agent" => Provider::agents().collect(),
             "terminal" => return Err(Error::TerminalRecords),
             name => vec![name.parse().map_err(|_| invalid())?],
@@ -113,6 +110,14 @@ impl Source {
 
 fn index(text: &str) -> Option<usize> {
     text.parse().ok().filter(|&index| index > 0 && !text.starts_with('+'))
+}
+
+fn part_id(text: &str) -> Option<PartId> {
+    match text.split_at_checked(1)? {
+        ("p", number) => Some(PartId::Main(index(number)?)),
+        ("a", number) => Some(PartId::Aside { aside: index(number)? }),
+        _ => None,
+    }
 }
 
 fn ranges(text: &str, separator: &str) -> Option<Vec<RangeInclusive<usize>>> {

@@ -22,7 +22,7 @@ const PATIENCE: Duration = Duration::from_millis(300);
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
-    /// Find turns in this project's Codex and Claude Code sessions, and in its journal
+    /// Find turns in this project's Codex, Claude Code and Gemini sessions, and in its journal
     #[command(after_help = find::SEARCH_HELP)]
     Search(Box<find::Args>),
     /// Narrow the last result, or a saved set

@@ -1,16 +1,17 @@
 //! The lines of a Codex rollout.
 
-use std::borrow::Cow;
-use std::path::PathBuf;
+mod calls;
+mod script;
+mod user;
+
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use super::document::Document;
-use super::event::{self, Event, ParsedLine};
+use super::event::{Event, ParsedLine};
 use super::json::Json;
 use super::marks::Marks;
 use super::reader::{FileFormat, Header, Reader, stem};
 use super::session::session_id;
-use crate::record::Exit;
 
 pub(super) const READER: Reader = Reader::Files(&FileFormat {
     root_variable: "CODEX_HOME",
@@ -25,34 +26,12 @@ pub(super) const READER: Reader = Reader::Files(&FileFormat {
     read_line,
     is_marked,
     rollback_mark: Some(ROLLBACK),
+    correct: None,
 });
 
-/// How the text starts that Codex itself sends in the user's role.
-const BOILERPLATE: &[&str] = &[
-    "# AGENTS.md instructions",
-    "<environment_context",
-    "<user_instructions",
-    "<skill>",
-    "<turn_aborted",
-    "<subagent_notification",
-    "<agent_message_board_notification",
-    "<codex_internal_context",
-    "<goal_context",
-    "<recommended_plugins",
-    "<hook_prompt",
-    "<external_",
-    "<user_action",
-    "<image",
-    "</image>",
-    "Warning: apply_patch was requested via ",
-    "Warning: The maximum number of unified exec processes you can keep open is",
-    "Warning: Your account was flagged for potentially high-risk cyber activity",
-];
 const ROLLBACK: &str = "thread_rolled_back";
-const EDITOR_REQUEST: &str = "## My request for Codex:";
-const APP_REQUEST: &str = "## My request:";
-const APP_CONTEXT: &[&str] = &["# Files mentioned by the user:", "<in-app-browser-context"];
-const SHELLS: &[&str] = &["exec_command", "shell_command", "shell"];
+const GOAL: &str = "thread_goal_updated";
+const ANSWER: &str = "verified_answer";
 
 /// One rollout may be there both plain and compressed; the plain one is the one that grows.
 fn newest_first(paths: &mut Vec<PathBuf>) {
@@ -72,7 +51,7 @@ fn id_in_name(stem: &str) -> &str {
     id.filter(|id| !id.is_empty()).unwrap_or(stem)
 }
 
-fn read_header(line: Json<'_>, stem: &str, header: &mut Header) -> bool {
+fn read_header(line: Json<'_>, file: &Path, header: &mut Header) -> bool {
     let kind = line.kind();
     if kind != "session_meta" && kind != "turn_context" {
         return false;
@@ -84,112 +63,59 @@ fn read_header(line: Json<'_>, stem: &str, header: &mut Header) -> bool {
         // A fork with a `history_base` points at its parent's lines, and holds no copies.
         let parent = payload.get("forked_from_id").string().map(|id| session_id(&id));
         header.copies_from = parent.filter(|_| payload.get("history_base").is_null());
+        header.start.branch = payload.get("git").get("branch").owned();
+        header.start.commit = payload.get("git").get("commit_hash").owned();
+        let stem = stem(file).unwrap_or_default();
         // A reverted thread keeps its id in a further file, whose turns need refs of their own.
         header.id = payload
             .get("id")
             .string()
             .map(|id| stem.find(&format!("{id}_")).map_or(&*id, |start| &stem[start..]).to_owned());
     }
-    header.cwd = payload.get("cwd").string().map(|cwd| cwd.into_owned().into());
-    header.cwd.is_some()
+    header.start.folder = payload.get("cwd").owned().map(PathBuf::from);
+    header.start.folder.is_some()
 }
 
 fn is_marked(line: &[u8]) -> bool {
-    static MARKS: LazyLock<Marks> =
-        LazyLock::new(|| Marks::new(&[r#""user"#, r#""UserMessage""#, ROLLBACK]));
+    static MARKS: LazyLock<Marks> = LazyLock::new(|| {
+        let of_prompt = [r#""user"#, r#""UserMessage""#];
+        let others = [ROLLBACK, GOAL, ANSWER, calls::QUESTION_TOOL, calls::GOAL_TOOL];
+        Marks::new(&[&of_prompt[..], &others, &[calls::ANSWERS]].concat())
+    });
     MARKS.in_line(line).next().is_some()
 }
 
 fn read_line(line: Json<'_>) -> ParsedLine {
-    let mut parsed = ParsedLine::default();
-    match &*line.kind() {
-        "response_item" => parsed.events.extend(response_item(line.get("payload"))),
-        "event_msg" => {
-            let payload = line.get("payload");
-            match &*payload.kind() {
-                "turn_aborted" => parsed.events.push(Event::Interrupted),
-                ROLLBACK => {
-                    parsed.events.extend(payload.get("num_turns").number().map(Event::RolledBack));
-                }
-                _ => (parsed.events, parsed.is_echo) = (echo(payload), true),
-            }
+    let payload = line.get("payload");
+    let mut parsed = ParsedLine { time: line.get("timestamp").time(), ..ParsedLine::default() };
+    match (&*line.kind(), &*payload.kind()) {
+        ("response_item", "message") => match &*payload.get("role").text() {
+            "user" => parsed.events.extend(user::prompt(payload.get("content"))),
+            "assistant" => parsed.events.push(reply(payload.get("content"))),
+            _ => {}
+        },
+        ("response_item", kind) => parsed.events = calls::read(kind, payload),
+        ("retained_context", ANSWER) => parsed.events = user::answers(payload),
+        ("event_msg", "turn_aborted") => parsed.events.push(Event::Interrupted),
+        ("event_msg", ROLLBACK) => {
+            parsed.events.extend(payload.get("num_turns").number().map(Event::RolledBack));
         }
+        ("event_msg", GOAL) => parsed.events.extend(user::goal(payload)),
+        ("event_msg", "user_message") => parsed.echoes.extend(user::prompt(payload.get("message"))),
+        ("event_msg", "agent_message") => parsed.echoes.push(reply(payload.get("message"))),
+        ("event_msg", "item_completed") => completed(payload.get("item"), &mut parsed),
         _ => {}
     }
-    parsed.time = line.get("timestamp").time();
     parsed
 }
 
-fn response_item(item: Json<'_>) -> Option<Event> {
-    let id = item.get("call_id").text().into_owned();
-    let tool = item.get("name").text().into_owned();
+fn completed(item: Json<'_>, parsed: &mut ParsedLine) {
     match &*item.kind() {
-        "message" => match &*item.get("role").text() {
-            "user" => prompt(item.get("content")),
-            "assistant" => Some(reply(item.get("content"))),
-            _ => None,
-        },
-        "function_call" => Some(function_call(id, tool, item.get("arguments"))),
-        "custom_tool_call" => Some(Event::Call { id, tool, input: item.get("input").outline() }),
-        "local_shell_call" => {
-            Some(Event::Command { id, command: command(item.get("action").get("command"))? })
-        }
-        "web_search_call" => {
-            Some(Event::Call { id, tool: "web_search".into(), input: item.get("action").outline() })
-        }
-        "function_call_output" | "custom_tool_call_output" => Some(output(id, item.get("output"))),
-        _ => None,
+        "UserMessage" => parsed.echoes.extend(user::prompt(item.get("content"))),
+        "AgentMessage" => parsed.echoes.push(reply(item.get("content"))),
+        "CommandExecution" => calls::execution(item, parsed),
+        _ => {}
     }
-}
-
-fn echo(payload: Json<'_>) -> Vec<Event> {
-    let item = payload.get("item");
-    match (&*payload.kind(), &*item.kind()) {
-        ("user_message", _) => prompt(payload.get("message")).into_iter().collect(),
-        ("agent_message", _) => vec![reply(payload.get("message"))],
-        ("item_completed", "UserMessage") => prompt(item.get("content")).into_iter().collect(),
-        ("item_completed", "AgentMessage") => vec![reply(item.get("content"))],
-        ("item_completed", "CommandExecution") => vec![
-            Event::Command {
-                id: String::new(),
-                command: command(item.get("command")).unwrap_or_default(),
-            },
-            Event::Output {
-                id: String::new(),
-                text: item.get("aggregated_output").text().into_owned(),
-                exit: item.get("exit_code").number().map_or(Exit::Unknown, Exit::Code),
-            },
-        ],
-        _ => Vec::new(),
-    }
-}
-
-fn prompt(content: Json<'_>) -> Option<Event> {
-    let texts = content.texts();
-    let typed = texts.iter().filter(|text| !event::starts_with_any(text, BOILERPLATE));
-    let typed: Vec<Cow<'_, str>> = typed
-        .map(|text| match request(text) {
-            Some(request) => request.into(),
-            None if event::starts_with_any(text, &["<user_shell_command>"]) => {
-                shell_escape(text).unwrap_or_else(|| text.to_string()).into()
-            }
-            None => text.as_ref().into(),
-        })
-        .collect();
-    event::prompt(&typed, content.items().any(|item| item.kind() == "input_image"))
-}
-
-/// The user's words, if an editor or the desktop app has put its context above them.
-fn request(text: &str) -> Option<&str> {
-    // The shorter heading is one that people type too.
-    let has_context = event::starts_with_any(text, APP_CONTEXT);
-    let short = || if has_context { text.split_once(APP_REQUEST) } else { None };
-    event::split_once(text, EDITOR_REQUEST).or_else(short).map(|(_, request)| request)
-}
-
-fn shell_escape(text: &str) -> Option<String> {
-    let result = event::element(text, "result")?;
-    Some(format!("! {}\n{result}", event::element(text, "command")?))
 }
 
 fn reply(content: Json<'_>) -> Event {
@@ -198,40 +124,4 @@ fn reply(content: Json<'_>) -> Event {
         text.truncate(text.rfind("<oai-mem-citation>").unwrap_or(text.len()));
     }
     Event::Reply(text)
-}
-
-fn function_call(id: String, tool: String, arguments: Json<'_>) -> Event {
-    let text = arguments.text();
-    let embedded = Document::embedded(&text);
-    let arguments = embedded.as_ref().map_or(arguments, Document::root);
-    if SHELLS.contains(&tool.as_str())
-        && let Some(command) =
-            command(arguments.get("cmd")).or_else(|| command(arguments.get("command")))
-    {
-        return Event::Command { id, command };
-    }
-    Event::Call { id, tool, input: arguments.outline() }
-}
-
-/// A command line, given as a string or as its arguments.
-fn command(value: Json<'_>) -> Option<String> {
-    let words = value.string().into_iter().chain(value.items().filter_map(Json::string));
-    Some(words.collect::<Vec<_>>().join(" ")).filter(|command| !command.is_empty())
-}
-
-fn output(id: String, output: Json<'_>) -> Event {
-    let text = output.joined("\n");
-    let embedded = Document::embedded(&text);
-    let wrapper = embedded.as_ref().map(Document::root).unwrap_or_default();
-    let code = wrapper.get("metadata").get("exit_code").number();
-    if let (Some(text), Some(code)) = (wrapper.get("output").string(), code) {
-        return Event::Output { id, text: text.into_owned(), exit: Exit::Code(code) };
-    }
-    // Below this line the words are the command's own, and prove nothing.
-    let header = event::split_once(&text, "\nOutput:").map_or("", |(header, _)| header);
-    let exit = header.lines().find_map(|line| {
-        event::exit_after(line, "Process exited with code ")
-            .or_else(|| event::exit_after(line, "Exit code: "))
-    });
-    Event::Output { id, exit: exit.unwrap_or(Exit::Unknown), text }
 }

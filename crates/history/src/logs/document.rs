@@ -6,7 +6,7 @@
 use super::escapes::plain_length;
 
 /// A JSON text whose syntax is sound. Its strings are still escaped.
-pub(super) struct Document<'a> {
+pub(crate) struct Document<'a> {
     text: &'a str,
     /// Every value and key, in the order in which they start.
     nodes: Vec<Node>,

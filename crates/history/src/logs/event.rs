@@ -1,16 +1,36 @@
 //! What a line means, in terms common to all agents.
 
-use std::borrow::Cow;
-
 use jiff::Timestamp;
 
+use super::queue::QueueEvent;
 use crate::record::Exit;
 
 /// The prompt of a message that holds only a picture.
 const PICTURE: &str = "[image]";
 
 pub(super) enum Event {
+    /// Opens a turn.
     Prompt(String),
+    /// Opens a turn as a prompt does, but the host or another agent wrote it.
+    Notice(String),
+    /// What the user said inside a turn.
+    Message(String),
+    /// The user's answer, if `call` was one of the question tool, or if the host vouches for it.
+    Answer {
+        call: String,
+        is_verified: bool,
+        /// The question, or its id.
+        question: String,
+        text: String,
+    },
+    /// The objective that the user set, which is logged again with each change of its state.
+    Goal {
+        text: String,
+        is_new: bool,
+    },
+    Queue(QueueEvent),
+    /// Text that the agent arranged to be sent later, in the user's role.
+    Scheduled(String),
     Reply(String),
     Command {
         id: String,
@@ -20,6 +40,33 @@ pub(super) enum Event {
         id: String,
         tool: String,
         input: String,
+    },
+    /// A call of the tool that puts questions to the user.
+    Question {
+        id: String,
+        tool: String,
+        input: String,
+        /// The id and the text of each question that has an id.
+        questions: Vec<[String; 2]>,
+    },
+    /// A call that runs a program of the agent's, with the commands that are written in it.
+    Script {
+        id: String,
+        tool: String,
+        input: String,
+        commands: Vec<String>,
+    },
+    /// A command has ended. Only a script's is not logged as a call too.
+    Ran {
+        id: String,
+        command: String,
+        output: String,
+        exit: Exit,
+    },
+    /// The exit codes that the script of a call printed.
+    ScriptEnded {
+        id: String,
+        exits: Vec<Exit>,
     },
     Output {
         id: String,
@@ -40,8 +87,8 @@ pub(super) enum Event {
 pub(super) struct ParsedLine {
     pub events: Vec<Event>,
     pub time: Option<Timestamp>,
-    /// It repeats what another line should say, and counts only in a file with no such lines.
-    pub is_echo: bool,
+    /// Events that other lines should hold too. In a file with no such lines, they replace `events`.
+    pub echoes: Vec<Event>,
     /// The session from which a fork copied it.
     pub copied_from: Option<String>,
 }
@@ -49,27 +96,37 @@ pub(super) struct ParsedLine {
 impl ParsedLine {
     /// Whether it opens a turn, and adds nothing to the one before.
     pub(super) fn starts_turn(&self) -> bool {
-        matches!(self.events.first(), Some(Event::Prompt(_)))
+        matches!(self.events.first(), Some(Event::Prompt(_) | Event::Notice(_)))
     }
 
-    pub(super) fn prompt(&self) -> Option<&str> {
-        self.events.iter().find_map(|event| match event {
-            Event::Prompt(text) => Some(text.as_str()),
-            _ => None,
-        })
+    pub(super) fn echoes_prompt(&self) -> bool {
+        matches!(self.echoes.first(), Some(Event::Prompt(_)))
     }
 }
 
-/// All that the user wrote in one message opens one turn.
-pub(super) fn prompt(texts: &[Cow<'_, str>], has_picture: bool) -> Option<Event> {
-    let texts: Vec<_> = texts.iter().map(|text| text.trim()).filter(|t| !t.is_empty()).collect();
+/// All that the user wrote in one message, as one text.
+pub(super) fn message(texts: &[impl AsRef<str>], has_picture: bool) -> Option<String> {
+    let texts = texts.iter().map(|text| text.as_ref().trim());
+    let texts: Vec<_> = texts.filter(|text| !text.is_empty()).collect();
     if !texts.is_empty() {
-        Some(Event::Prompt(texts.join("\n\n")))
+        Some(texts.join("\n\n"))
     } else if has_picture {
-        Some(Event::Prompt(PICTURE.to_owned()))
+        Some(PICTURE.to_owned())
     } else {
         None
     }
+}
+
+/// `text` with a line break in place of each stretch from `open` to `close`.
+pub(super) fn without(text: String, open: &str, close: &str) -> String {
+    let (mut kept, mut rest) = (String::new(), text.as_str());
+    while let Some((before, inside)) = split_once(rest, open)
+        && let Some((_, after)) = split_once(inside, close)
+    {
+        kept.extend([before, "\n"]);
+        rest = after;
+    }
+    if kept.is_empty() { text } else { kept + rest }
 }
 
 #[inline]

@@ -53,12 +53,8 @@ impl LogFile {
         paths.into_iter().map(|path| Self { provider, format, path }).collect()
     }
 
-    fn stem(&self) -> &str {
-        stem(&self.path).unwrap_or("session")
-    }
-
     pub(crate) fn likely_id(&self) -> &str {
-        (self.format.id_in_name)(self.stem())
+        (self.format.id_in_name)(stem(&self.path).unwrap_or("session"))
     }
 
     pub(crate) fn open<'a>(&'a self, buffer: &'a mut Vec<u8>) -> io::Result<OpenFile<'a>> {
@@ -80,7 +76,7 @@ impl OpenFile<'_> {
         blocks.seek(0)?;
         while let Some(block) = blocks.read()? {
             let mut lines = block.lines().filter_map(|(_, line)| Line::parse(line).document);
-            if lines.any(|line| (file.format.read_header)(line.root(), file.stem(), &mut header)) {
+            if lines.any(|line| (file.format.read_header)(line.root(), &file.path, &mut header)) {
                 break;
             }
         }
@@ -89,7 +85,11 @@ impl OpenFile<'_> {
         }
         let id = header.id.as_deref().filter(|id| !id.is_empty());
         let id = id.unwrap_or_else(|| file.likely_id());
-        Ok(Some(Session { id: session_id(id), cwd: header.cwd, copies_from: header.copies_from }))
+        Ok(Some(Session {
+            id: session_id(id),
+            start: header.start,
+            copies_from: header.copies_from,
+        }))
     }
 
     /// Whether the whole log fits in the buffer.

@@ -45,10 +45,11 @@ fn records(
 fn record(task: &TaskId, entry: &JournalEntry, turn: usize) -> LogRecord {
     let JournalEntry { revision, command, changes, .. } = entry;
     let heading = format!("{} revision {revision}: {command}\n{}", task.name, changes.join("\n"));
-    let heading = Part::new(Role::Prompt, "", heading);
-    let mut record = LogRecord::new(turn, None, Some(entry.at), heading);
-    record.parts.push(Part::new(Role::Reply, "", visible_text(&entry.block)));
-    record
+    let parts = vec![
+        Part::new(Role::Prompt, "", heading),
+        Part::new(Role::Reply, "", visible_text(&entry.block)),
+    ];
+    LogRecord::new(turn, Some(entry.at), parts)
 }
 
 /// The block as a person sees it: without its comments, and with its escapes undone.

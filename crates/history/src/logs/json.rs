@@ -17,20 +17,20 @@ const MAX_REPEATED_KEY: usize = 32;
 
 /// A value in a document, or the absence of one.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Json<'a>(Option<(&'a Document<'a>, usize)>);
+pub(crate) struct Json<'a>(Option<(&'a Document<'a>, usize)>);
 
 impl<'a> Document<'a> {
     /// `text`, if it is a JSON object.
-    pub(super) fn object(text: &'a str) -> Option<Self> {
+    pub(crate) fn object(text: &'a str) -> Option<Self> {
         if text.starts_with('{') { Self::parse(text) } else { None }
     }
 
     /// The JSON that a string holds, if it holds an object.
-    pub(super) fn embedded(text: &'a str) -> Option<Self> {
+    pub(crate) fn embedded(text: &'a str) -> Option<Self> {
         Self::object(text.trim())
     }
 
-    pub(super) fn root(&self) -> Json<'_> {
+    pub(crate) fn root(&self) -> Json<'_> {
         Json(Some((self, 0)))
     }
 }
@@ -43,7 +43,7 @@ impl<'a> Json<'a> {
 
     /// The value of an object's field.
     #[inline]
-    pub(super) fn get(self, key: &str) -> Self {
+    pub(crate) fn get(self, key: &str) -> Self {
         let Some((document, node)) = self.0 else { return self };
         if document.has_escaped_key {
             return self.fields().find(|(name, _)| name.text() == key).unwrap_or_default().1;
@@ -51,18 +51,18 @@ impl<'a> Json<'a> {
         Self(document.field(node, key).map(|value| (document, value)))
     }
 
-    pub(super) fn kind(self) -> Cow<'a, str> {
+    pub(crate) fn kind(self) -> Cow<'a, str> {
         self.get("type").text()
     }
 
     /// An object's keys and values.
     #[inline]
-    pub(super) fn fields(self) -> impl Iterator<Item = (Self, Self)> {
+    pub(crate) fn fields(self) -> impl Iterator<Item = (Self, Self)> {
         let mut children = self.children(b'{');
         std::iter::from_fn(move || Some((children.next()?, children.next()?)))
     }
 
-    pub(super) fn items(self) -> impl Iterator<Item = Self> {
+    pub(crate) fn items(self) -> impl Iterator<Item = Self> {
         self.children(b'[')
     }
 
@@ -77,43 +77,47 @@ impl<'a> Json<'a> {
         })
     }
 
-    pub(super) fn string(self) -> Option<Cow<'a, str>> {
+    pub(crate) fn string(self) -> Option<Cow<'a, str>> {
         Some(unescape(self.source().strip_prefix('"')?.strip_suffix('"')?))
     }
 
-    pub(super) fn text(self) -> Cow<'a, str> {
+    pub(crate) fn text(self) -> Cow<'a, str> {
         self.string().unwrap_or_default()
     }
 
-    pub(super) fn number<N: std::str::FromStr>(self) -> Option<N> {
+    pub(crate) fn owned(self) -> Option<String> {
+        self.string().map(Cow::into_owned)
+    }
+
+    pub(crate) fn number<N: std::str::FromStr>(self) -> Option<N> {
         self.source().parse().ok()
     }
 
-    pub(super) fn time(self) -> Option<Timestamp> {
+    pub(crate) fn time(self) -> Option<Timestamp> {
         self.string()?.parse().ok()
     }
 
-    pub(super) fn is_true(self) -> bool {
+    pub(crate) fn is_true(self) -> bool {
         self.source() == "true"
     }
 
-    pub(super) fn is_null(self) -> bool {
+    pub(crate) fn is_null(self) -> bool {
         self.source() == "null"
     }
 
     /// A string alone, or the `text` of each block of an array.
-    pub(super) fn texts(self) -> Vec<Cow<'a, str>> {
+    pub(crate) fn texts(self) -> Vec<Cow<'a, str>> {
         let blocks = self.items().filter_map(|block| block.get("text").string());
         self.string().into_iter().chain(blocks).collect()
     }
 
     /// The [`texts`](Self::texts) as one.
-    pub(super) fn joined(self, separator: &str) -> String {
+    pub(crate) fn joined(self, separator: &str) -> String {
         self.string().map_or_else(|| self.texts().join(separator), Cow::into_owned)
     }
 
     /// `key: value` lines with the strings unescaped, so that they read and match as written.
-    pub(super) fn outline(self) -> String {
+    pub(crate) fn outline(self) -> String {
         let mut outline = String::new();
         self.write_outline("", 0, &mut outline);
         outline

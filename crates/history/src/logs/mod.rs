@@ -1,6 +1,5 @@
 //! Reads one log, of any provider, as a session and its records.
 
-mod backward;
 mod blocks;
 mod claude;
 mod codex;
@@ -8,6 +7,7 @@ mod document;
 mod escapes;
 mod event;
 mod file;
+mod gemini;
 mod journal;
 mod json;
 mod line;
@@ -15,14 +15,20 @@ mod log;
 mod marks;
 mod pass;
 mod provider;
+mod queue;
 mod reader;
 mod roots;
 mod session;
+mod tail;
+mod turn;
 mod turns;
 
-pub(crate) use self::backward::Tail;
+pub(crate) use self::document::Document;
 pub(crate) use self::file::LogFile;
+pub(crate) use self::json::Json;
 pub(crate) use self::log::{Log, OpenLog};
 pub use self::provider::Provider;
+pub(crate) use self::reader::TaskLog;
 pub use self::roots::Roots;
-pub(crate) use self::session::{Session, is_of_thread};
+pub use self::session::Start;
+pub(crate) use self::session::{Session, is_of_thread, session_id};

@@ -9,9 +9,11 @@ use std::io;
 use memchr::memmem;
 
 use super::blocks::{Block, Blocks};
-use super::event::ParsedLine;
+use super::event::{Event, ParsedLine};
 use super::file::LogFile;
 use super::line::Line;
+use super::queue::QueueEvent;
+use super::reader::Corrections;
 use super::session::session_id;
 use super::turns::TurnSplitter;
 use crate::prefilter::Prefilter;
@@ -27,8 +29,8 @@ pub(crate) struct ReadSummary {
 
 pub(super) struct Pass<'a> {
     file: &'a LogFile,
-    visit: &'a mut dyn FnMut(&LogRecord),
-    splitter: TurnSplitter,
+    splitter: TurnSplitter<'a>,
+    corrections: Corrections,
     takes_echoes: bool,
     saw_echoed_prompt: bool,
     /// The last session that a line was copied from, and whether its file is still there.
@@ -42,12 +44,19 @@ enum Waiting<'a> {
     Unparsed(&'a [u8]),
 }
 
+impl Waiting<'_> {
+    fn hands_over_prompt(&self) -> bool {
+        let Self::Parsed(line) = self else { return false };
+        matches!(line.events.first(), Some(Event::Queue(QueueEvent::Handed(_))))
+    }
+}
+
 impl<'a> Pass<'a> {
     pub(super) fn new(file: &'a LogFile, visit: &'a mut dyn FnMut(&LogRecord)) -> Self {
         Self {
             file,
-            visit,
-            splitter: TurnSplitter::default(),
+            splitter: TurnSplitter::new(visit),
+            corrections: Corrections::new(),
             takes_echoes: false,
             saw_echoed_prompt: false,
             parent: None,
@@ -65,6 +74,10 @@ impl<'a> Pass<'a> {
 
     pub(super) fn run(&mut self, blocks: &mut Blocks<'_>, prefilter: Option<&Prefilter>) {
         let mut read = || -> io::Result<()> {
+            if let Some(correct) = self.file.format.correct {
+                blocks.seek(0)?;
+                self.corrections = correct(blocks)?;
+            }
             blocks.seek(0)?;
             while let Some(block) = blocks.read()? {
                 match prefilter {
@@ -80,9 +93,7 @@ impl<'a> Pass<'a> {
     }
 
     pub(super) fn finish(mut self) -> ReadSummary {
-        if let Some(record) = self.splitter.finish() {
-            (self.visit)(&record);
-        }
+        self.splitter.finish();
         ReadSummary { rolled_back: self.splitter.rolled_back, skipped: self.skipped }
     }
 
@@ -95,13 +106,13 @@ impl<'a> Pass<'a> {
         for (offset, line) in block.lines() {
             if Line::looks_whole(line) && !(self.file.format.is_marked)(line) {
                 waiting.push((offset, Waiting::Unparsed(line)));
-            } else if let Some(line) = self.parse(line) {
+            } else if let Some(line) = self.parse(offset, line) {
                 if line.starts_turn() {
                     let is_wanted = may_match(turn_start, offset);
                     self.end_turn(&mut waiting, is_wanted);
                     let is_after_match = is_wanted && turn_start.is_some();
                     if is_after_match && self.can_stop(&block.starting_at(offset), prefilter) {
-                        return self.splitter.pass_over(line, self.visit);
+                        return self.splitter.pass_over(line);
                     }
                     turn_start = Some(offset);
                 }
@@ -115,16 +126,21 @@ impl<'a> Pass<'a> {
     fn can_stop(&self, rest: &Block<'_>, prefilter: &Prefilter) -> bool {
         let has = |mark: &str| memmem::find(rest.bytes, mark.as_bytes()).is_some();
         rest.is_last
+            && self.splitter.queue.is_empty()
             && !prefilter.admits(rest.bytes)
             && !self.file.format.rollback_mark.is_some_and(has)
             && rest.lines().all(|(_, line)| Line::looks_whole(line))
     }
 
     fn end_turn(&mut self, waiting: &mut Vec<(u64, Waiting<'_>)>, may_match: bool) {
+        // A queued prompt's bytes may lie in an earlier turn than the one that it is handed to.
+        let may_match = may_match
+            || self.splitter.queue.has_handed()
+            || waiting.iter().any(|(_, line)| line.hands_over_prompt());
         for (offset, line) in waiting.drain(..) {
             match line {
                 Waiting::Parsed(line) if may_match => self.push(offset, line),
-                Waiting::Parsed(line) => self.splitter.pass_over(line, self.visit),
+                Waiting::Parsed(line) => self.splitter.pass_over(line),
                 Waiting::Unparsed(line) if may_match => self.read_line(offset, line),
                 Waiting::Unparsed(_) => {}
             }
@@ -132,25 +148,28 @@ impl<'a> Pass<'a> {
     }
 
     fn read_line(&mut self, offset: u64, line: &[u8]) {
-        if let Some(line) = self.parse(line) {
+        if let Some(line) = self.parse(offset, line) {
             self.push(offset, line);
         }
     }
 
-    fn parse(&mut self, line: &[u8]) -> Option<ParsedLine> {
+    fn parse(&mut self, offset: u64, line: &[u8]) -> Option<ParsedLine> {
+        if let Some(meaning) = self.corrections.remove(&offset) {
+            return Some(ParsedLine { events: vec![meaning?], ..ParsedLine::default() });
+        }
         let line = Line::parse(line);
         self.skipped.lines += usize::from(line.damaged);
-        let line = (self.file.format.read_line)(line.document?.root());
-        if line.is_echo && !self.takes_echoes {
-            self.saw_echoed_prompt |= line.prompt().is_some();
-            return None;
+        let mut line = (self.file.format.read_line)(line.document?.root());
+        self.saw_echoed_prompt |= line.echoes_prompt();
+        if self.takes_echoes && !line.echoes.is_empty() {
+            line.events = std::mem::take(&mut line.echoes);
         }
         Some(line)
     }
 
     fn push(&mut self, offset: u64, mut line: ParsedLine) {
         let copied = line.copied_from.take().is_some_and(|parent| self.is_beside(parent));
-        self.splitter.push(offset, line, copied, self.visit);
+        self.splitter.push(offset, line, copied);
     }
 
     fn is_beside(&mut self, session: String) -> bool {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
 use super::reader::{FileFormat, Reader};
-use super::{claude, codex, journal};
+use super::{claude, codex, gemini, journal};
 
 /// Who wrote a log.
 #[derive(
@@ -29,8 +29,12 @@ pub enum Provider {
     Codex,
     /// Claude Code.
     Claude,
+    /// Gemini CLI.
+    Gemini,
     /// Our own journal: a task stands for a session, and a revision for a turn.
     Handoff,
+    /// Any other source of a record in a set that sivtr saved, such as a terminal.
+    Sivtr,
 }
 
 impl Provider {
@@ -38,8 +42,15 @@ impl Provider {
         match self {
             Self::Codex => codex::READER,
             Self::Claude => claude::READER,
+            Self::Gemini => gemini::READER,
             Self::Handoff => journal::READER,
+            Self::Sivtr => Reader::Store(|_, _, _| Vec::new()),
         }
+    }
+
+    /// Those that can be searched.
+    pub(crate) fn with_logs() -> impl Iterator<Item = Self> {
+        Self::agents().chain([Self::Handoff])
     }
 
     /// Those whose logs are an agent's own files.

@@ -1,11 +1,15 @@
 //! What there is to know about one provider's logs.
 
+use std::collections::HashMap;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use wtk_store::Store;
 
-use super::event::ParsedLine;
+use super::blocks::Blocks;
+use super::event::{Event, ParsedLine};
 use super::json::Json;
+use super::session::Start;
 use crate::record::LogRecord;
 use crate::skipped::Skipped;
 
@@ -35,19 +39,24 @@ pub(super) struct FileFormat {
     /// Whether a session may go on in further files.
     pub has_continuations: bool,
     /// Reads a line into the header, and says whether the header is now complete.
-    pub read_header: fn(Json<'_>, stem: &str, &mut Header) -> bool,
+    pub read_header: fn(Json<'_>, file: &Path, &mut Header) -> bool,
     pub read_line: fn(Json<'_>) -> ParsedLine,
     /// Whether a line is [marked](super::marks).
     pub is_marked: fn(&[u8]) -> bool,
     /// What a line holds that withdraws earlier turns.
     pub rollback_mark: Option<&'static str>,
+    /// Goes through a file beforehand, where a line's meaning can depend on later ones.
+    pub correct: Option<fn(&mut Blocks<'_>) -> io::Result<Corrections>>,
 }
+
+/// By their offsets, the lines that do not mean what they say, each with what it means if anything.
+pub(super) type Corrections = HashMap<u64, Option<Event>>;
 
 /// What a file's first lines say of its session.
 #[derive(Default)]
 pub(super) struct Header {
     pub id: Option<String>,
-    pub cwd: Option<PathBuf>,
+    pub start: Start,
     pub copies_from: Option<String>,
     pub is_side_chain: bool,
 }

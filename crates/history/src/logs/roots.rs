@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::provider::Provider;
 
-/// Each agent's root folder. An agent with none has no sessions.
+const SIVTR: (Provider, &str, &str) = (Provider::Sivtr, "SIVTR_HOME", ".sivtr");
+
+/// Each agent's root folder, and sivtr's. An agent with none has no sessions.
 #[derive(Clone, Debug, Default)]
 pub struct Roots(HashMap<Provider, PathBuf>);
 
@@ -14,13 +16,16 @@ impl Roots {
     pub fn locate(variable: impl Fn(&str) -> Option<PathBuf>, home: Option<&Path>) -> Self {
         let root = |provider: Provider| {
             let format = provider.file_format()?;
-            let usual = || Some(home?.join(format.default_root));
-            Some((provider, variable(format.root_variable).or_else(usual)?))
+            Some((provider, format.root_variable, format.default_root))
         };
-        Provider::agents().filter_map(root).collect()
+        let roots = Provider::agents().filter_map(root).chain([SIVTR]);
+        let located = roots.filter_map(|(provider, name, usual)| {
+            Some((provider, variable(name).or_else(|| Some(home?.join(usual)))?))
+        });
+        located.collect()
     }
 
-    pub(super) fn of(&self, provider: Provider) -> Option<&Path> {
+    pub(crate) fn of(&self, provider: Provider) -> Option<&Path> {
         self.0.get(&provider).map(PathBuf::as_path)
     }
 }

@@ -8,12 +8,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::{Scan, Scanned, Target, Want};
 use crate::catalog::{Catalog, map_with_buffer};
 use crate::fork::Copies;
-use crate::history::Progress;
+use crate::history::{Owner, Progress};
 use crate::hit::{self, Excerpt, Hit, Rank, SortKeys};
 use crate::logs::{Log, OpenLog, Session, is_of_thread};
 use crate::prefilter::Prefilter;
-use crate::record::{LogRecord, Passage, Place};
-use crate::reference::Ref;
+use crate::record::{LogRecord, Passage};
+use crate::reference::{PartId, Ref};
 use crate::response::TurnState;
 use crate::sets::{Member, Pick};
 use crate::skipped::Skipped;
@@ -126,7 +126,16 @@ impl Run<'_> {
         open: &mut OpenLog<'_>,
         all_projects: bool,
     ) -> io::Result<Option<Session>> {
-        let is_in_scope = |session: &Session| all_projects || self.scan.history.owns(log, session);
+        let is_in_scope = |session: &Session| {
+            if all_projects {
+                return true;
+            }
+            let owner = self.scan.history.owner(log, session);
+            if owner == Owner::Unknown {
+                self.state().scanned.ownerless += 1;
+            }
+            owner == Owner::Project
+        };
         if let OpenLog::File(file) = open {
             // Prefiltering a short log costs less than parsing its header; a long one is worth it.
             if !file.is_short()? && !file.session()?.as_ref().is_some_and(is_in_scope) {
@@ -155,23 +164,23 @@ impl Run<'_> {
         log: usize,
         session: &Session,
         record: &LogRecord,
-        part: Option<usize>,
+        part: Option<PartId>,
         position: usize,
     ) {
         if self.scan.excluded.iter().any(|id| is_of_thread(&session.id, id)) {
             return;
         }
-        let parts = match part {
-            None if self.scan.in_parts => (1..=record.parts.len()).map(Some).collect(),
-            _ => vec![part],
+        let passages = match part {
+            None if self.scan.in_parts => record.passages().collect(),
+            _ => Vec::from_iter(record.passage(part)),
         };
-        for passage in parts.into_iter().filter_map(|part| record.passage(part)) {
+        for passage in passages {
             self.state().scanned.named += 1;
             let Some(score) = self.scan.criteria.judge(&session.id, passage) else { continue };
             let reference = Ref {
                 provider: self.catalog.logs[log].provider(),
                 session: session.id.clone(),
-                place: Place::Turn(record.turn),
+                place: record.place(),
                 part: passage.part,
             };
             let LogRecord { turn, time, .. } = *record;

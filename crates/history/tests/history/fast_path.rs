@@ -8,7 +8,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use crate::world::Agent::{self, Claude, Codex};
-use crate::world::{AGENTS, World, append, codex_line, jsonl, request};
+use crate::world::{AGENTS, World, append, codex_line, goal, jsonl, queue, request};
 
 /// Enough logs for a search to rule out single turns.
 const MANY_LOGS: usize = 64;
@@ -78,6 +78,9 @@ fn entry(agent: Agent, kind: usize, second: i64, word: &str) -> String {
         (7, _) => respell(&line(agent.prompt(second, word)), 2).replace("user", "us\\u0065r"),
         (8, Codex) => line(codex_line(second, "event_msg", &rollback)),
         (8, Claude) => line(agent.prompt(second, "[Request interrupted by user]")),
+        (9, Claude) => line(queue(second, "enqueue", Some(word))),
+        (10, Claude) => line(queue(second, "remove", None)),
+        (9, Codex) => line(goal(second, word)),
         _ => line(agent.reply(second, word)),
     }
 }
@@ -94,7 +97,7 @@ proptest! {
     #[test]
     fn passing_over_turns_changes_no_result(
         logs in prop::collection::vec(
-            prop::collection::vec((0..10_usize, select(&["alpha", "beta", "other", "more"][..])), 0..14),
+            prop::collection::vec((0..12_usize, select(&["alpha", "beta", "other", "more"][..])), 0..14),
             MANY_LOGS,
         ),
     ) {

@@ -3,8 +3,11 @@
 #![allow(clippy::unwrap_used, reason = "test helpers")]
 
 mod fast_path;
+mod gemini;
+mod messages;
 mod reading;
 mod recent;
 mod searching;
 mod sets;
+mod sivtr;
 mod world;

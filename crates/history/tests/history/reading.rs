@@ -286,7 +286,7 @@ fn the_journal_has_a_record_for_each_revision() {
     assert_eq!(world.read("@last"), ["retry revision 2: checkpoint\n\n- Next: Rename retry_cap"]);
     assert_eq!(world.search(json!({"source": "agent"})).total, 0);
     let status = world.history().status(&request(json!({}))).unwrap();
-    assert_eq!(status.providers.iter().map(|one| one.sessions).collect::<Vec<_>>(), [0, 0, 1]);
+    assert_eq!(status.providers.iter().map(|one| one.sessions).collect::<Vec<_>>(), [0, 0, 0, 1]);
 }
 
 #[test]

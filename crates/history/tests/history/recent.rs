@@ -4,7 +4,7 @@ use serde_json::json;
 use wtk_history::{Provider, RecentTurns, Transcript, turns_after};
 
 use crate::world::Agent::{self, Claude, Codex};
-use crate::world::{AGENTS, World, at};
+use crate::world::{AGENTS, World, at, with};
 
 fn after(world: &World, agent: Agent, second: i64, limit: usize) -> RecentTurns {
     let provider = if agent == Codex { Provider::Codex } else { Provider::Claude };
@@ -72,4 +72,28 @@ fn a_prompt_logged_late_hides_no_later_one() {
     world.log(Claude, "s", &[Claude.reply(9, "before"), Claude.prompt(20, "after"), queued]);
 
     assert_eq!(titles(&after(&world, Claude, 10, 5)), ["after"]);
+}
+
+#[test]
+fn acknowledgements_give_way_to_instructions() {
+    let prompts =
+        ["never push", "tak", "use tabs", "mach mal weiter", "ok", "mach mal weiter", "yes"];
+    for agent in AGENTS {
+        for padding in [0, 50_000] {
+            let world = World::new();
+            let reply = agent.reply(1, &"- ".repeat(padding));
+            let turn = |text: &str| {
+                [agent.prompt(9, text), with(reply.clone(), "timestamp", json!(at(9)))]
+            };
+            world.log(agent, "s", &prompts.map(turn).concat());
+
+            let recent = after(&world, agent, 0, 5);
+
+            assert_eq!(
+                titles(&recent),
+                ["never push", "tak", "use tabs", "mach mal weiter", "yes"]
+            );
+            assert!(recent.has_more);
+        }
+    }
 }

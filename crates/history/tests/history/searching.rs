@@ -73,7 +73,7 @@ fn bad_input_is_refused_and_writes_nothing() {
     world.log(Codex, "abc1", &Codex.turns(&["one"]));
     world.log(Codex, "abc2", &Codex.turns(&["two"]));
     for (arguments, expected) in [
-        (json!({"source": "gemini"}), "invalid-source"),
+        (json!({"source": "cursor"}), "invalid-source"),
         (json!({"source": "codex/abc1/0"}), "invalid-source"),
         (json!({"source": "codex/abc1/3-1"}), "invalid-source"),
         (json!({"source": "codex/abc1/1..2"}), "invalid-source"),

@@ -36,6 +36,15 @@ pub(crate) fn claude_line(second: i64, kind: &str, content: &Value) -> Value {
     json!({"type": kind, "timestamp": at(second), "message": {"role": kind, "content": content}})
 }
 
+pub(crate) fn queue(second: i64, operation: &str, content: Option<&str>) -> Value {
+    json!({"type": "queue-operation", "timestamp": at(second), "operation": operation, "content": content})
+}
+
+pub(crate) fn goal(second: i64, objective: &str) -> Value {
+    let goal = json!({"objective": objective, "createdAt": 1, "updatedAt": second});
+    codex_line(second, "event_msg", &json!({"type": "thread_goal_updated", "goal": goal}))
+}
+
 /// `line` with a further key.
 pub(crate) fn with(mut line: Value, key: &str, value: impl Into<Value>) -> Value {
     line[key] = value.into();
@@ -124,8 +133,12 @@ impl World {
     pub(crate) fn history(&self) -> History<'_> {
         let root = |provider: Provider| (provider, self.home.path().join(provider.to_string()));
         History {
-            roots: [Provider::Codex, Provider::Claude].into_iter().map(root).collect(),
+            roots: [Provider::Codex, Provider::Claude, Provider::Gemini, Provider::Sivtr]
+                .into_iter()
+                .map(root)
+                .collect(),
             folders: vec![self.project.clone(), self.home.path().join("worktree")],
+            was_worktree: Box::new(|_| false),
             store: &self.store,
             project: "",
             last: &self.last,

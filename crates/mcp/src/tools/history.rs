@@ -6,7 +6,7 @@ use crate::tool::Tool;
 
 const SEARCH: &str = "\
 Call this when the user refers to earlier work that you cannot see. It finds turns in this \
-project's Codex and Claude Code sessions and in its checkpoints, and returns a ref and a snippet \
+project's Codex, Claude Code and Gemini sessions and checkpoints, and returns a ref and a snippet \
 for each. Search for the task's own words: the newest record may be another task's, and an old one \
 may hold a rejected value, so compare times and read the records with the show tool. The result \
 becomes @last, which ends with this server; `save` keeps it under a name. Nothing else is written.";

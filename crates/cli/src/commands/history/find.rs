@@ -24,7 +24,8 @@ Example:
 #[derive(Debug, clap::Args)]
 #[command(mut_args = free_text)]
 pub(crate) struct Args {
-    /// all, agent, codex, claude, handoff, PROVIDER/SESSION[/TURNS], @last, @NAME or @NAME[1..3]
+    /// all, agent, codex, claude, gemini, handoff, PROVIDER/SESSION[/TURNS], @last, @NAME or
+    /// @NAME[1..3]
     source: Option<String>,
     /// The same as --query
     #[arg(value_name = "QUERY", conflicts_with = "query")]
