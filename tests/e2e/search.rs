@@ -2,5 +2,7 @@
 
 mod commands;
 pub(crate) mod logs;
+mod messages;
 mod reading;
 mod sets;
+mod worktrees;

@@ -80,3 +80,15 @@ fn a_search_outside_any_project_leaves_nothing_behind_unless_it_saves() {
     folder.ok("search --query retry --save kept");
     assert_eq!(folder.found("show @kept"), ["codex/s/1"]);
 }
+
+#[test]
+fn a_set_that_sivtr_saved_is_read_after_its_log_is_gone() {
+    let project = Sandbox::new();
+    let prompt =
+        r#"{"kind": "message", "role": "user", "content": {"Text": {"content": "cap 2"}}}"#;
+    let set = format!(r#"{{"records": [{{"work_ref": "codex/s/1", "parts": [{prompt}]}}]}}"#);
+    let home = project.scratch().join("sivtr");
+    project.write(home.join("sets/kept.json"), set);
+
+    project.with_env("SIVTR_HOME", home).ok("show @kept[1]").says("cap 2").says("sivtr's copy");
+}
