@@ -19,7 +19,7 @@ const LATE: &str = "2030-01-01T00:00:00Z";
 static HOME: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().expect("a temporary folder"));
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let message = json!({"type": "message", "role": "user", "content": "Last"});
+    let message = json!({"type": "message", "role": "user", "content": "The last"});
     let codex = [
         json!({"type": "session_meta", "payload": {"id": "s", "cwd": "/app"}}),
         json!({"type": "response_item", "timestamp": LATE, "payload": message}),
@@ -59,10 +59,13 @@ fn check(provider: Provider, file: &str, [header, last]: &[Value; 2], bytes: &[u
     log.extend(format!("\n{last}\n").bytes());
     write(&path, &log);
     let after = show(&history, &source);
-    let newest = after.iter().find(|turn| turn.reference == format!("{source}/{}", after.len()));
-    assert_eq!(newest.map(|turn| turn.content.as_str()), Some("Last"));
+    let numbered = after.iter().filter(|turn| !turn.reference.contains("/s/b")).count();
+    let newest = after.iter().find(|turn| turn.reference == format!("{source}/{numbered}"));
+    assert!(newest.is_some_and(|turn| turn.content.starts_with("The last")));
+    // A queued prompt goes to the turn in which the agent next works.
     // Codex's echoes stand in for its messages only while it has logged none.
-    if !String::from_utf8_lossy(bytes).contains("event_msg") && !bytes.contains(&b'\\') {
+    let text = String::from_utf8_lossy(bytes);
+    if !text.contains("event_msg") && !text.contains("queue-operation") && !bytes.contains(&b'\\') {
         let is_kept = |old: &Content| {
             after.iter().any(|new| (&new.reference, &new.content) == (&old.reference, &old.content))
         };
@@ -72,7 +75,7 @@ fn check(provider: Provider, file: &str, [header, last]: &[Value; 2], bytes: &[u
     let transcript = Transcript { provider, path: Some(&path), session: None };
     let recent = turns_after(&history.roots, transcript, Timestamp::UNIX_EPOCH, 1);
     let recent = recent.expect("the log is there").turns;
-    assert_eq!(Vec::from_iter(recent.iter().map(|turn| turn.title.as_str())), ["Last"]);
+    assert_eq!(Vec::from_iter(recent.iter().map(|turn| turn.title.as_str())), ["The last"]);
 }
 
 /// The prefilter rejects logs by their bytes, and must never reject one that shows the word.
