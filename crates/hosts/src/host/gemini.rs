@@ -4,6 +4,8 @@ mod log;
 mod request;
 mod summary;
 
+use wtk_commands::hook::Provider;
+
 use super::adapter::{
     Adapter, Events, Moment, Replies, Subfolder, Variables, hook_specific_output,
 };
@@ -81,7 +83,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
     },
     variables: Variables::NONE,
     requests: Some(request::REQUESTS),
-    logs: None,
+    logs: Some(Provider::Gemini),
 };
 
 const STEPS: &[&str] = &[
