@@ -70,3 +70,23 @@ fn a_plan_that_is_referred_to_is_reloaded_and_missed() {
         .verdict("ready")
         .explains("ref-missing", "docs/plan.md");
 }
+
+#[test]
+fn an_answer_goes_where_the_request_was_asked() {
+    let main = Sandbox::lean();
+    let fix = main.worktree("fix");
+    fix.ok("checkpoint --next N --ask Push");
+    main.ok("approve retry-policy --id A1 --source lead");
+    fix.recover().verdict("ready");
+    assert_eq!(main.git("status --porcelain"), "");
+
+    main.inside("api").add_lean("api").ok("checkpoint --next N --ask Publish");
+    main.ok("approve api --id A1 --source lead").says("the folder api");
+}
+
+#[test]
+fn an_artifact_is_found_from_where_it_was_named() {
+    let project = Sandbox::new();
+    project.inside("src").ok("checkpoint t --objective O --next N --ref artifact=retry.sh");
+    project.recover().has("/reload", json!(["AGENTS.md", "src/retry.sh"])).finds(&[]);
+}

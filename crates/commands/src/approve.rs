@@ -6,7 +6,7 @@ use wtk_model::report::TaskRef;
 use wtk_model::{ErrorCode, Layout, Task, words};
 use wtk_reconcile::ApproveRequest;
 use wtk_reconcile::ownership::require_unfenced;
-use wtk_tasks::{Chosen, Mode, ProjectView, amend};
+use wtk_tasks::{Chosen, LoadedTask, Mode, ProjectView, amend};
 
 use crate::{Error, Project, Result, Written};
 
@@ -22,15 +22,15 @@ pub struct Approved {
 
 /// Records the answer in `request`. It leaves the baseline as it is.
 ///
-/// A task that is not here may be in one other worktree.
+/// A task that is not here may be in one other worktree or package.
 pub fn approve(
     project: &Project,
     task: Option<&str>,
     request: &ApproveRequest,
 ) -> Result<Approved> {
     let view = ProjectView::start(project)?;
-    if meant(&view, task).is_empty()
-        && let Some(other) = only_other_with(project, task)?
+    if meant(&view, task, request).is_empty()
+        && let Some(other) = only_other_with(project, task, request)?
     {
         let mut approved = answer(&ProjectView::start(&other)?, task, request)?;
         let written = &mut approved.written;
@@ -44,30 +44,41 @@ pub fn approve(
 }
 
 /// The tasks with files in `view` that `typed` may mean.
-fn meant(view: &ProjectView<'_>, typed: Option<&str>) -> Vec<TaskRef> {
+fn meant(view: &ProjectView<'_>, typed: Option<&str>, request: &ApproveRequest) -> Vec<TaskRef> {
     let refer = |task: &Task| TaskRef::new(task, view.argument(&task.id), None);
+    // A request is asked where the task is checkpointed, and other worktrees only have its plan.
+    let is_asked_here =
+        |it: &LoadedTask| request.id.is_none() || it.stored.record.books.baseline.is_some();
     let Some(typed) = typed else {
         return match view.choose(None) {
-            Ok(Chosen::One(loaded)) => Vec::from_iter(loaded.is_task().then(|| loaded.reference())),
+            Ok(Chosen::One(it)) => {
+                Vec::from_iter((it.is_task() && is_asked_here(&it)).then(|| it.reference()))
+            }
             Ok(Chosen::Among(several)) => several,
             Err(_) => view.tasks.iter().map(refer).collect(),
         };
     };
-    view.named(typed).iter().map(refer).collect()
+    let has_it =
+        |task: &&Task| LoadedTask::read(view, task, None).map_or(true, |it| is_asked_here(&it));
+    view.named(typed).iter().filter(has_it).map(refer).collect()
 }
 
-/// The project of another worktree that has the task, if just one has.
-fn only_other_with(here: &Project, typed: Option<&str>) -> Result<Option<Project>> {
+/// The other project that has the task, if just one has.
+fn only_other_with(
+    here: &Project,
+    typed: Option<&str>,
+    request: &ApproveRequest,
+) -> Result<Option<Project>> {
     let mut found = Vec::new();
     let mut look = |project: Project| {
         let view = ProjectView::lazily(&project).ok()?;
-        let mut tasks = meant(&view, typed);
+        let mut tasks = meant(&view, typed, request);
         tasks.retain(|task| project.prefix.is_empty() || task.layout != Layout::Private);
         let below = if project.prefix.is_empty() { view.projects_below().ok() } else { None };
         found.extend(tasks.into_iter().map(|task| (project.placed(task, here), project.clone())));
         below
     };
-    for root in here.other_worktrees_in_use() {
+    for root in [here.root()].into_iter().chain(here.other_worktrees_in_use()) {
         let below = here.neighbour(root).ok().and_then(&mut look).unwrap_or_default();
         for package in below.iter().filter_map(|dir| here.neighbour(dir).ok()) {
             look(package);
@@ -85,7 +96,7 @@ fn only_other_with(here: &Project, typed: Option<&str>) -> Result<Option<Project
     };
     let help = format!("say which: {}", words::some_of(found.iter().map(way), 12));
     let error =
-        Error::new(ErrorCode::Ambiguous, "several tasks in other worktrees could be meant", help);
+        Error::new(ErrorCode::Ambiguous, "several tasks in other places could be meant", help);
     Err(error.among(found.into_iter().map(|(task, _)| task).collect()))
 }
 

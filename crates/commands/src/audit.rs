@@ -150,9 +150,12 @@ fn examine_all(
     let examine_one = |task: &Task| {
         let loaded = LoadedTask::read(view, task, None)?;
         let is_over = task.id.is_private() && loaded.candidate(view).is_none();
-        // Removing a task's files settles no approval and no blocker.
+        // Removing a task's files settles no approval, no blocker and no failure.
+        let record = &loaded.stored.record;
+        let has_failed = record.books.done.is_none()
+            && record.ledger.marks.values().any(|it| it.failed.is_some());
         let still_waits =
-            request.rigour == Rigour::Release && loaded.stored.record.outline().is_waiting;
+            request.rigour == Rigour::Release && (record.outline().is_waiting || has_failed);
         let is_covered = !is_over && (!loaded.has_lost_its_file() || still_waits);
         is_covered.then(|| examine(view, loaded, request)).transpose()
     };

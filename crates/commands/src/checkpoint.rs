@@ -35,6 +35,7 @@ pub fn checkpoint(
         _ => view.select_to_write(task)?,
     };
     let id = loaded.task.id.clone();
+    let request = &request.clone().with_artifacts(|typed| project.path_from_base(&id, typed));
     let is_new = id.is_private() && !loaded.has_handoff();
     let active = request.active.as_deref().map(|name| view.select(Some(name))).transpose()?;
     let setting =
@@ -50,6 +51,7 @@ pub fn checkpoint(
         })?;
     if !request.dry_run {
         project.link(&id);
+        crate::search::remember_worktrees(project);
     }
     // A task that has just begun had no findings, and one that has ended has settled none.
     if is_new || written.verdict == Verdict::Done {

@@ -57,7 +57,7 @@ impl Builder<'_> {
                     is_background,
                     fallback: fallback.clone(),
                 });
-                reads_status = self.source.line.get(span.clone())?.contains("$?");
+                reads_status = tests_last_status(self.source.line.get(span.clone())?);
                 if follows_or {
                     fallback = Some(span);
                 }
@@ -214,6 +214,13 @@ impl Builder<'_> {
         command.outputs.push(Output { file, appends });
         Some(vec![span])
     }
+}
+
+/// Whether `pipeline` does more with `$?` than show it.
+fn tests_last_status(pipeline: &str) -> bool {
+    let only_shows = (pipeline.starts_with("echo ") || pipeline.starts_with("printf "))
+        && !pipeline.contains(['|', '>']);
+    pipeline.contains("$?") && !only_shows
 }
 
 #[cfg(test)]

@@ -163,6 +163,13 @@ impl Project {
         if task.is_private() { &self.root } else { &self.dir }
     }
 
+    /// The path from the base of `task`, of a file that is at `typed` only from where the caller stands.
+    pub fn path_from_base(&self, task: &TaskId, typed: &str) -> Option<String> {
+        let (base, file) = (self.base_of(task), self.start.join(typed));
+        let is_only_here = file.exists() && !base.join(typed).exists();
+        is_only_here.then(|| self.in_repo(file).seen_from(self.in_repo(base).as_str()))
+    }
+
     /// The private file for the output of `command`, when it was last run for `task`.
     pub fn proof_log(&self, task: &TaskId, command: &str) -> String {
         format!("{}/{}.log", Self::LOGS, Digest::of([&self.prefix, &task.to_string(), command]))

@@ -95,3 +95,16 @@ fn when_git_is_too_slow_the_record_comes_unchecked() {
     assert_holds(&told, &["UNCHECKED", NEXT, "No deploy", "A1 pending"]);
     assert!(!told.contains("READY"), "{told}");
 }
+
+#[test]
+fn a_session_whose_worktree_is_gone_does_not_take_up_anothers_task() {
+    let main = Sandbox::new();
+    start(&main, "one", "release");
+    start(&main.worktree("csv"), "two", "csv");
+    main.git("worktree remove ../csv");
+    main.with_env("CLAUDE_CODE_SESSION_ID", "two").refuses("checkpoint --done", 5, "ambiguous");
+    assert!(!main.session("claude", "two").compact().contains("Go on with release"));
+
+    main.git("switch --quiet csv");
+    assert_holds(&main.session("claude", "two").compact(), &["Go on with csv"]);
+}

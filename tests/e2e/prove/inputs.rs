@@ -113,7 +113,18 @@ fn inputs_that_match_nothing_or_cannot_be_read_pass_nothing() {
 
 #[test]
 fn inputs_in_prose_narrow_nothing() {
-    for line in ["Inputs: three failed uploads", "Inputs: `src/**` and whatever it includes"] {
+    for line in [
+        "Inputs: three failed uploads",
+        "Inputs: `src/**` and whatever it includes",
+        "Inputs: `src/**` (and `lib/**`)",
+    ] {
         with_inputs(line).json("prove --check C1").exits(0).has("/checks/0/inputs", json!([]));
+    }
+}
+
+#[test]
+fn inputs_may_be_a_list() {
+    for line in ["Inputs: `src/**`\n- `*.md`", "Inputs:\n\n- `src/**`\n- `*.md`"] {
+        with_inputs(line).recover().has("/checks/0/inputs", json!(["src/**", "*.md"]));
     }
 }

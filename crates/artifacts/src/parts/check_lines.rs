@@ -39,6 +39,8 @@ pub(super) struct Lines<'a> {
     bare_run_line: usize,
     /// Whether a `Proof:` now belongs to the last draft.
     open: bool,
+    /// Whether the last piece was of an `Inputs:` line, which a list may go on with.
+    is_in_inputs: bool,
 }
 
 /// What a piece of a node starts with.
@@ -67,6 +69,7 @@ impl<'a> Lines<'a> {
             proofs_at: HashSet::new(),
             bare_run_line: 0,
             open: false,
+            is_in_inputs: false,
         };
         let notes = handoff::range(page);
         let checks = page.section(&["checks", "checklist"]).map_or(0..0, |section| section.range());
@@ -89,12 +92,19 @@ impl<'a> Lines<'a> {
             self.proofs_at.insert(self.page.line(piece));
         }
 
+        let lists_inputs =
+            self.is_in_inputs && opener == Opener::Text && is_item(node) && piece.starts_with('`');
+        self.is_in_inputs = opener == Opener::Inputs || lists_inputs;
+
         let last = if self.open { self.drafts.last_mut() } else { None };
         match (opener, last) {
             (Opener::Proof, Some(draft)) => {
                 draft.proofs.extend(split_proof(piece).filter(|p| !p.is_empty()));
             }
-            (Opener::Inputs, Some(draft)) => draft.inputs.extend(split_inputs(piece)),
+            (Opener::Inputs, Some(draft)) => {
+                draft.inputs.extend(split_inputs(piece).filter(|it| !it.is_empty()));
+            }
+            (Opener::Text, Some(draft)) if lists_inputs => draft.inputs.push(piece),
             (Opener::Text, Some(draft)) if !is_heading(node) && !mentions_id(piece) => {
                 draft.status = draft.status.or_else(|| proof::remark(self.page, piece));
             }
@@ -212,10 +222,12 @@ fn split_proof(text: &str) -> Option<&str> {
     rest.strip_prefix(':').filter(|_| words::is(label, PROOF)).map(str::trim)
 }
 
-/// What follows `Inputs:`, if that starts with a code span. In prose the word means a test's own data.
+/// What follows `Inputs:`, if that is a code span or nothing. In prose the word means a test's own data.
 fn split_inputs(text: &str) -> Option<&str> {
     let (label, rest) = text.split_at_checked("Inputs:".len())?;
-    Some(rest.trim()).filter(|rest| label.eq_ignore_ascii_case("inputs:") && rest.starts_with('`'))
+    Some(rest.trim()).filter(|rest| {
+        label.eq_ignore_ascii_case("inputs:") && (rest.is_empty() || rest.starts_with('`'))
+    })
 }
 
 fn mentions_id(text: &str) -> bool {

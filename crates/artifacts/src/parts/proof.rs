@@ -54,7 +54,12 @@ fn listed(text: &str) -> Option<Vec<&str>> {
 pub(super) fn inputs<'a>(page: &Page, text: &'a str) -> (Option<Vec<&'a str>>, Option<StatusMark>) {
     let (value, remarks) = split_remarks(text.trim());
     let (unmarked, status) = page.unmarked(value);
-    (listed(unmarked), status.or_else(|| remarks.lines().find_map(|line| remark(page, line))))
+    // A glob in a note would be passed over, and its files with it.
+    let is_whole = |globs: &Vec<&str>| globs.len() == words::code_spans(unmarked).count();
+    (
+        listed(unmarked).filter(is_whole),
+        status.or_else(|| remarks.lines().find_map(|line| remark(page, line))),
+    )
 }
 
 /// What a line such as `Status: done` says of the check above it.

@@ -39,6 +39,7 @@ pub fn briefing(
     transcript: Option<Transcript<'_>>,
     meanwhile: &dyn Fn(Briefing),
 ) -> Result<Option<Briefing>> {
+    crate::search::remember_worktrees(here);
     let asker = Asker { here, transcript, meanwhile };
     if let Some(other) = session_project(here)
         && let Some(own @ Briefing::Own(_)) = asker.ask(&other)?

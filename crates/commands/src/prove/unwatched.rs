@@ -10,7 +10,10 @@ use crate::Result;
 /// Why a pass of `command` would say nothing of the checkout: it runs in an ignored folder, or
 /// names a path in an ignored repository.
 pub(super) fn reason(view: &ProjectView<'_>, dir: &Path, command: &str) -> Result<Option<String>> {
-    let words = command.split(|c: char| c.is_whitespace() || "'\"`;&|()<>=:,".contains(c));
+    let is_exclusion = |word: &&str| word.starts_with("--exclude") || word.starts_with("--ignore");
+    let words = command.split_whitespace().filter(|word| !is_exclusion(word));
+    let words = words.flat_map(|word| word.split(|c| "'\"`;&|()<>=:,".contains(c)));
+    let words = words.map(|word| word.trim_start_matches("$PWD/").trim_start_matches("${PWD}/"));
     let paths = words.filter(|word| !word.is_empty()).map(|word| dir.join(word));
     let real = paths.filter_map(|path| path.ancestors().find_map(|it| it.canonicalize().ok()));
     let folders =

@@ -209,6 +209,19 @@ impl CheckpointRequest {
         globs
     }
 
+    /// This request, with the text of each artifact that `respell` knows better replaced.
+    #[must_use]
+    pub fn with_artifacts(mut self, respell: impl Fn(&str) -> Option<String>) -> Self {
+        for reference in &mut self.refs.0 {
+            if let Ok((kind, text)) = reference.parts("--ref", &["artifact"])
+                && let Some(text) = respell(&text)
+            {
+                *reference = Loose::Whole(Kinded { kind, text });
+            }
+        }
+        self
+    }
+
     /// This request with `later` on top: its single values win, and its lists are added.
     pub fn overlaid_with(mut self, later: Self) -> Self {
         macro_rules! take {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use wtk_model::{TaskId, Timestamp};
+use wtk_store::Store;
 
 use super::{Note, SESSIONS};
 use crate::Project;
@@ -28,7 +29,7 @@ impl Link {
 impl Project {
     /// The task that the caller's session last checkpointed in this project.
     pub fn linked_task(&self) -> Option<TaskId> {
-        let Link { project, task, .. } = self.noted(Note::Link)?;
+        let Link { project, task, .. } = self.noted(Note::Link).or_else(|| self.left_link())?;
         (project == self.prefix || task.is_private()).then_some(task)
     }
 
@@ -52,7 +53,27 @@ impl Project {
             && self.linked_folder().as_deref() == Some(self.dir());
         let earlier = self.noted::<Link>(Note::Link).and_then(|link| link.at).filter(|_| is_linked);
         let at = earlier.or_else(|| Some(Timestamp::now()));
-        self.replace_link(Link { project: self.prefix.clone(), task: task.clone(), at });
+        let link = Link { project: self.prefix.clone(), task: task.clone(), at };
+        if let Some((mirror, name)) =
+            self.place_of_copy().filter(|_| self.root().join(".git").is_file())
+        {
+            if !mirror.path(&name).exists() {
+                mirror.prune(SESSIONS);
+            }
+            let _ = mirror.save_unsynced(name, &link);
+        }
+        self.replace_link(link);
+    }
+
+    /// The session's link from a worktree that has been removed.
+    fn left_link(&self) -> Option<Link> {
+        let (mirror, name) = self.place_of_copy()?;
+        mirror.load(name).ok()?.filter(|_| self.linked_folder().is_none())
+    }
+
+    /// Where a linked worktree keeps a copy of the session's link, which outlives it.
+    pub(super) fn place_of_copy(&self) -> Option<(&Store, String)> {
+        Some((self.mirror.as_ref()?, format!("{SESSIONS}/{}.copy.json", self.caller.session?)))
     }
 
     /// Whether a session other than the caller's last checkpointed `task` here.

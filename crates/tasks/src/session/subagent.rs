@@ -30,6 +30,11 @@ impl Project {
     /// A subagent made the last checkpoint, so the session gets back the link that it had.
     pub fn undo_link(&self) {
         let Some(Links { former, confirmed, .. }) = self.noted(Note::Link) else { return };
+        if let Some((mirror, name)) =
+            self.place_of_copy().filter(|(mirror, name)| mirror.path(name).exists())
+        {
+            let _ = mirror.remove(name);
+        }
         match confirmed.clone().or(former) {
             Some(current) => self.note(Note::Link, &Links { current, former: None, confirmed }),
             None => self.take_note(Note::Link),
