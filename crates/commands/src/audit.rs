@@ -89,7 +89,7 @@ pub fn audit_everywhere(here: &Project, request: AuditRequest<'_>) -> Result<Aud
         Ok(audit.placed_in(&project))
     };
     let mut all = sum_up(&view, examine_all(&view, request, |_| true)?)?.placed_in(&top);
-    for audit in parallel::map(view.projects_below()?, of_package) {
+    for audit in parallel::map_slow(view.projects_below()?, of_package) {
         let Audit { passed, tasks, mut findings, notices } = audit?;
         // The top project has found those for the whole checkout.
         findings.retain(|it| it.finding.code != FindingCode::PrivateStateTracked);

@@ -13,13 +13,16 @@ pub use self::everywhere::status_everywhere;
 use crate::{Project, Result};
 
 /// How every task of a project stands.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct Status {
     /// The tasks, by name.
     pub tasks: Vec<TaskStatus>,
     /// The files that all tasks share, and that cannot be read.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub findings: Vec<Finding>,
+    /// Whether there are packages below, or other worktrees with records.
+    #[serde(skip)]
+    pub has_other_places: bool,
 }
 
 /// How one task stands.
@@ -70,7 +73,11 @@ pub struct Tally {
 
 /// Recovers every task from one `git status`. One that cannot be read hides no other.
 pub fn status(project: &Project) -> Result<Status> {
-    of_view(&ProjectView::start(project)?, |_| true)
+    let view = ProjectView::start(project)?;
+    let status = of_view(&view, |_| true)?;
+    let has_other_places =
+        project.other_worktrees_in_use().next().is_some() || !view.projects_below()?.is_empty();
+    Ok(Status { has_other_places, ..status })
 }
 
 /// The status of the tasks of `view` that are `wanted`.
@@ -97,7 +104,7 @@ fn of_view(view: &ProjectView<'_>, wanted: impl Fn(&Task) -> bool) -> Result<Sta
         }
     });
     let findings = view.faults.iter().map(|it| presented(file_unreadable(it), &project.standpoint));
-    Ok(Status { tasks, findings: findings.collect() })
+    Ok(Status { tasks, findings: findings.collect(), has_other_places: false })
 }
 
 impl TaskStatus {

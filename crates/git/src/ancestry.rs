@@ -14,9 +14,6 @@ const NAMED: usize = 5;
 /// Reading this many commits costs about as much as starting Git.
 const SHORT_WALK: usize = 64;
 
-/// From this many commits on, counting them again costs more than a file.
-const LONG_WALK: usize = 500;
-
 impl Repository {
     /// [`HeadMove::Advanced`], if `tip` descends from `ancestor`, which this clone has.
     pub(crate) fn advance(&self, ancestor: Option<Id>, tip: Id) -> Result<Option<HeadMove>> {
@@ -30,14 +27,35 @@ impl Repository {
         if newest.len() < wanted {
             newest = match ancestor.and_then(|ancestor| self.short_walk(ancestor, tip)) {
                 Some(added) => added,
-                None => {
-                    ids(self.walk(ancestor, tip).arg(format!("--max-count={NAMED}")).arg("--"))?
-                }
+                None => self.newest(ancestor, tip)?,
             };
         }
         let newest =
             newest.into_iter().take(NAMED).map(|id| self.objects().commit(id).map(Into::into));
         Ok(Some(HeadMove::Advanced { count, newest: newest.collect::<Result<_>>()? }))
+    }
+
+    /// The latest few commits that `tip` adds to `ancestor`, as Git orders them.
+    fn newest(&self, ancestor: Option<Id>, tip: Id) -> Result<Vec<Id>> {
+        let since = ancestor.map(|id| id.to_string()).unwrap_or_default();
+        let question = format!("the newest commits since {since}, the tip first");
+        let kept = self
+            .cache
+            .as_ref()
+            .and_then(|cache| cache.recall(question.as_bytes()))
+            .unwrap_or_default();
+        let kept: Vec<Id> = kept.chunks(tip.as_bytes().len()).filter_map(Id::from_bytes).collect();
+        if kept.first() == Some(&tip) {
+            return Ok(kept);
+        }
+        let newest = ids(self.walk(ancestor, tip).arg(format!("--max-count={NAMED}")).arg("--"))?;
+        if let Some(cache) = self.lasting_cache() {
+            cache.keep(
+                question.as_bytes(),
+                &newest.iter().flat_map(Id::as_bytes).copied().collect::<Vec<_>>(),
+            );
+        }
+        Ok(newest)
     }
 
     /// The last commit that both have, if any.
@@ -77,7 +95,7 @@ impl Repository {
         }
 
         let (0, count) = self.count_sides(&format!("{ancestor}...{tip}"))? else { return Ok(None) };
-        if let Some(cache) = self.lasting_cache().filter(|_| count >= LONG_WALK) {
+        if let Some(cache) = self.lasting_cache() {
             cache.keep(question.as_bytes(), format!("{tip} {count}").as_bytes());
         }
         Ok(Some(count))

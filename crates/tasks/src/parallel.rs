@@ -10,6 +10,11 @@ pub fn map<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Send + Sync)
     if items.len() < ITEMS_FOR_THREADS {
         items.into_iter().map(work).collect()
     } else {
-        items.into_par_iter().map(work).collect()
+        map_slow(items, work)
     }
+}
+
+/// The same for work that starts a process, where threads pay from the second item on.
+pub fn map_slow<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Send + Sync) -> Vec<R> {
+    items.into_par_iter().map(work).collect()
 }

@@ -112,7 +112,9 @@ impl Project {
     /// The repository, with nothing remembered from an earlier look.
     pub fn repository(&self) -> Result<Option<Repository>> {
         let repo = Repository::discover(&self.root)?;
-        Ok(repo.map(|repo| repo.with_cache(self.store.path(CACHE))))
+        // Reading makes no folder in the working tree, so a fresh clone has its cache in the mirror.
+        let store = self.mirror.as_ref().filter(|_| !self.store.exists()).unwrap_or(&self.store);
+        Ok(repo.map(|repo| repo.with_cache(store.path(CACHE))))
     }
 
     /// Git's name for `path`, which is absolute or from the project's folder.

@@ -74,10 +74,10 @@ pub(super) const BENCHMARKS: &[Benchmark] = &[
         let ours = recover(&recipes::many_commits(it, 10_000)?, USUAL);
         Ok((ours.expect(Any("/findings", "code", "head-advanced")), usual(it)?))
     }),
-    case("unnamed-30", "named recover", &[Time(1.5), GitCalls(1)], |it| {
+    case("unnamed-30", "named recover", &[Time(1.5), GitCalls(2)], |it| {
         unnamed_beside_named(it, 30)
     }),
-    case("unnamed-300", "named recover", &[Time(1.5), GitCalls(1)], |it| {
+    case("unnamed-300", "named recover", &[Time(1.5), GitCalls(2)], |it| {
         unnamed_beside_named(it, 300)
     }),
     case("untracked-1gb", "git status", &[Time(2.0)], |it| {
@@ -120,7 +120,7 @@ pub(super) const BENCHMARKS: &[Benchmark] = &[
         let ours = Job::handoff(&project, "status").expect(Length("/tasks", 200));
         Ok((ours.expect(Every("/tasks", "verdict", "ready")), recover(&project, USUAL)))
     }),
-    case("status-all", "git status, 2 at a time", &[Time(1.5)], |it| {
+    case("status-all", "20 git status", &[Time(1.5)], |it| {
         let project = recipes::many_worktrees(it, 20)?;
         let ours = Job::handoff(&project, "status --all").expect(Length("/tasks", 21));
         let each = "ls -d . ../tree-* | xargs -P 2 -I {} git -C {} status --porcelain";

@@ -93,12 +93,17 @@ impl Present for Status {
             printout.line(BAD, &finding.message);
         }
         if self.tasks.is_empty() {
-            return printout.line(PLAIN, "No task is on record here.");
+            printout.line(PLAIN, "No task is on record here.");
+        } else {
+            let header =
+                ["TASK", "ROUTE", "PHASE", "CHECKS", "VERDICT"].map(|it| (BOLD, it.to_owned()));
+            let rows: Vec<_> = std::iter::once(header).chain(self.tasks.iter().map(row)).collect();
+            printout.table(&rows);
         }
-        let header =
-            ["TASK", "ROUTE", "PHASE", "CHECKS", "VERDICT"].map(|it| (BOLD, it.to_owned()));
-        let rows: Vec<_> = std::iter::once(header).chain(self.tasks.iter().map(row)).collect();
-        printout.table(&rows);
+        if self.has_other_places {
+            printout
+                .line(PLAIN, "`wtk-handoff status --all` adds the other worktrees and packages.");
+        }
     }
 }
 

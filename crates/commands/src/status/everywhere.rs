@@ -14,8 +14,8 @@ use crate::{Error, Project, Result};
 /// that cannot be read is one row.
 pub fn status_everywhere(here: &Project) -> Result<Status> {
     let roots: Vec<&Path> = [here.root()].into_iter().chain(here.other_worktrees()).collect();
-    let mut all = Status { tasks: Vec::new(), findings: Vec::new() };
-    for status in parallel::map(roots, |root| of_worktree(here, root)).into_iter().flatten() {
+    let mut all = Status::default();
+    for status in parallel::map_slow(roots, |root| of_worktree(here, root)).into_iter().flatten() {
         all.tasks.extend(status.tasks);
         all.findings.extend(status.findings);
     }
@@ -42,11 +42,11 @@ fn of_worktree(here: &Project, root: &Path) -> Vec<Status> {
             Ok((status, if dir == root { view.projects_below()? } else { Vec::new() }))
         };
         attempt().unwrap_or_else(|error| {
-            (Status { tasks: vec![unreadable(root, dir, error)], findings: Vec::new() }, Vec::new())
+            (Status { tasks: vec![unreadable(root, dir, error)], ..Status::default() }, Vec::new())
         })
     };
     let (top, below) = read(root);
-    [top].into_iter().chain(parallel::map(below, |dir| read(&dir).0)).collect()
+    [top].into_iter().chain(parallel::map_slow(below, |dir| read(&dir).0)).collect()
 }
 
 /// The row for the folder `dir` of the worktree at `root`.
