@@ -245,3 +245,21 @@ pub struct ReportedResult {
     /// The row that says so.
     pub source: Source,
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_of_commands_has_the_wording_that_format_1_gave_it_as_prose() {
+        let source = Source { path: "checks.md".into(), line: 1 };
+        let wording = |proof| {
+            let claim = Statement { text: "It works".into(), source: source.clone() };
+            let (inputs, criteria, ticked) = Default::default();
+            Check { id: CheckId("C1".into()), claim, proofs: vec![proof], inputs, criteria, ticked }
+                .wording()
+        };
+        let list = Proof::List { commands: vec!["a".into(), "b".into()], text: "`a`, `b`".into() };
+        assert_eq!(wording(list), wording(Proof::Prose("`a`, `b`".into())));
+    }
+}

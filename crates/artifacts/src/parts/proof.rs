@@ -38,7 +38,12 @@ fn commands(text: &str) -> Option<Proof> {
     if let Some(only) = words::only_code(text) {
         return Some(only).filter(is_command).map(|command| Proof::Command(command.to_owned()));
     }
-    let spans = listed(text).filter(|spans| spans.iter().all(is_command))?;
+    // A sentence under the line is a remark, though one that is part of the check's wording.
+    let line = text
+        .split_once('\n')
+        .filter(|(_, below)| is_sentence(below))
+        .map_or(text, |(line, _)| line);
+    let spans = listed(line).filter(|spans| spans.iter().all(is_command))?;
     let commands = spans.into_iter().map(words::one_line).collect();
     Some(Proof::List { commands, text: words::one_line(text) })
 }
@@ -91,8 +96,9 @@ pub(super) fn command<'a>(page: &Page<'a>, value: &'a str) -> Option<&'a str> {
 
 /// Splits a proof from the lines under it that are not its wrapped remainder.
 fn split_remarks(text: &str) -> (&str, &str) {
-    let is_whole =
-        |first: &str| listed(first).is_some() || first.starts_with("run ") && !first.ends_with('|');
+    let is_whole = |first: &str| {
+        words::only_code(first).is_some() || first.starts_with("run ") && !first.ends_with('|')
+    };
     let end = text.match_indices('\n').enumerate().find(|&(index, (at, _))| {
         let next = &text[at + 1..];
         fields::starts_with_label(next)

@@ -45,6 +45,7 @@ fn only_a_lone_code_span_or_a_run_form_is_a_command() {
         ("`a`, `b`", list(&["a", "b"], "`a`, `b`")),
         ("`a` and `b`.", list(&["a", "b"], "`a` and `b`.")),
         ("`a` (the `x` case); `b`", list(&["a", "b"], "`a` (the `x` case); `b`")),
+        ("`a`, `b`\nBoth need the queue.", list(&["a", "b"], "`a`, `b` Both need the queue.")),
         ("`a` or `b`", Proof::Prose("`a` or `b`".into())),
         ("`a` -> `ok`", Proof::Prose("`a` -> `ok`".into())),
         ("`a`, `# later`", Proof::Prose("`a`, `# later`".into())),

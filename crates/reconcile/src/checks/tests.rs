@@ -26,6 +26,11 @@ fn evidence_counts_only_for_the_code_and_the_wording_that_it_was_earned_on() {
         ("prose is left", |it| _ = it.prove(Unobserved), (Unsupported, "yet to be observed")),
         ("an old pass", |it| _ = it.prove(Pass).edit_code(), (Stale, "src/retry.rs changed")),
         ("an old failure", |it| _ = it.prove(Fail).edit_code(), (Stale, "src/retry.rs changed")),
+        (
+            "a pass of format 1 that a pipe may have faked",
+            |it| _ = it.prove(Pass).observed.in_doubt.insert(check_id("C1")),
+            (Stale, "could miss a failure in such a command"),
+        ),
         ("a fix", |it| _ = it.prove(Fail).edit_code().prove(Pass), (Passed, "")),
         ("reworded", |it| it.prove(Pass).reword_check(), (Stale, "the check's wording changed")),
         (
