@@ -39,10 +39,10 @@ impl ProjectEvent<'_> {
             }
             EventKind::Prompt => self.pending().or_else(|| self.lost_brief()),
             EventKind::BeforeRequest(_) if !event.accepts_context() => None,
-            EventKind::BeforeRequest(_)
-            | EventKind::AfterTool { .. }
-            | EventKind::AfterFailedTool { .. } => self.pending(),
-            EventKind::BeforeTool(_)
+            EventKind::BeforeRequest(_) | EventKind::AfterTool { .. } => self.pending(),
+            // What is said after a failed call is gone again by the request after the next.
+            EventKind::AfterFailedTool { .. }
+            | EventKind::BeforeTool(_)
             | EventKind::CompactionConsidered
             | EventKind::StatusLine
             | EventKind::Other => None,
