@@ -47,7 +47,7 @@ fn record(mut text: impl FnMut() -> String) -> Record {
         Detail::Approval(Answer::Withdrawn { because: text() }),
         Detail::Blocker { until: text() },
         Detail::Ref { kind: "pr".into() },
-        Detail::Check { proof: text() },
+        Detail::Check { proof: text(), inputs: Vec::new() },
     ] {
         record.add(Item { number: 0, text: text(), detail });
     }
