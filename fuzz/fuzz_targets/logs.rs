@@ -75,7 +75,7 @@ fn check(provider: Provider, file: &str, [header, last]: &[Value; 2], bytes: &[u
     let transcript = Transcript { provider, path: Some(&path), session: None };
     let recent = turns_after(&history.roots, transcript, Timestamp::UNIX_EPOCH, 1);
     let recent = recent.expect("the log is there").turns;
-    assert_eq!(Vec::from_iter(recent.iter().map(|turn| turn.title.as_str())), ["The last"]);
+    assert_eq!(recent.iter().map(|turn| turn.title.as_str()).collect::<Vec<_>>(), ["The last"]);
 }
 
 /// The prefilter rejects logs by their bytes, and must never reject one that shows the word.
