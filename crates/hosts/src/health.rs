@@ -31,6 +31,7 @@ fn examine_host(project: &Project, host: Host) -> Vec<Diagnosis> {
         let scope = if user.is_some() { Scope::User } else { Scope::Project };
         subfolder_note(project, host, scope).unwrap_or_else(|| in_place(host, ""))
     });
+    let in_project = in_project.filter(|_| !own.is_in_home());
     let for_user = user.and_then(|user| {
         examine_site(project, &user, || {
             let here = turned_off(&own).map(|switch| hooks_off(host, &switch));

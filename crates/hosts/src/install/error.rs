@@ -34,6 +34,16 @@ pub enum Error {
     #[diagnostic(help("set HOME, or leave out `--user`"))]
     NoHome,
 
+    /// A variable that moves the user's settings would make them depend on the working folder.
+    #[error("{0} is not an absolute path")]
+    #[diagnostic(help("give it the whole path; a shell does not expand a `~` in quotes"))]
+    RelativeFolder(&'static str),
+
+    /// A link among the user's settings leads nowhere.
+    #[error("{0} is behind a link that leads to nothing")]
+    #[diagnostic(help("create what the link points to, or remove the link"))]
+    BrokenLink(String),
+
     /// A file cannot be read or written, or lies outside the project.
     #[error(transparent)]
     #[diagnostic(transparent)]
@@ -44,7 +54,7 @@ impl HasCode for Error {
     fn error_code(&self) -> ErrorCode {
         match self {
             Self::Encoding { .. } => ErrorCode::UnsupportedEncoding,
-            Self::NoHome => ErrorCode::NoFolder,
+            Self::NoHome | Self::RelativeFolder(..) | Self::BrokenLink(..) => ErrorCode::NoFolder,
             Self::Overtaken(..) => ErrorCode::SettingsChanged,
             Self::Settings(..) => ErrorCode::SettingsInvalid,
             Self::Store(error) => error.error_code(),

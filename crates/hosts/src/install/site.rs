@@ -31,6 +31,12 @@ impl Site {
         Ok(Self { host, scope: Scope::User, root })
     }
 
+    /// Whether these are a project's settings by name, but lie where the user's own do.
+    pub fn is_in_home(&self) -> bool {
+        let home = env::home_dir().and_then(|home| home.canonicalize().ok());
+        self.scope == Scope::Project && home.as_ref() == Some(&self.root)
+    }
+
     /// The same place, for another host.
     pub(super) fn of(&self, host: Host) -> Self {
         Self { host, ..self.clone() }
@@ -57,11 +63,19 @@ impl Site {
     /// may not lead out of it. The user's are their own, and often lead to a repository of dotfiles.
     pub(super) fn resolve(&self, path: &str) -> Result<PathBuf, Error> {
         let file = self.locate(path);
-        let boundary = match self.scope {
-            Scope::Project => &self.root,
-            Scope::User => file.ancestors().last().unwrap_or(&file),
-        };
-        Ok(confine(boundary, &file)?)
+        if self.scope == Scope::Project {
+            return Ok(confine(&self.root, &file)?);
+        }
+        let mut variables = self.setup().moves.iter().map(|it| it.variable);
+        if let Some(name) =
+            variables.find(|name| variable(name).is_some_and(|it| Path::new(&it).is_relative()))
+        {
+            return Err(Error::RelativeFolder(name));
+        }
+        confine(file.ancestors().last().unwrap_or(&file), &file).map_err(|error| match error {
+            wtk_store::Error::Escapes(_) => Error::BrokenLink(self.shown(path)),
+            error => error.into(),
+        })
     }
 
     /// How results name `path`: from the project's folder, or else in full.

@@ -44,7 +44,8 @@ impl Args {
         if self.user {
             return Ok(Site::user(self.host)?);
         }
-        Ok(Site::project(context.project()?.dir(), self.host))
+        let site = Site::project(context.project()?.dir(), self.host);
+        Ok(if site.is_in_home() { Site::user(self.host)? } else { site })
     }
 }
 
