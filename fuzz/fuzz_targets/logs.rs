@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::{Value, from_value, json};
 use tempfile::TempDir;
-use wtk_history::{Content, History, Last, Provider, Roots, Transcript, turns_after};
+use wtk_history::{Content, History, Last, Provider, Roots, SessionLog, Transcript};
 use wtk_store::Store;
 
 const LATE: &str = "2030-01-01T00:00:00Z";
@@ -73,9 +73,10 @@ fn check(provider: Provider, file: &str, [header, last]: &[Value; 2], bytes: &[u
     }
 
     let transcript = Transcript { provider, path: Some(&path), session: None };
-    let recent = turns_after(&history.roots, transcript, Timestamp::UNIX_EPOCH, 1);
-    let recent = recent.expect("the log is there").turns;
-    assert_eq!(recent.iter().map(|turn| turn.title.as_str()).collect::<Vec<_>>(), ["The last"]);
+    let log = SessionLog::of(&history.roots, transcript).expect("the log is there");
+    let said = log.account(Some(Timestamp::UNIX_EPOCH), &|_| true).messages;
+    assert_eq!(said.last().map(|message| message.text.as_str()), Some("The last"));
+    transcript.context_percent(Some(1_000));
 }
 
 /// The prefilter rejects logs by their bytes, and must never reject one that shows the word.

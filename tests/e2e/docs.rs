@@ -97,7 +97,7 @@ fn run_page(markdown: &str) -> Result<(), String> {
         return Ok(());
     }
     let sandbox = Sandbox::new();
-    let (mut shell, mut ids) = (Shell::start(&sandbox), Ids::default());
+    let (mut shell, mut ids, mut failures) = (Shell::start(&sandbox), Ids::default(), Vec::new());
     for step in steps {
         match step {
             Step::Setup(route) => {
@@ -112,14 +112,14 @@ fn run_page(markdown: &str) -> Result<(), String> {
                 let output = shell.run(&ids.make_real(&command));
                 let status = shell.status;
                 if exit.is_some_and(|exit| exit != status) || !ids.learn(&shown, &output) {
-                    return Err(format!(
-                        "$ {command}\n--- is shown as\n{shown}--- but exits {status} with\n{output}"
-                    ));
+                    failures.push(format!(
+"$ {command}\n--- is shown as\n{shown}--- but exits {status} with\n{output}---\n"
+));
                 }
             }
         }
     }
-    Ok(())
+    if failures.is_empty() { Ok(()) } else { Err(failures.concat()) }
 }
 
 /// One `sh` that runs a page's commands one by one.

@@ -5,6 +5,7 @@ mod briefs;
 mod doctor;
 mod install;
 mod pressure;
+mod recaps;
 mod relays;
 mod requests;
 mod samples;

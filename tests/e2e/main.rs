@@ -4,6 +4,7 @@
 
 mod approve;
 mod audit;
+mod ceremony;
 mod checkpoint;
 mod continuity;
 mod corpus;
@@ -22,6 +23,7 @@ mod recover;
 mod revisions;
 mod route;
 mod sandbox;
+mod saved_work;
 mod search;
 mod status;
 mod terminal;

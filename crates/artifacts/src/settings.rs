@@ -18,6 +18,8 @@ pub struct Settings {
     pub state_file: Option<String>,
     /// The inputs of every check that declares none of its own.
     pub proof_inputs: Vec<Statement>,
+    /// Whether `session_brief` is false, so that hooks say nothing where there is no task.
+    pub is_session_brief_off: bool,
 }
 
 impl Settings {
@@ -51,6 +53,10 @@ impl Settings {
                     let path =
                         path.map_err(|why| refuse(&format!("`{key}` {why}"), value.span()))?;
                     settings.state_file = Some(path);
+                }
+                "session_brief" => {
+                    let bad = || refuse("`session_brief` must be true or false", value.span());
+                    settings.is_session_brief_off = !value.as_bool().ok_or_else(bad)?;
                 }
                 "proof_inputs" => {
                     let globs = value.as_array().ok_or_else(|| refuse(NOT_GLOBS, value.span()))?;

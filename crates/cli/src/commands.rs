@@ -31,7 +31,7 @@ pub(crate) enum Command {
     Status(status::Args),
     /// Show every revision of a record: who, when, and what changed
     Log(log::Args),
-    /// Bring back a lost or damaged block, or an earlier revision
+    /// Bring back lost work, a lost or damaged block, or an earlier revision
     Restore(restore::Args),
     #[command(flatten)]
     Evidence(evidence::Command),

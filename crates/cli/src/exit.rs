@@ -28,7 +28,7 @@ pub(crate) enum Exit {
 impl From<Verdict> for Exit {
     fn from(verdict: Verdict) -> Self {
         match verdict {
-            Verdict::Ready | Verdict::Done => Self::Success,
+            Verdict::Ready | Verdict::Done | Verdict::Unrecorded => Self::Success,
             Verdict::Stale => Self::Stale,
             Verdict::Blocked => Self::Blocked,
             Verdict::Ambiguous | Verdict::Empty => Self::NoTask,

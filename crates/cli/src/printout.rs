@@ -92,7 +92,7 @@ impl Printout {
 pub(crate) fn of_verdict(verdict: Verdict) -> Style {
     match verdict {
         Verdict::Ready | Verdict::Done => GOOD,
-        Verdict::Stale | Verdict::Ambiguous | Verdict::Empty => WARNING,
+        Verdict::Stale | Verdict::Ambiguous | Verdict::Unrecorded | Verdict::Empty => WARNING,
         Verdict::Blocked => BAD,
     }
 }

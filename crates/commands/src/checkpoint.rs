@@ -42,21 +42,29 @@ pub fn checkpoint(
         Setting { active: active.map(|loaded| loaded.task.id), fork: view.git.fork()?, now: now() };
 
     let mode = if request.dry_run { Mode::DryRun } else { Mode::Normal };
-    let (mut written, (added, notices)) =
+    let (mut written, (added, echoes, notices)) =
         amend(&view, loaded, ("checkpoint", mode), |loaded, task_state| {
             require_revision(loaded, request.if_revision)?;
             require_open(&loaded.stored.record.books.ownership, &project.caller)?;
             let outcome = wtk_reconcile::checkpoint(task_state, request, &setting)?;
-            Ok((outcome.amended, (outcome.added, outcome.notices)))
+            Ok((outcome.amended, (outcome.added, outcome.echoes, outcome.notices)))
         })?;
     if !request.dry_run {
         project.link(&id);
         crate::search::remember_worktrees(project);
+        // The revision stands, so a failure here is only said.
+        written.notices.extend(match view.save_work(Some(&id)) {
+            Ok(saved) => saved.and_then(|saved| saved.notice("saved for `restore --work`")),
+            Err(error) => {
+                Some(format!("The uncommitted work was not saved: {}.", error.seen_from(project)))
+            }
+        });
     }
     // A task that has just begun had no findings, and one that has ended has settled none.
     if is_new || written.verdict == Verdict::Done {
         written.cleared.clear();
     }
+    written.echoes = echoes;
     written.notices.extend(notices);
     Ok(Checkpointed { written, added: added.iter().map(ToString::to_string).collect() })
 }

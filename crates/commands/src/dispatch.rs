@@ -62,7 +62,7 @@ pub fn dispatch(
     let view = ProjectView::start(project)?;
     let loaded = view.select_to_write(task)?;
     let (written, ownership) =
-        wtk_tasks::take_step(&view, loaded, &step, request.remote.as_deref())?;
+        wtk_tasks::take_step(&view, loaded, &step, request.remote.as_deref(), None)?;
     let id = match step {
         Step::Update { id, .. } => id,
         _ => ownership.dispatches.last().map(|new| new.id.clone()).unwrap_or_default(),

@@ -1,7 +1,7 @@
 //! What the hooks of an agent's host can ask for.
 //!
 //! Hooks run after every tool call, so each use case first rules itself out by looking at a file
-//! or two. Git is started only once there is an unfinished task to speak of.
+//! or two. Git is started only once there is something to say or to save.
 
 mod briefing;
 mod pressure;
@@ -11,19 +11,19 @@ use std::path::Path;
 use std::time::Duration;
 
 use wtk_artifacts::is_project;
-pub use wtk_history::{Provider, Transcript};
+pub use wtk_history::{Provider, SessionLog, Transcript};
 use wtk_model::Caller;
 use wtk_model::report::Recovery;
 use wtk_store::Store;
 use wtk_tasks::{Chosen, LoadedTask, ProjectView, now};
 
-pub use self::briefing::{Briefing, briefing};
+pub use self::briefing::{Briefing, briefing, briefing_from_log, recap_again};
 pub use self::pressure::{call_for_checkpoint, is_context_full, report_context_use};
 pub use self::relay::{
-    Bookmark, KeptBrief, Occasion, bookmark, claim_event, count_subagents, keep_brief, kept_brief,
-    move_bookmark, owe_brief, subagents, take_owed_brief,
+    Bookmark, KeptBrief, KeptRecap, Occasion, bookmark, claim_event, count_subagents, keep_brief,
+    kept_brief, move_bookmark, owe_brief, subagents, take_owed_brief,
 };
-use crate::recover::session_project;
+use crate::recover::{recover_with, session_project};
 use crate::{Project, Result};
 
 /// The host is waiting, and a note in the journal is not worth more.
@@ -48,26 +48,40 @@ pub fn open(dir: &Path, caller: Caller) -> Result<Option<Project>> {
 /// How the work stands that is meant here, be it the session's own or not.
 pub fn standing(project: &Project) -> Result<Recovery> {
     let has_work = session_project(project).is_some() || unfinished_by_files(project)?.is_some();
-    if has_work { crate::recover(project, None) } else { Ok(Recovery::default()) }
+    if has_work { recover_with(project, None, None) } else { Ok(Recovery::default()) }
 }
 
-/// Journals that the session's context is being compacted. The record stays as it is.
+/// The log of the session `transcript`, if it has one.
+pub fn session_log(transcript: Transcript<'_>) -> Option<SessionLog> {
+    SessionLog::of(&crate::search::roots(), transcript)
+}
+
+/// Journals that the session's context is being compacted, and saves the uncommitted work. The
+/// record stays as it is.
 pub fn note_compaction(project: &Project) -> Result<()> {
     pressure::relieve(project);
     let own = session_project(project);
     let project = own.as_ref().unwrap_or(project);
     project.catch_up_mirror(LOCK_PATIENCE);
-    let chosen = match unfinished_by_files(project)? {
+    let view = ProjectView::start(project)?;
+    let chosen = match unfinished_by_files(project) {
         // History may show that all but one were closed out.
-        Some(Chosen::Among(_)) => unfinished(&ProjectView::lazily(project)?)?,
+        Ok(Some(Chosen::Among(_))) => unfinished(&view),
         chosen => chosen,
     };
-    let Some(Chosen::One(loaded)) = chosen else { return Ok(()) };
-    if loaded.stored.block.revision.is_some() {
-        let journal = project.journal(&loaded.task.id)?;
-        project.store.lock(LOCK_PATIENCE)?.note_compaction(&journal, now())?;
+    let task = match &chosen {
+        Ok(Some(Chosen::One(loaded))) if loaded.stored.block.revision.is_some() => {
+            Some(&loaded.task.id)
+        }
+        _ => None,
+    };
+
+    if let Some(task) = task
+        && let Ok(lock) = project.store.lock(LOCK_PATIENCE)
+    {
+        lock.note_compaction(&project.journal(task)?, now())?;
     }
-    Ok(())
+    view.save_work(task).map(drop)
 }
 
 /// Links the session to the task of a checkpoint that the host saw it make. The command cannot do
@@ -77,6 +91,8 @@ pub fn link_checkpoint(project: &Project, task: Option<&str>) -> Result<()> {
     if stored.block.revision.is_some() {
         project.link(&task.id);
     }
+    // A sandbox keeps the command from the mirror, and a `git clean` may come next.
+    project.catch_up_mirror(LOCK_PATIENCE);
     Ok(())
 }
 

@@ -19,6 +19,7 @@ mod approve;
 mod checkpoint;
 mod input;
 mod log;
+mod recap;
 mod recover;
 mod restore;
 mod status;
@@ -28,11 +29,11 @@ pub use approve::{Approved, approve};
 pub use checkpoint::{Checkpointed, checkpoint};
 pub use input::{Input, read_input};
 pub use log::{Log, Logged, log};
-pub use recover::recover;
-pub use restore::restore;
+pub use recover::{recover, recover_session};
+pub use restore::{WorkRequest, restore, restore_work};
 pub use status::{Status, Tally, TaskStatus, status, status_everywhere};
 pub use wtk_reconcile::{ApproveRequest, CheckpointRequest, Complexity};
-pub use wtk_tasks::{Described, Error, ErrorReport, Project, Result, Written};
+pub use wtk_tasks::{Described, Error, ErrorReport, Project, RestoredWork, Result, Written};
 
 /// A result as programs receive it: its own keys, after the version of their meaning.
 #[derive(Debug, serde::Serialize, schemars::JsonSchema)]

@@ -67,6 +67,9 @@ pub struct Proved {
     pub verdict: Verdict,
     /// What you should know about how the results were recorded.
     pub notices: Vec<String>,
+    /// The whole recovery as it now stands.
+    #[serde(skip)]
+    pub recovery: Box<Recovery>,
 }
 
 /// What was asked about, before any proof could change the checklist.
@@ -200,8 +203,9 @@ impl Proved {
             changed: false,
             verdict: recovery.verdict,
             notices: Vec::new(),
-            checks: recovery.checks,
-            build: recovery.build,
+            checks: recovery.checks.clone(),
+            build: recovery.build.clone(),
+            recovery: recovery.into(),
         }
     }
 }

@@ -1,16 +1,41 @@
 //! `recover`: checks each claim of a record against the repository.
 
-use wtk_model::Verdict;
+use wtk_history::SessionLog;
 use wtk_model::report::{ChosenBy, Recovery};
+use wtk_model::{Digest, Verdict};
 use wtk_tasks::{Chosen, ProjectView};
 
-use crate::{Project, Result};
+use crate::search::{Last, history};
+use crate::{Project, Result, recap};
+
+/// The most sessions that an empty verdict lists.
+const SESSIONS: usize = 5;
 
 /// Says whether the next action of `task` may start. It writes nothing and runs no project command.
 ///
 /// With no task named and none of the session's own here, it is the session's task in another
 /// worktree, unless the caller has named the folder.
 pub fn recover(project: &Project, task: Option<&str>) -> Result<Recovery> {
+    let mut recovery = recover_with(project, task, None)?;
+    if recovery.verdict == Verdict::Empty {
+        recovery.sessions = history(project, &Last::in_memory())?.latest_sessions(SESSIONS);
+    }
+    Ok(recovery)
+}
+
+/// Like [`recover`], for the agent session `reference` of any host, with what its log says.
+///
+/// With no task named, it is the one that this session would get back.
+pub fn recover_session(project: &Project, task: Option<&str>, reference: &str) -> Result<Recovery> {
+    let log = history(project, &Last::in_memory())?.session(reference)?;
+    recover_with(&project.clone().following(Digest::of([log.id()])), task, Some(&log))
+}
+
+pub(crate) fn recover_with(
+    project: &Project,
+    task: Option<&str>,
+    log: Option<&SessionLog>,
+) -> Result<Recovery> {
     let view = ProjectView::start(project)?;
     let chosen = view.choose(task)?;
     let is_empty = matches!(&chosen, Chosen::Among(none) if none.is_empty());
@@ -20,23 +45,26 @@ pub fn recover(project: &Project, task: Option<&str>) -> Result<Recovery> {
         && !project.standpoint.is_outside
         && let Some(other) = session_project(project)
         && (is_empty || other.root() != project.root())
-        && let Some(recovery) = of_session(&other, project)?
+        && let Some(recovery) = of_session(&other, project, log)?
     {
         return Ok(recovery);
     }
 
-    let mut recovery = match chosen {
+    let recovery = match chosen {
         Chosen::One(mut loaded) => loaded.examine(&view)?.recovery(),
         Chosen::Among(_) if is_empty => Recovery::default(),
         Chosen::Among(candidates) => {
             Recovery { verdict: Verdict::Ambiguous, candidates, ..Recovery::default() }
         }
     };
-    if recovery.verdict == Verdict::Empty {
-        recovery =
-            Recovery { projects_below: view.names_of_projects_below()?, ..Recovery::default() };
+    match (recovery.verdict, log) {
+        (Verdict::Empty, Some(log)) => Ok(recap::alone(recap::read(log, None).check(&view))),
+        (Verdict::Empty, None) => {
+            Ok(Recovery { projects_below: view.names_of_projects_below()?, ..Recovery::default() })
+        }
+        (_, Some(log)) => Ok(recap::added_to(recovery, &view, log)),
+        (_, None) => Ok(recovery),
     }
-    Ok(recovery)
 }
 
 /// The project in which the caller's session last checkpointed, if that is not `here`.
@@ -46,12 +74,19 @@ pub(crate) fn session_project(here: &Project) -> Option<Project> {
 }
 
 /// The recovery of the session's own task in `project`, unless that is finished.
-fn of_session(project: &Project, here: &Project) -> Result<Option<Recovery>> {
+fn of_session(
+    project: &Project,
+    here: &Project,
+    log: Option<&SessionLog>,
+) -> Result<Option<Recovery>> {
     let view = ProjectView::start(project)?;
     let Chosen::One(mut loaded) = view.choose(None)? else { return Ok(None) };
     if loaded.chosen_by != Some(ChosenBy::Session) {
         return Ok(None);
     }
-    let recovery = loaded.examine(&view)?.recovery();
+    let mut recovery = loaded.examine(&view)?.recovery();
+    if let Some(log) = log {
+        recovery = recap::added_to(recovery, &view, log);
+    }
     Ok(Some(Recovery { task: Some(project.placed(loaded.reference(), here)), ..recovery }))
 }

@@ -1,10 +1,10 @@
-//! `restore`: brings back a block that was lost, loosened or damaged, or an earlier revision.
+//! `restore`: brings back a block that was lost, loosened or damaged, an earlier revision, or work.
 
 use wtk_model::{ErrorCode, Reading, TaskCommand, words};
 use wtk_reconcile::ownership::require_unfenced;
 use wtk_reconcile::{Amended, BlockState};
 use wtk_render::block;
-use wtk_tasks::{LoadedTask, Mode, ProjectView, amend};
+use wtk_tasks::{Chosen, LoadedTask, Mode, ProjectView, RestoredWork, WorkSource, amend};
 
 use crate::{Error, Project, Result, Written};
 
@@ -32,6 +32,50 @@ pub fn restore(project: &Project, task: Option<&str>, revision: Option<u64>) -> 
         Ok((amended, ()))
     })?;
     Ok(written)
+}
+
+/// Which saved work to bring back, and how.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WorkRequest<'a> {
+    /// That of this revision, and not the latest.
+    pub revision: Option<u64>,
+    /// That which an offer sent to this remote.
+    pub remote: Option<&'a str>,
+    /// Whether only to say what would happen.
+    pub dry_run: bool,
+}
+
+/// Brings back saved work, and overwrites no other edit. The record stays as it is.
+///
+/// With no task on record, it is what was saved before the last compaction.
+pub fn restore_work(
+    project: &Project,
+    task: Option<&str>,
+    request: WorkRequest<'_>,
+) -> Result<RestoredWork> {
+    let view = ProjectView::start(project)?;
+    let needs_task = request.revision.is_some() || request.remote.is_some();
+    let mut loaded = match view.choose(task)? {
+        Chosen::One(loaded) if loaded.is_task() => Some(*loaded),
+        Chosen::Among(several) if needs_task || !several.is_empty() => Some(view.select(task)?),
+        _ => None,
+    };
+    if let Some(loaded) = &mut loaded {
+        loaded.examine(&view)?;
+    }
+
+    let then = loaded
+        .as_ref()
+        .zip(request.revision)
+        .map(|(it, number)| earlier(&view, it, number))
+        .transpose()?;
+    let seen = then.and_then(|reading| reading.record.books.baseline?.git);
+    let source = match (request.remote, &seen) {
+        (Some(remote), _) => WorkSource::Remote(remote),
+        (None, Some(seen)) => WorkSource::Checkpoint(seen),
+        (None, None) => WorkSource::Latest,
+    };
+    view.restore_work(loaded.as_ref(), source, request.dry_run)
 }
 
 /// The block of the revision `number`. Branches each count, and this one's count goes first.

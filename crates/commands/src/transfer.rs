@@ -47,6 +47,9 @@ pub struct TransferRequest {
     /// The work is not finished; a blocker says so.
     #[serde(default)]
     pub incomplete: bool,
+    /// Send the uncommitted work to the `remote` too.
+    #[serde(default)]
+    pub with_work: bool,
     /// The offer's token, from `recover`.
     pub token: Option<String>,
     /// Where a person said that the owner is gone.
@@ -80,12 +83,32 @@ pub fn transfer(
     let loaded = view.select_to_write(task)?;
     let id = loaded.task.id.clone();
     let mut lacking = None;
-    if let Step::Offer { to, provider, .. } = &step {
+    if let Step::Offer { to, provider, with_work, .. } = &step {
+        if *with_work && request.remote.is_none() {
+            let help = "add --remote NAME; in this checkout, the successor has the work already";
+            return Err(Error::new(
+                ErrorCode::Usage,
+                "--with-work sends the work to a remote",
+                help,
+            ));
+        }
         provider.iter().try_for_each(|provider| require_provider(project, &id, to, provider))?;
         lacking = Some(LocalOnly::find(&view, &loaded)?);
     }
 
-    let (written, _) = wtk_tasks::take_step(&view, loaded, &step, request.remote.as_deref())?;
+    let sent = if matches!(step, Step::Offer { with_work: true, .. }) {
+        view.save_work(Some(&id))?
+    } else {
+        None
+    };
+    let remote = request.remote.as_deref();
+    let (mut written, _) = wtk_tasks::take_step(&view, loaded, &step, remote, sent.as_ref())?;
+    if let (Some(sent), Some(lacking)) = (&sent, &mut lacking) {
+        written.notices.extend(sent.notice("sent"));
+        for file in sent.portable_files() {
+            lacking.uncommitted.remove(&file.path.seen_from(&project.prefix));
+        }
+    }
     if matches!(step, Step::Accept { .. } | Step::Take { .. }) {
         project.link(&id);
     }
@@ -103,6 +126,7 @@ impl TransferRequest {
             slices: Many::default(),
             provider: None,
             incomplete: false,
+            with_work: false,
             token: None,
             source: None,
             remote: None,
@@ -118,6 +142,7 @@ impl TransferRequest {
                 slices: std::mem::take(&mut self.slices).0,
                 provider: self.provider.take(),
                 incomplete: std::mem::take(&mut self.incomplete),
+                with_work: std::mem::take(&mut self.with_work),
             },
             Action::Accept => Step::Accept { token: needed("token", &mut self.token)? },
             Action::Abort => Step::Abort { reason: needed("reason", &mut self.reason)? },
@@ -129,6 +154,7 @@ impl TransferRequest {
             ("slices", !self.slices.0.is_empty()),
             ("provider", self.provider.is_some()),
             ("incomplete", self.incomplete),
+            ("with_work", self.with_work),
             ("token", self.token.is_some()),
             ("source", self.source.is_some()),
         ];

@@ -1,8 +1,8 @@
 //! Answers questions about commits and tracked files.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use wtk_model::{Commit, ObjectId, RepoPath};
+use wtk_model::{Blob, Commit, ObjectId, RepoPath};
 
 use crate::error::if_present;
 use crate::id::{Id, Mode};
@@ -65,6 +65,34 @@ impl Repository {
         let limit = i32::try_from(limit).unwrap_or(i32::MAX);
         let git = self.walk_from_head().arg(format!("--max-count={limit}"));
         Ok(ids(git.paths([path.to_bytes()]))?.into_iter().map(Into::into).collect())
+    }
+
+    /// When a commit of HEAD last changed each of `paths`, in seconds since 1970, if one has since
+    /// the second `since`.
+    pub fn last_changed(&self, paths: &[&RepoPath], since: i64) -> Result<HashMap<RepoPath, i64>> {
+        let mut changed = HashMap::new();
+        if paths.is_empty() || self.head()?.is_none() {
+            return Ok(changed);
+        }
+        let options =
+            ["-z", "--format=/%ct", "--name-only", "--no-renames", "--no-show-signature", "--root"];
+        let git = self.git("log").args(options).arg(format!("--max-age={}", since.max(0)));
+        let output = git.paths(paths.iter().map(|path| path.to_bytes())).run()?;
+        let mut time = 0;
+        for record in records(&output, 0).map(|it| it.strip_prefix(b"\n").unwrap_or(it)) {
+            // No path starts with a slash.
+            match record.strip_prefix(b"/") {
+                Some(seconds) => time = String::from_utf8_lossy(seconds).parse().unwrap_or(0),
+                None => _ = changed.entry(RepoPath::new(record)).or_insert(time),
+            }
+        }
+        Ok(changed)
+    }
+
+    /// What HEAD has at `path`.
+    pub fn committed(&self, path: &RepoPath) -> Result<Option<Blob>> {
+        let tree = self.objects().tree_of(self.head()?.as_ref().map(Id::from))?;
+        Ok(self.objects().lookup(tree, &path.to_bytes())?.map(Into::into))
     }
 
     /// The newest commit of HEAD that removed a file or folder.

@@ -1,6 +1,8 @@
 //! Puts together what the checkout holds now.
 
-use wtk_model::{Change, Checkout, Content, RepoPath};
+use std::collections::BTreeMap;
+
+use wtk_model::{Blob, Change, Checkout, Content, RepoPath};
 
 use crate::attributes::Attributes;
 use crate::cache::Cache;
@@ -26,6 +28,7 @@ pub struct Observation {
 /// The parts of a [`Checkout`] that come from its files.
 pub(crate) struct Seen {
     pub(crate) content: Content,
+    staged: BTreeMap<RepoPath, Blob>,
     planning: Vec<RepoPath>,
     projects: Vec<RepoPath>,
     unreadable: Vec<RepoPath>,
@@ -48,8 +51,8 @@ impl Observation {
     /// Waits for Git, and gives the state of `repo`, which began this observation.
     pub fn finish(self, repo: &Repository, planning: &Planning) -> Result<Checkout> {
         let (place, branch, operation) = (repo.place(), repo.branch()?, repo.operation()?);
-        let Seen { content, planning, projects, unreadable } = self.see(repo, planning)?;
-        Ok(Checkout { place, branch, content, planning, projects, unreadable, operation })
+        let Seen { content, staged, planning, projects, unreadable } = self.see(repo, planning)?;
+        Ok(Checkout { place, branch, content, staged, planning, projects, unreadable, operation })
     }
 
     pub(crate) fn see(self, repo: &Repository, planning: &Planning) -> Result<Seen> {
@@ -84,11 +87,15 @@ impl Observation {
         let displaced = displaced(repo, tree, &found, planning)?;
         found.extend(displaced.iter().map(|path| (path.as_slice(), None)));
 
-        let (mut changes, mut edits) = (Vec::new(), Edits::new());
+        let (mut changes, mut edits, mut staged) = (Vec::new(), Edits::new(), BTreeMap::new());
         for (path, work) in found {
             let base = objects.lookup(tree, path)?;
             if work != base {
                 edits.insert(path, work);
+                let indexed = suspects.get(path).and_then(|suspect| suspect.indexed);
+                if let Some(entry) = indexed.filter(|_| indexed != base && indexed != work) {
+                    staged.insert(RepoPath::new(path), entry.into());
+                }
                 let (base, work) = (base.map(Into::into), work.map(Into::into));
                 changes.push(Change { path: RepoPath::new(path), base, work });
             }
@@ -98,7 +105,7 @@ impl Observation {
         let projects = folders.parents();
         let fingerprint = repo.fingerprint(TreeWithFolders { tree, folders }, edits, planning)?;
         let content = Content { head: head.map(Into::into), fingerprint, changes, unlisted: 0 };
-        Ok(Seen { content, planning: plans, projects, unreadable })
+        Ok(Seen { content, staged, planning: plans, projects, unreadable })
     }
 
     /// Does all that needs no status, and then waits for it.

@@ -1,26 +1,20 @@
 //! A text on a remote that clones replace by compare-and-swap.
 //!
-//! The text is the message of a commit with no parent and no files. Its objects pass through a
+//! The text is the message of a commit with no parent, which may have files. Its objects pass through a
 //! temporary folder, so the user's repository gains nothing and may be read-only.
 
+mod link;
 mod stand_in;
 
-use std::ffi::OsString;
-use std::hash::{BuildHasher as _, RandomState};
-use std::time::{Duration, UNIX_EPOCH};
-use std::{env, thread};
+use std::thread;
+use std::time::Duration;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use tempfile::TempDir;
 use wtk_model::ObjectId;
-use wtk_platform::path;
 
-use self::stand_in::STAND_IN;
+use self::link::Link;
 use crate::id::{Format, Id};
-use crate::process::{Git, quoted, records, split_once};
 use crate::{Error, Repository, Result};
-
-const AUTHOR: &str = "wtk-handoff <wtk-handoff@invalid>";
 
 /// How often a step is tried while another clone is in the way.
 const ATTEMPTS: u32 = 5;
@@ -40,6 +34,8 @@ pub struct Shared {
     pub commit: ObjectId,
     /// The text.
     pub text: String,
+    /// The content of each file that came with it.
+    pub files: Vec<Vec<u8>>,
 }
 
 /// How a compare-and-swap ended.
@@ -66,6 +62,11 @@ impl SharedRef<'_> {
         &self.name
     }
 
+    /// The ref that has something else for the same name.
+    pub fn beside(self, kind: &str) -> Self {
+        Self { name: format!("{}.{kind}", self.name), ..self }
+    }
+
     /// What the remote holds now; none if nobody has written it.
     pub fn read(&self) -> Result<Option<Shared>> {
         let link = Link::open(self)?;
@@ -76,16 +77,25 @@ impl SharedRef<'_> {
             match link.text(commit) {
                 // The ref moved on between the two questions.
                 Err(_) if attempt < ATTEMPTS => attempt += 1,
-                text => return Ok(Some(Shared { commit: commit.into(), text: text? })),
+                text => {
+                    let (text, files) = (text?, link.files(commit)?);
+                    return Ok(Some(Shared { commit: commit.into(), text, files }));
+                }
             }
         }
+    }
+
+    /// Stores `text` and the named `files`, whatever the remote holds.
+    pub fn replace(&self, text: &str, files: &[(String, Vec<u8>)]) -> Result<()> {
+        let link = Link::open(self)?;
+        link.push(link.commit(text, files)?, link.tip()?).map_err(explain)
     }
 
     /// Stores `text` if the remote still holds `expected`. Of racing callers, one wins.
     pub fn swap(&self, expected: Option<&ObjectId>, text: &str) -> Result<Swap> {
         let link = Link::open(self)?;
         let expected = expected.map(Id::from);
-        let commit = link.commit(text)?;
+        let commit = link.commit(text, &[])?;
         let mut attempt = 1;
         loop {
             let Err(refusal) = link.push(commit, expected) else { return Ok(Swap::Won) };
@@ -112,95 +122,6 @@ fn explain(refusal: Error) -> Error {
             Error::RefRefused { remote, reason }
         }
         other => other,
-    }
-}
-
-/// The means to talk to the remote for one read or swap.
-struct Link<'a> {
-    shared: &'a SharedRef<'a>,
-    /// The settings that define [`STAND_IN`].
-    settings: Vec<OsString>,
-    objects: TempDir,
-}
-
-impl<'a> Link<'a> {
-    fn open(shared: &'a SharedRef<'a>) -> Result<Self> {
-        let settings = stand_in::settings(shared.repo, &shared.remote)?;
-        let objects = TempDir::with_prefix("wtk-handoff-").map_err(Error::io(&env::temp_dir()))?;
-        Ok(Self { shared, settings, objects })
-    }
-
-    fn tip(&self) -> Result<Option<Id>> {
-        let name = &self.shared.name;
-        let output = self.talk("ls-remote", &[], name)?;
-        let mut refs = records(&output, b'\n').filter_map(|line| split_once(line, b'\t'));
-        Ok(refs.find(|(_, found)| *found == name.as_bytes()).and_then(|(id, _)| Id::from_hex(id)))
-    }
-
-    fn fetch(&self) -> Result<()> {
-        let options = [
-            "--quiet",
-            "--no-tags",
-            "--no-prune",
-            "--no-write-fetch-head",
-            "--no-write-commit-graph",
-            "--no-auto-gc",
-            "--no-recurse-submodules",
-        ];
-        self.talk("fetch", &options, &self.shared.name).map(drop)
-    }
-
-    fn push(&self, commit: Id, expected: Option<Id>) -> Result<()> {
-        let name = &self.shared.name;
-        let expected = expected.map(|id| id.to_string()).unwrap_or_default();
-        let options = [
-            "--quiet",
-            "--no-verify",
-            "--no-signed",
-            "--no-follow-tags",
-            "--recurse-submodules=no",
-            &format!("--force-with-lease={name}:{expected}"),
-        ];
-        self.talk("push", &options, &format!("{commit}:{name}")).map(drop)
-    }
-
-    fn commit(&self, text: &str) -> Result<Id> {
-        let now = UNIX_EPOCH.elapsed().unwrap_or_default();
-        // Two racers with one text must not make one commit, or both would win.
-        let nonce = RandomState::new().hash_one((now, std::process::id()));
-        let (tree, signature) = (self.store("tree", "")?, format!("{AUTHOR} {}", now.as_secs()));
-        let headers = format!("tree {tree}\nauthor {signature} +0000\ncommitter {signature} +0000");
-        self.store("commit", &format!("{headers}\n\nShared state {nonce:016x}\n\n{text}"))
-    }
-
-    fn text(&self, commit: Id) -> Result<String> {
-        let git = self.apart(self.shared.repo.git("cat-file"));
-        let commit = git.arg("commit").arg(commit.to_string()).run()?;
-        Ok(String::from_utf8_lossy(&commit).splitn(3, "\n\n").nth(2).unwrap_or_default().to_owned())
-    }
-
-    fn store(&self, kind: &str, data: &str) -> Result<Id> {
-        let git = self.apart(self.shared.repo.git("hash-object"));
-        let id = git.args(["-w", "--stdin", "-t", kind]).spawn()?.finish(data.as_bytes())?;
-        Id::from_hex(&id).ok_or_else(|| Error::garbled("hash-object"))
-    }
-
-    fn talk(&self, command: &'static str, options: &[&str], refspec: &str) -> Result<Vec<u8>> {
-        let git = self.apart(Git::remote(self.shared.repo.root(), command, &self.settings));
-        git.args(options).args([STAND_IN, refspec]).run().map_err(|error| match error {
-            Error::Git { reason, .. } => {
-                Error::Remote { remote: self.shared.remote.clone(), reason }
-            }
-            other => other,
-        })
-    }
-
-    /// Lets a command read the repository's objects, and write only to our folder.
-    fn apart(&self, git: Git) -> Git {
-        let theirs = self.shared.repo.common_dir.join("objects");
-        let theirs = quoted(path::to_bytes(&theirs));
-        git.env("GIT_OBJECT_DIRECTORY", self.objects.path())
-            .env("GIT_ALTERNATE_OBJECT_DIRECTORIES", path::from_bytes(&theirs))
     }
 }
 

@@ -48,6 +48,12 @@ pub enum Error {
     ))]
     UnknownRecord(String),
 
+    #[error("no log has the session `{0}`")]
+    #[diagnostic(help(
+        "write claude/ID, codex/ID or gemini/ID; with no task, `wtk-handoff recover` lists the latest"
+    ))]
+    UnknownSession(String),
+
     #[error("several sessions start with `{prefix}`")]
     #[diagnostic(help("give more of the id: {}", sessions.join(", ")))]
     AmbiguousSession { prefix: String, sessions: Vec<String> },
@@ -135,6 +141,7 @@ impl HasCode for Error {
             Self::UnknownSet { .. } => ErrorCode::UnknownSet,
             Self::DamagedSet(..) => ErrorCode::DamagedSet,
             Self::UnknownRecord(..) => ErrorCode::UnknownRecord,
+            Self::UnknownSession(..) => ErrorCode::UnknownSession,
             Self::AmbiguousSession { .. } => ErrorCode::AmbiguousSession,
             Self::RecordGone(..) => ErrorCode::RecordGone,
             Self::RecordAltered(..) => ErrorCode::RecordAltered,

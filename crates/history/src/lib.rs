@@ -5,7 +5,7 @@
 //! to fall behind. Reasoning and boilerplate never become part of a record, and credentials are
 //! masked before anything is matched or shown. A WorkSet holds refs and digests, never text.
 //!
-//! [`turns_after`] is the quick way to what the user wrote last in one session.
+//! A [`SessionLog`] is the quick way to what the user said in one session, and what the agent did.
 //!
 //! Must not know: verdicts, Git, the environment, the clock, or how a result is printed. Callers
 //! pass facts in as plain values.
@@ -21,7 +21,6 @@ mod needle;
 mod prefilter;
 mod presentable;
 mod queries;
-mod recent;
 mod record;
 mod reference;
 mod reply;
@@ -29,22 +28,22 @@ mod request;
 mod response;
 mod scan;
 mod select;
+mod session_log;
 mod sets;
 mod sivtr;
 mod skipped;
 mod source;
 mod time;
-mod weight;
 mod words;
 
 pub use error::Error;
 pub use history::{History, Progress};
-pub use logs::{Provider, Roots, Start};
-pub use recent::{RecentTurn, RecentTurns, Transcript, turns_after};
+pub use logs::{Account, LoggedEdit, LoggedRun, Provider, Roots, Start, Trace};
 pub use request::{Detail, Field, Kind, Mode, Outcome, Search, Sets, Show, Sort, Status, Zoom};
 pub use response::{
     Content, Found, LogRecordSummary, Loss, Missing, Overview, ProviderCount, SetList, SetSummary,
     TurnState, WorkSet,
 };
+pub use session_log::{SessionLog, Transcript};
 pub use sets::Last;
 pub use skipped::Skipped;

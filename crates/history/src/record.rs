@@ -163,8 +163,7 @@ impl LogRecord {
         match place {
             Place::Turn(number) => number == self.turn,
             Place::Byte(offset) => {
-                let cited = self.parts.iter().filter(|part| part.role == Role::Prompt);
-                let mut lines = cited.chain(self.parts.first()).filter_map(|part| part.source);
+                let mut lines = self.parts.iter().filter_map(|part| part.source);
                 lines.any(|line| line.offset == offset)
             }
         }

@@ -22,8 +22,7 @@ pub(crate) struct Ref {
 pub(crate) enum Place {
     /// Counted from 1.
     Turn(usize),
-    /// The byte offset of the turn's first line, or of a line with the user's words in it. It is
-    /// known without reading what precedes it.
+    /// The byte offset of one of the turn's lines. It is known without reading what precedes it.
     Byte(u64),
 }
 
@@ -38,13 +37,18 @@ pub(crate) enum PartId {
     Aside { aside: usize },
 }
 
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Turn(number) => write!(f, "{number}"),
+            Self::Byte(offset) => write!(f, "b{offset}"),
+        }
+    }
+}
+
 impl fmt::Display for Ref {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}/", self.provider, self.session)?;
-        match self.place {
-            Place::Turn(number) => write!(f, "{number}")?,
-            Place::Byte(offset) => write!(f, "b{offset}")?,
-        }
+        write!(f, "{}/{}/{}", self.provider, self.session, self.place)?;
         match self.part {
             Some(PartId::Main(number)) => write!(f, "/p{number}"),
             Some(PartId::Aside { aside }) => write!(f, "/a{aside}"),

@@ -64,7 +64,7 @@ impl Scan<'_> {
     }
 
     /// A whole id wins, and reaches any project, so that every printed ref can be shown.
-    fn resolve(
+    pub(crate) fn resolve(
         &self,
         catalog: &Catalog,
         selector: &Selector,

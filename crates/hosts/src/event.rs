@@ -27,6 +27,8 @@ pub struct Event {
     pub from_subagent: bool,
     /// How full the context is, from 0 to 100, if the host itself reported it.
     pub context_percent: Option<f64>,
+    /// The size of the context in tokens, if the event has it.
+    pub context_window: Option<u32>,
     /// The host's own name for the event, which a reply must repeat.
     pub(crate) name: String,
     /// The message that a [`EventKind::Prompt`] is about.
@@ -101,6 +103,9 @@ impl Event {
                 .or(payload.text("parent_tool_call_id"))
                 .is_some(),
             context_percent: payload.context_percent(),
+            context_window: payload.value("context_window")["context_window_size"]
+                .as_u64()
+                .and_then(|size| size.try_into().ok()),
             name: name.unwrap_or_default(),
             prompt: payload.text("prompt"),
         })
@@ -125,6 +130,7 @@ impl Event {
             transcript: None,
             from_subagent: quotes("agent_id"),
             context_percent: None,
+            context_window: None,
             name: name.to_owned(),
             prompt: None,
         }

@@ -12,7 +12,7 @@ use wtk_model::{Caller, Digest};
 
 use self::project_event::ProjectEvent;
 use crate::environment::start_dir;
-use crate::event::{Event, EventKind};
+use crate::event::{Event, EventKind, Start};
 use crate::host::{Host, Scope};
 use crate::install::{Site, has_hook, has_our_hooks};
 
@@ -55,24 +55,32 @@ impl Hook {
             return None;
         }
 
-        let mut seen = Vec::new();
+        let mut projects: Vec<Project> = Vec::new();
         for folder in &folders {
-            let project = match self.open(event, folder) {
-                Ok(Some(project)) if !seen.iter().any(|dir| dir == project.dir()) => project,
-                Err(error) if matches!(event.kind, EventKind::SessionStart(_)) => {
+            match self.open(event, folder) {
+                Ok(Some(project)) if projects.iter().all(|it| it.dir() != project.dir()) => {
+                    projects.push(project)
+                }
+                Err(error)
+                    if projects.is_empty() && matches!(event.kind, EventKind::SessionStart(_)) =>
+                {
                     return Some(event.reply(&wording::failure(&error.report().error.message)));
                 }
-                _ => continue,
-            };
-            seen.push(project.dir().to_owned());
-            if seen.len() == 1 && self.is_not_ours_to_answer(event, stdin, &project) {
-                return None;
-            }
-            if let Some(reply) = (ProjectEvent { event, project: &project, meanwhile }).reply() {
-                return Some(reply);
+                _ => {}
             }
         }
-        None
+        let may_have_tasks = !projects.is_empty();
+        if !may_have_tasks && matters_with_no_task(event) {
+            projects.extend(Project::open(&folders[0], event.caller(self.caller.clone())).ok());
+        }
+        if self.is_not_ours_to_answer(event, stdin, projects.first()?) {
+            return None;
+        }
+
+        projects.iter().enumerate().find_map(|(index, project)| {
+            let is_last = index + 1 == projects.len();
+            ProjectEvent { event, project, may_have_tasks, is_last, meanwhile }.reply()
+        })
     }
 
     /// Whether the event is a subagent's, or another hook's to answer. The first project decides.
@@ -164,4 +172,15 @@ fn is_about_tool(event: &Event) -> bool {
         event.kind,
         EventKind::BeforeTool(_) | EventKind::AfterTool { .. } | EventKind::AfterFailedTool { .. }
     )
+}
+
+/// Whether the event may call for a brief from the log, or for the work to be saved.
+fn matters_with_no_task(event: &Event) -> bool {
+    let adapter = event.host.adapter();
+    match event.kind {
+        EventKind::BeforeCompaction
+        | EventKind::SessionStart(Start::Resumed | Start::Compacted) => true,
+        // A host that does not say when to give a brief has to be followed from event to event.
+        _ => adapter.logs.is_some() && !adapter.events.restarts_after_compaction,
+    }
 }

@@ -14,7 +14,7 @@ const SHORT_TEXT: usize = 1_000;
 /// Never cut: what binds the agent.
 const BINDING: [&str; 5] = ["next", "constraints", "limits", "approvals", "blockers"];
 /// Cut from their start, since their newest entries matter most.
-const GROWING: [&str; 3] = ["/decisions", "/tried", "/ended"];
+const GROWING: [&str; 4] = ["/decisions", "/tried", "/ended", "/session/messages"];
 /// Never cut here: a search has fitted them already, and has said how to read on.
 const RECORDS: [&str; 4] = ["anchors", "items", "contents", "workset"];
 

@@ -1,5 +1,6 @@
 //! What Git shows about a checkout, now or at an earlier time.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -147,6 +148,8 @@ pub struct Checkout {
     pub branch: Option<String>,
     /// The code, with every change listed.
     pub content: Content,
+    /// What the index has at each changed path where that is neither HEAD's nor the file's.
+    pub staged: BTreeMap<RepoPath, Blob>,
     /// Uncommitted planning files, which are no part of the code.
     pub planning: Vec<RepoPath>,
     /// The folders that have planning files or our settings, and so may be projects.

@@ -21,6 +21,8 @@ pub enum Verdict {
     Done,
     /// Several tasks could be meant.
     Ambiguous,
+    /// There is no unfinished task, and the log of an agent session is all that there is.
+    Unrecorded,
     /// There is no unfinished task.
     #[default]
     Empty,

@@ -21,11 +21,14 @@ mod ledger;
 pub mod limits;
 mod notes;
 mod ownership;
+pub mod patch;
 mod path;
 mod placeholder;
+pub mod recap;
 mod record;
 mod repair;
 pub mod report;
+pub mod saved_work;
 mod task;
 pub mod words;
 

@@ -81,6 +81,9 @@ pub struct Offer {
     /// The agent session that made it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub session: Option<Digest>,
+    /// Whether the uncommitted work was sent to the remote with it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub has_work: bool,
 }
 
 /// The acknowledgement of a change of owner.

@@ -111,6 +111,8 @@ pub enum TaskCommand {
     RecoverAsSuccessor,
     /// Write the record that stands, or the one of this revision.
     Restore(Option<u64>),
+    /// Bring back saved work, or that which was sent to this remote.
+    RestoreWork(Option<String>),
     /// Show the frozen route.
     ShowRoute,
     /// Record that this dispatch has come back.

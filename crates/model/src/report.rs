@@ -8,6 +8,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::recap::{PastSession, Recap};
 use crate::{
     Approach, CheckId, CheckStatus, Counts, Dispatch, Finding, Layout, Repair, Selection, Task,
     Timestamp, Verdict,
@@ -35,6 +36,12 @@ pub struct Recovery {
     /// With no task here, the folders below that are projects of their own.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub projects_below: Vec<String>,
+    /// With no task here, the project's latest agent sessions, newest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sessions: Vec<PastSession>,
+    /// With `--session`, what that session's log says. It is history, and never evidence.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub session: Option<Recap>,
     /// What the work is for.
     pub objective: Option<Cited>,
     /// The one next action.

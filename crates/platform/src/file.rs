@@ -1,8 +1,9 @@
-//! Reading at an offset, and the parts of a file's metadata that tell whether it is still the same.
+//! Links, reading at an offset, and the parts of a file's metadata that tell whether it is still the same.
 
 use std::fs::{File, Metadata};
 use std::io;
 use std::os::unix::fs::{FileExt as _, MetadataExt as _};
+use std::path::Path;
 
 /// Fills `buffer` from `offset` on, and leaves the file's own position as it is.
 #[inline]
@@ -32,4 +33,9 @@ pub fn changed_seconds(metadata: &Metadata) -> i64 {
 #[inline]
 pub fn changed_nanoseconds(metadata: &Metadata) -> i64 {
     metadata.ctime_nsec()
+}
+
+/// Makes a symbolic link at `link`.
+pub fn symlink(target: &Path, link: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, link)
 }

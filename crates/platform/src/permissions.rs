@@ -76,3 +76,8 @@ pub fn is_executable(metadata: &Metadata) -> bool {
 pub fn is_executable_by_owner(metadata: &Metadata) -> bool {
     metadata.mode() & 0o100 != 0
 }
+
+/// The file's permission bits, without setuid and its kin.
+pub fn mode(metadata: &Metadata) -> u32 {
+    metadata.mode() & 0o777
+}

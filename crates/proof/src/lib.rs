@@ -27,6 +27,7 @@ mod escapes;
 mod interrupt;
 mod judge;
 mod log;
+mod logged;
 mod old_passes;
 mod output;
 mod process;
@@ -45,6 +46,7 @@ use std::{
 pub use error::Error;
 pub use interrupt::Interrupt;
 pub use judge::{Judgement, Outcome};
+pub use logged::{read_output, runs_tests};
 pub use old_passes::old_pass_is_in_doubt;
 pub use termination::Termination;
 

@@ -23,6 +23,8 @@ pub struct CheckpointOutcome {
     pub amended: Amended,
     /// The items that are new.
     pub added: Vec<ItemId>,
+    /// Those of the changes that only repeat a text of the request.
+    pub echoes: Vec<String>,
     /// What the caller should know about how the request was taken.
     pub notices: Vec<String>,
 }
@@ -49,6 +51,7 @@ struct Checkpointing<'a> {
     /// The findings that the request accepts.
     accepted: Vec<FindingCode>,
     changes: Vec<String>,
+    echoes: Vec<String>,
     added: Vec<ItemId>,
     notices: Vec<String>,
 }
@@ -67,6 +70,7 @@ pub fn checkpoint(
         record: task_state.record.clone(),
         accepted: Vec::new(),
         changes: Vec::new(),
+        echoes: Vec::new(),
         added: Vec::new(),
         notices: Vec::new(),
     };
@@ -82,13 +86,13 @@ pub fn checkpoint(
     checkpointing.point_out_holds();
     checkpointing.renew_baseline();
 
-    let Checkpointing { mut record, mut changes, added, notices, .. } = checkpointing;
+    let Checkpointing { mut record, mut changes, echoes, added, notices, .. } = checkpointing;
     if is_only_later(task_state.record, &mut record) {
         record.clone_from(task_state.record);
     } else if changes.is_empty() {
         changes.push("Renewed the baseline".into());
     }
-    Ok(CheckpointOutcome { amended: Amended { record, changes }, added, notices })
+    Ok(CheckpointOutcome { amended: Amended { record, changes }, added, echoes, notices })
 }
 
 /// Whether `new` differs from `old` in nothing but the time of its checkpoint.
@@ -119,7 +123,9 @@ impl Checkpointing<'_> {
         let text = clean_optional(&format!("--{}", label.to_lowercase()), text)?;
         let field = field(&mut self.record);
         let Some(text) = text.filter(|text| Some(text) != field.as_ref()) else { return Ok(false) };
-        self.changes.push(format!("{label}: {}", words::clip(&text, 200)));
+        let change = format!("{label}: {}", words::clip(&text, 200));
+        self.echoes.push(change.clone());
+        self.changes.push(change);
         *field = Some(text);
         Ok(true)
     }

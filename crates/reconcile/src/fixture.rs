@@ -56,6 +56,7 @@ impl Fixture {
             route: None,
             decisions: Vec::new(),
             checkout: Some(Checkout {
+                staged: std::collections::BTreeMap::new(),
                 projects: Vec::new(),
                 place: Place { name: "app".into(), id: digest("app") },
                 branch: Some("main".into()),

@@ -33,6 +33,7 @@ pub mod reminders;
 mod resolve;
 mod restore;
 mod results;
+pub mod saved_work;
 mod terms;
 mod text;
 mod verifier;

@@ -45,6 +45,8 @@ pub(crate) fn mask_credentials(recovery: &mut Recovery) {
         task: _,
         candidates: _,
         projects_below: _,
+        sessions: _,
+        session: _,
         git: _,
         route: _,
         ownership: _,

@@ -62,6 +62,8 @@ pub struct GoneWork {
     pub paths: Vec<Reverted>,
     /// The recorded branch, if the work has been committed there.
     pub committed_on: Option<Branch>,
+    /// The paths whose work is saved, unless another worktree still has it.
+    pub saved: HashSet<RepoPath>,
 }
 
 /// The commit that a report was made at.

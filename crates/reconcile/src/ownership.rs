@@ -79,6 +79,15 @@ pub fn record_step(
     let mut record: Record = task_state.record.clone();
     let mut changes = vec![step.describe(&ownership)];
     record.books.ownership = ownership;
+    // The work that is sent may be newer than the last checkpoint, and must be missed all the same.
+    if let (Step::Offer { with_work: true, .. }, Some(now)) = (step, task_state.git_now()) {
+        let recorded = record.books.baseline.as_ref().and_then(|it| it.git.as_ref());
+        let is_seen =
+            recorded.into_iter().chain(&record.books.watched).any(|it| it.content == now.content);
+        if !is_seen && !now.content.changes.is_empty() {
+            record.books.watched.push(now);
+        }
+    }
     if let Step::Offer { slices, incomplete: true, reason, .. } = step {
         let batch = if slices.is_empty() { "The work".into() } else { words::list(slices) };
         let unproven = task_state.unproven(slices)?;

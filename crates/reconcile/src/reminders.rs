@@ -1,5 +1,6 @@
 //! What an agent's own session shows to be missing from the record.
 
+use wtk_model::recap::Recap;
 use wtk_model::report::Recovery;
 use wtk_model::{Effect, Finding, FindingCode, Repair, words};
 
@@ -14,24 +15,14 @@ pub fn has_moved(recovery: &Recovery) -> bool {
     !is_over && recovery.findings.iter().any(|finding| moves.contains(&finding.code))
 }
 
-/// The finding for what the user wrote after the checkpoint: each turn's ref and first line,
-/// oldest first. It holds nothing, since most messages change no rule.
-pub fn unrecorded_turns(turns: &[(&str, &str)], has_more: bool) -> Option<Finding> {
-    let (latest, _) = turns.last()?;
-    let repair = Repair::Show((*latest).to_owned());
+/// The finding for what the user wrote after the checkpoint. It holds nothing, since most messages
+/// change no rule.
+pub fn unrecorded_turns(recap: &Recap) -> Option<Finding> {
+    let latest = recap.messages.last().filter(|_| recap.since.is_some())?;
     let message = format!(
-        "The user wrote {}{} after the checkpoint ({}). The record may lack an instruction from \
-         there; `wtk-handoff show REF` has the whole text.",
-        if has_more { "more than " } else { "" },
-        words::count(turns.len(), "message"),
-        FindingCode::UnrecordedTurns,
+        "The user wrote {} after the checkpoint. The record may lack an instruction from there.",
+        words::count(recap.messages.len(), "message"),
     );
-    let line = |(reference, title): &(&str, &str)| {
-        format!("{reference} {}", words::quoted(&words::clip(title, 120)))
-    };
-    let detail = turns.iter().map(line).collect();
-    Some(
-        Finding::new(FindingCode::UnrecordedTurns, Effect::Info, message, repair)
-            .with_detail(detail),
-    )
+    let repair = Repair::Show(latest.reference.clone());
+    Some(Finding::new(FindingCode::UnrecordedTurns, Effect::Info, message, repair))
 }

@@ -22,14 +22,28 @@ pub struct Earned {
     pub evidence: Evidence,
 }
 
-/// Adds the `earned` results to the record.
+impl Earned {
+    /// Whether it is the check's last result over again, on the same code.
+    fn repeats(&self, record: &Record) -> bool {
+        let last =
+            record.books.runs.iter().find_map(|run| Some((run, run.results.get(&self.check)?)));
+        last.is_some_and(|(run, old)| {
+            run.fingerprint() == self.content.as_ref().map(|it| &it.fingerprint)
+                && *old == Evidence { at: old.at, ..self.evidence.clone() }
+        })
+    }
+}
+
+/// Adds the `earned` results to the record, unless it has them all but for their time.
 pub fn record_results(task_state: &TaskState<'_>, earned: &[Earned]) -> Amended {
     let mut record = task_state.record.clone();
+
     for Earned { check, evidence, .. } in earned {
         note_result(&mut record, check, evidence);
     }
+    let new = if earned.iter().all(|it| it.repeats(&record)) { &[] } else { earned };
     let runs = &mut record.books.runs;
-    for Earned { check, content, evidence } in earned {
+    for Earned { check, content, evidence } in new {
         // On the same inputs, an earlier result would go on speaking for this code.
         for run in runs.iter_mut().filter(|_| evidence.inputs.is_some()) {
             run.results.retain(|id, old| id != check || old.inputs != evidence.inputs);

@@ -11,8 +11,9 @@ use wtk_model::{Actor, CheckStatus, Finding, FindingCode, Verdict, words};
 
 use self::budget::Brief;
 pub use self::budget::LABEL_WIDTH;
-pub use self::rows::{place, why_chosen};
+pub use self::rows::place;
 pub use self::steps::{ASK, questions, repairs};
+use crate::recap;
 
 /// The budget when none is given.
 pub const BRIEF_BYTES: usize = 8_000;
@@ -25,6 +26,14 @@ const CAUSES: usize = 6;
 
 /// The brief of `recovery`, in at most `budget` bytes; whole if there is no budget.
 pub fn brief(recovery: &Recovery, budget: Option<usize>) -> String {
+    let record = record_brief(recovery, budget);
+    let room = budget.map(|budget| budget.saturating_sub(record.len()));
+    let recap = recovery.session.as_ref().map(|session| recap::recap(session, room));
+    record + &recap.unwrap_or_default()
+}
+
+/// The same without the recap of a session, for which it leaves some of the budget.
+pub fn record_brief(recovery: &Recovery, budget: Option<usize>) -> String {
     let page = match &recovery.task {
         Some(task) => Brief {
             verdict: format!("{}: {}.", task.name, recovery.verdict.to_string().to_uppercase()),
@@ -35,13 +44,15 @@ pub fn brief(recovery: &Recovery, budget: Option<usize>) -> String {
         },
         None => Brief {
             verdict: format!("{}.", recovery.verdict.to_string().to_uppercase()),
-            failing: String::new(),
+            failing: failing(recovery),
             summary: meaning(recovery),
             rows: rows::of_no_task(recovery),
             in_full: "wtk-handoff status".into(),
         },
     };
-    page.fit(budget)
+    let reserved = recovery.session.as_ref().map_or(0, recap::reserved);
+    // What binds is never cut for the sake of history.
+    page.fit(budget.map(|budget| budget.saturating_sub(reserved).max(page.least().min(budget))))
 }
 
 /// All that a hook says of work that has landed with nothing left open: that, and the limits.
@@ -78,16 +89,17 @@ pub fn summary(recovery: &Recovery) -> String {
 }
 
 /// A sentence that names what is failing, with a space before it; or nothing.
-fn failing(recovery: &Recovery) -> String {
+pub fn failing(recovery: &Recovery) -> String {
     let checks = recovery.checks.iter().filter(|check| check.status == CheckStatus::Failed);
     let mut failing: Vec<&str> = checks.map(|check| check.id.0.as_str()).collect();
     if recovery.build.iter().any(|command| command.status == CheckStatus::Failed) {
         failing.insert(0, "the build");
     }
+    let in_session = recovery.session.as_ref().map_or("", recap::failing);
     if failing.is_empty() {
-        return String::new();
+        return in_session.to_owned();
     }
-    format!(" Failing: {}.", words::some_of(failing, CAUSES))
+    format!(" Failing: {}.{in_session}", words::some_of(failing, CAUSES))
 }
 
 fn landing(Landed { on, is_settled }: &Landed) -> String {
@@ -121,6 +133,10 @@ fn meaning(recovery: &Recovery) -> String {
         Verdict::Ambiguous => {
             "Several tasks are unfinished, and nothing says which is meant.".into()
         }
+        Verdict::Unrecorded => format!(
+            "No task is on record. This is from the log of {}: a record, not a new order.",
+            words::list(recovery.session.iter().map(|session| &session.reference)),
+        ),
         Verdict::Empty => "No unfinished task is on record here.".into(),
     }
 }

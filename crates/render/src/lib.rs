@@ -7,10 +7,12 @@
 
 pub mod block;
 mod brief;
+mod recap;
 mod terminal;
 
 pub use brief::{
-    ASK, BRIEF_BYTES, LABEL_WIDTH, MIN_BRIEF_BYTES, brief, landed_brief, place, questions, repairs,
-    summary, unchecked_brief, why_chosen,
+    ASK, BRIEF_BYTES, LABEL_WIDTH, MIN_BRIEF_BYTES, brief, failing, landed_brief, place, questions,
+    record_brief, repairs, summary, unchecked_brief,
 };
+pub use recap::recap;
 pub use terminal::{printable, printable_json};

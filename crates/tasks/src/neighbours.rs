@@ -15,7 +15,9 @@ impl Project {
             return Ok(self.clone());
         }
         let way = dir.strip_prefix(&self.start).ok().filter(|_| !self.standpoint.is_outside);
-        Ok(Self::open(dir, self.caller.clone())?.reached_by(way.unwrap_or(dir)))
+        let mut neighbour = Self::open(dir, self.caller.clone())?;
+        neighbour.session = self.session;
+        Ok(neighbour.reached_by(way.unwrap_or(dir)))
     }
 
     /// The top folders of the repository's other worktrees.

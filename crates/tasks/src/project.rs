@@ -38,6 +38,8 @@ pub struct Project {
     pub(crate) others: OnceLock<Vec<OtherCheckout>>,
     /// Who is calling.
     pub caller: Caller,
+    /// The agent session whose notes count: the caller's, or one that the caller goes on with.
+    pub(crate) session: Option<Digest>,
     /// Where they stand.
     pub standpoint: Standpoint,
 }
@@ -79,6 +81,7 @@ impl Project {
             dir: dir.to_owned(),
             root: root.to_owned(),
             start,
+            session: caller.session,
             caller,
         })
     }
@@ -92,6 +95,12 @@ impl Project {
         }
         self.standpoint = Standpoint { to_project: way, is_outside: true };
         self
+    }
+
+    /// The same project, in which the task that is meant is that of the agent session `session`.
+    #[must_use]
+    pub fn following(self, session: Digest) -> Self {
+        Self { session: Some(session), ..self }
     }
 
     /// `command` on the task that `argument` names, as the caller must type it.

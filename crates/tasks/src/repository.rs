@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use wtk_git::Repository;
 use wtk_model::{Digest, KeptLedger, TaskId};
 use wtk_store::{Journal, JournalEntry, Lock, Past, Store};
 
@@ -65,11 +66,18 @@ impl Project {
         })
     }
 
+    /// Whether another worktree that still exists has this `id`.
+    pub(crate) fn has_other_checkout(&self, id: Digest) -> bool {
+        let repos =
+            self.other_checkouts().iter().filter_map(|it| Repository::discover(&it.root).ok()?);
+        repos.map(|repo| repo.place().id).any(|other| other == id)
+    }
+
     /// Whether `other` is in a worktree of this repository; outside Git, in this project's folder.
     pub fn shares_repository_with(&self, other: &Self) -> bool {
         if self.is_in_git() {
-            self.root() == other.root()
-                || self.other_checkouts().iter().any(|it| it.root == other.root())
+            let folder = |project: &Self| project.mirror.as_ref().map(|mirror| mirror.path(""));
+            folder(self) == folder(other)
         } else {
             !other.is_in_git() && other.start.starts_with(self.root())
         }
@@ -122,6 +130,7 @@ impl Project {
     /// Mirrors what a writer could not, in a sandbox or because it was killed. Hooks run outside
     /// the sandbox, and wait at most `patience`.
     pub fn catch_up_mirror(&self, patience: Duration) {
+        self.mirror_saved_work(patience);
         let mut behind = self.store.journalled(&self.prefix);
         behind.retain(|task| {
             self.mirror.is_some() && self.journal(task).is_ok_and(|it| it.is_ahead_of_mirror())

@@ -80,6 +80,6 @@ impl Project {
             Note::Subagents => ".subagents",
             Note::Claims => ".claims",
         };
-        Some(format!("{SESSIONS}/{}{kind}.json", self.caller.session?))
+        Some(format!("{SESSIONS}/{}{kind}.json", self.session?))
     }
 }

@@ -50,6 +50,9 @@ pub struct Written {
     pub changed: bool,
     /// What changed, a sentence each.
     pub changes: Vec<String>,
+    /// Those of the changes that only repeat a text which the caller gave.
+    #[serde(skip)]
+    pub echoes: Vec<String>,
     /// What `recover` now says.
     pub verdict: Verdict,
     /// The findings that this cleared.
@@ -217,6 +220,7 @@ impl Written {
             revision: after.revision,
             changed: false,
             changes: Vec::new(),
+            echoes: Vec::new(),
             verdict: after.verdict,
             cleared: before.findings.iter().filter(|old| !stays(old)).cloned().collect(),
             findings: holding.cloned().collect(),

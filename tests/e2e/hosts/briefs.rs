@@ -53,10 +53,8 @@ fn a_hook_with_nothing_to_say_starts_no_git() {
             let session = watched.session(host, host);
             assert_eq!(session.after_running("ls"), "");
             assert_eq!(session.send("Stop", json!({})), "");
-            if has_work {
-                session.before_compaction();
-            } else {
-                assert_eq!(session.start("resume") + &session.compact(), "");
+            if !has_work {
+                assert_eq!(session.start("resume") + &session.start("compact"), "");
             }
         }
         assert!(!ran());

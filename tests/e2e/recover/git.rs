@@ -167,9 +167,9 @@ fn discarded_work_is_lost_until_a_checkpoint_accepts_that() {
         project.sh(discard).exits(0);
 
         let path = discard.rsplit(' ').next().unwrap();
-        let recovery = project.recover().verdict("stale").explains("work-lost", path);
+        project.recover().verdict("stale").explains("work-lost", path);
 
-        project.repair(&recovery, "work-lost").says("work-lost");
+        project.ok("checkpoint").says("work-lost");
         project.recover().verdict("ready").finds(&[]);
     }
 }

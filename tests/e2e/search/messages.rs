@@ -34,7 +34,7 @@ fn an_answer_and_a_prompt_typed_mid_turn_are_unrecorded_and_found() {
         json!({"type": "queue-operation", "operation": "remove"}),
     ];
 
-    brief(&project, &lines).says("claude/s/1/a1").says("until March").says("Never force push");
+    brief(&project, &lines).says("claude/s/b").says("until March").says("Never force push");
 
     assert_eq!(project.found("search --query force --kind user --parts"), ["claude/s/1/a2"]);
     project.ok("show claude/s/1/a1").says("Delete it now?").says("Keep it until March");

@@ -14,17 +14,23 @@ const AFTER_HELP: &str = "\
 It writes nothing and runs no project command. The verdict is the exit code:
   0 ready: go on                 3 stale: repair it alone, by the command given
   0 done: resume nothing         4 blocked: stop dependent work
-  5 ambiguous or empty: no task was chosen
+  0 unrecorded: with --session,  5 ambiguous or empty: no task was chosen
+    there is only its log
 
 Examples:
   wtk-handoff recover
-  wtk-handoff recover retry-policy --json";
+  wtk-handoff recover retry-policy --json
+  wtk-handoff recover --session claude/8a41c02e";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Args {
     #[command(flatten)]
     task: TaskArg,
+    /// Go on from this agent session of any host, with what its log says
+    #[arg(long, value_name = "HOST/ID")]
+    session: Option<String>,
+
     /// Leave nothing out of the brief
     #[arg(long, conflicts_with = "max_bytes")]
     full: bool,
@@ -40,7 +46,11 @@ fn budget(typed: &str) -> Result<usize, String> {
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
-    let recovery = wtk_commands::recover(&context.project()?, args.task.get())?;
+    let (project, task) = (context.project()?, args.task.get());
+    let recovery = match &args.session {
+        Some(session) => wtk_commands::recover_session(&project, task, session)?,
+        None => wtk_commands::recover(&project, task)?,
+    };
     let budget = if args.full { None } else { Some(args.max_bytes) };
     context.output.print(&Brief { recovery: &recovery, budget })?;
     Ok(recovery.verdict.into())

@@ -2,18 +2,17 @@
 
 use std::path::PathBuf;
 
-use wtk_history::{Transcript, turns_after};
+use wtk_artifacts::Settings;
+use wtk_history::SessionLog;
+use wtk_model::recap::Recap;
 use wtk_model::report::{ChosenBy, Recovery, TaskRef};
-use wtk_model::{Finding, Verdict};
-use wtk_reconcile::reminders::unrecorded_turns;
+use wtk_model::{Timestamp, Verdict};
 use wtk_tasks::{Chosen, LoadedTask, ProjectView};
 
 use super::{LOCK_PATIENCE, unfinished, unfinished_by_files};
 use crate::recover::session_project;
-use crate::{Project, Result};
+use crate::{Project, Result, recap};
 
-/// The most of the user's turns that a brief points to.
-const TURNS: usize = 5;
 /// The most tasks of other places that are named.
 const MENTIONED: usize = 3;
 
@@ -26,21 +25,22 @@ pub enum Briefing {
     Offered(Recovery),
     /// Tasks that are somebody else's: they are in another place, or the session has had its own.
     Others(Vec<TaskRef>),
+    /// What the log of a session with no task says, and the tasks that are somebody else's.
+    Unrecorded(Recovery, Vec<TaskRef>),
     /// The record of a task, before Git has been asked about it.
     Unchecked(Recovery),
 }
 
-/// Recovers the session's task, and points to what the user wrote in `transcript` since its
-/// checkpoint. With no unfinished task there is nothing.
+/// Recovers the session's task, with what its `log` has from after the checkpoint.
 ///
-/// Before Git is started, `meanwhile` is given what the files alone say.
+/// Before Git is waited for, `meanwhile` is given what the files alone say.
 pub fn briefing(
     here: &Project,
-    transcript: Option<Transcript<'_>>,
+    log: Option<&SessionLog>,
     meanwhile: &dyn Fn(Briefing),
 ) -> Result<Option<Briefing>> {
     crate::search::remember_worktrees(here);
-    let asker = Asker { here, transcript, meanwhile };
+    let asker = Asker { here, log, meanwhile };
     if let Some(other) = session_project(here)
         && let Some(own @ Briefing::Own(_)) = asker.ask(&other)?
     {
@@ -49,9 +49,29 @@ pub fn briefing(
     Ok(asker.ask(here)?.or_else(|| in_other_places(here)))
 }
 
+/// What the `log` of a session with no task says, unless the user has turned that off.
+pub fn briefing_from_log(
+    here: &Project,
+    log: &SessionLog,
+    others: &[TaskRef],
+) -> Result<Option<Briefing>> {
+    if Settings::load(here.dir())?.is_session_brief_off
+        || Settings::load(here.root())?.is_session_brief_off
+    {
+        return Ok(None);
+    }
+    let view = ProjectView::start(here)?;
+    let unchecked = recap::read(log, None);
+    if unchecked.is_empty() {
+        return Ok(None);
+    }
+
+    Ok(Some(Briefing::Unrecorded(recap::alone(unchecked.check(&view)), others.to_vec())))
+}
+
 struct Asker<'a> {
     here: &'a Project,
-    transcript: Option<Transcript<'a>>,
+    log: Option<&'a SessionLog>,
     meanwhile: &'a dyn Fn(Briefing),
 }
 
@@ -73,8 +93,11 @@ impl Asker<'_> {
         let mut loaded = match unfinished(&view)? {
             None => return Ok(None),
             Some(Chosen::Among(candidates)) => {
-                let recovery =
+                let mut recovery =
                     Recovery { verdict: Verdict::Ambiguous, candidates, ..Recovery::default() };
+                if let Some(log) = self.log {
+                    recovery = recap::added_to(recovery, &view, log);
+                }
                 return Ok(Some(Briefing::Offered(recovery)));
             }
             Some(Chosen::One(loaded)) => loaded,
@@ -85,8 +108,9 @@ impl Asker<'_> {
         if !is_own(&loaded) && !self.is_offered(&view, &loaded) && !has_landed {
             return Ok(Some(Briefing::Others(Vec::from_iter(recovery.task))));
         }
-        let turns = self.transcript.and_then(|transcript| turns_since(&recovery, transcript));
-        recovery.findings.extend(turns);
+        if let Some(log) = self.log {
+            recovery = recap::added_to(recovery, &view, log);
+        }
         Ok(Some(if is_own(&loaded) {
             Briefing::Own(recovery)
         } else {
@@ -139,10 +163,8 @@ fn in_other_places(here: &Project) -> Option<Briefing> {
     (!tasks.is_empty()).then_some(Briefing::Others(tasks))
 }
 
-/// A log that cannot be read costs this finding, and never the brief.
-fn turns_since(recovery: &Recovery, transcript: Transcript<'_>) -> Option<Finding> {
-    let since = recovery.checkpointed_at?;
-    let recent = turns_after(&crate::search::roots(), transcript, since, TURNS).ok()?;
-    let turns: Vec<_> = recent.turns.iter().map(|it| (&*it.reference, &*it.title)).collect();
-    unrecorded_turns(&turns, recent.has_more)
+/// The recap of `log` from `since` on, for a host that does not keep the brief that had it.
+pub fn recap_again(project: &Project, log: &SessionLog, since: Option<Timestamp>) -> Option<Recap> {
+    let view = ProjectView::start(project).ok()?;
+    Some(recap::read(log, since).check(&view))
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
-use wtk_model::Digest;
+use wtk_model::{Digest, Timestamp};
 use wtk_tasks::session::Note;
 
 use super::LOCK_PATIENCE;
@@ -36,10 +36,22 @@ pub struct Bookmark {
 /// The last brief that a session was given, where the host may not keep it.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct KeptBrief {
-    /// What the agent was told.
+    /// What the agent was told, up to the recap.
     pub text: String,
+    /// What the recap was made from. No word of a log is stored, so it is made again.
+    #[serde(default)]
+    pub recap: Option<KeptRecap>,
     /// Whether it may never have reached the conversation.
     pub may_be_lost: bool,
+}
+
+/// The part of a log that a recap was made from.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct KeptRecap {
+    /// What came before this was left out.
+    pub since: Option<Timestamp>,
+    /// The offset at which the log ended.
+    pub end: u64,
 }
 
 #[derive(Serialize, Deserialize)]

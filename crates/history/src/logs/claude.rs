@@ -1,5 +1,6 @@
 //! The lines of a Claude Code transcript.
 
+mod deeds;
 mod user;
 
 use std::path::{Path, PathBuf};
@@ -22,6 +23,7 @@ pub(super) const READER: Reader = Reader::Files(&FileFormat {
     read_header,
     read_line,
     is_marked,
+    activity: deeds::ACTIVITY,
     rollback_mark: None,
     correct: None,
 });
@@ -84,7 +86,16 @@ fn read_line(line: Json<'_>) -> ParsedLine {
         _ => Vec::new(),
     };
     let copied_from = line.get("forkedFrom").get("sessionId").owned();
-    ParsedLine { events, time: line.get("timestamp").time(), echoes: Vec::new(), copied_from }
+    let mut parsed = ParsedLine {
+        events,
+        time: line.get("timestamp").time(),
+        copied_from,
+        ..ParsedLine::default()
+    };
+    if let [Event::Prompt(_)] = parsed.events[..] {
+        parsed.follows = line.get("parentUuid").owned().filter(|id| *id != line.get("uuid").text());
+    }
+    parsed
 }
 
 fn assistant(message: Json<'_>) -> Vec<Event> {

@@ -1,6 +1,7 @@
 //! The lines of a Codex rollout.
 
 mod calls;
+mod deeds;
 mod script;
 mod user;
 
@@ -25,6 +26,7 @@ pub(super) const READER: Reader = Reader::Files(&FileFormat {
     read_header,
     read_line,
     is_marked,
+    activity: deeds::ACTIVITY,
     rollback_mark: Some(ROLLBACK),
     correct: None,
 });
@@ -82,7 +84,7 @@ fn is_marked(line: &[u8]) -> bool {
         let others = [ROLLBACK, GOAL, ANSWER, calls::QUESTION_TOOL, calls::GOAL_TOOL];
         Marks::new(&[&of_prompt[..], &others, &[calls::ANSWERS]].concat())
     });
-    MARKS.in_line(line).next().is_some()
+    MARKS.are_in(line)
 }
 
 fn read_line(line: Json<'_>) -> ParsedLine {

@@ -8,6 +8,7 @@ use crate::record::Exit;
 /// The prompt of a message that holds only a picture.
 const PICTURE: &str = "[image]";
 
+#[derive(Clone)]
 pub(super) enum Event {
     /// Opens a turn.
     Prompt(String),
@@ -91,6 +92,8 @@ pub(super) struct ParsedLine {
     pub echoes: Vec<Event>,
     /// The session from which a fork copied it.
     pub copied_from: Option<String>,
+    /// The line that a prompt follows. Two that follow one line show that the user went back.
+    pub follows: Option<String>,
 }
 
 impl ParsedLine {

@@ -1,5 +1,6 @@
 //! The lines of a Gemini CLI chat.
 
+mod deeds;
 mod repeats;
 mod user;
 
@@ -28,6 +29,7 @@ pub(super) const READER: Reader = Reader::Files(&FileFormat {
     read_header,
     read_line,
     is_marked,
+    activity: deeds::ACTIVITY,
     rollback_mark: Some(REWIND),
     correct: Some(repeats::find),
 });
@@ -66,7 +68,7 @@ fn read_header(line: Json<'_>, file: &Path, header: &mut Header) -> bool {
 fn is_marked(line: &[u8]) -> bool {
     static MARKS: LazyLock<Marks> =
         LazyLock::new(|| Marks::new(&[r#""user""#, REWIND, QUESTION_TOOL]));
-    MARKS.in_line(line).next().is_some()
+    MARKS.are_in(line)
 }
 
 fn read_line(line: Json<'_>) -> ParsedLine {

@@ -17,6 +17,10 @@ impl Marks {
         Self(Searcher::new(marks.iter().chain(&ESCAPES)))
     }
 
+    pub(super) fn are_in(&self, line: &[u8]) -> bool {
+        self.in_line(line).next().is_some()
+    }
+
     /// The marks that `line` holds, in order. Where they cannot be looked for, it has an escape.
     pub(super) fn in_line<'a>(&self, line: &'a [u8]) -> impl Iterator<Item = &'a [u8]> {
         let found = self.0.iter().flat_map(move |searcher| searcher.find_iter(line));

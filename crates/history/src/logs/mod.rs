@@ -1,8 +1,10 @@
 //! Reads one log, of any provider, as a session and its records.
 
+mod account;
 mod blocks;
 mod claude;
 mod codex;
+mod deed;
 mod document;
 mod escapes;
 mod event;
@@ -19,10 +21,14 @@ mod queue;
 mod reader;
 mod roots;
 mod session;
-mod tail;
+mod stretch;
+mod trace;
 mod turn;
 mod turns;
+mod usage;
 
+pub(crate) use self::account::Reading;
+pub use self::account::{Account, LoggedEdit, LoggedRun};
 pub(crate) use self::document::Document;
 pub(crate) use self::file::LogFile;
 pub(crate) use self::json::Json;
@@ -32,3 +38,4 @@ pub(crate) use self::reader::TaskLog;
 pub use self::roots::Roots;
 pub use self::session::Start;
 pub(crate) use self::session::{Session, is_of_thread, session_id};
+pub use self::trace::Trace;

@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 
 use crate::record::SourceLine;
 
+#[derive(Clone)]
 pub(super) enum QueueEvent {
     /// Text joins the queue. It need not be the user's.
     Added { text: String, is_typed: bool },

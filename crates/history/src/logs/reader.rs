@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use wtk_store::Store;
 
 use super::blocks::Blocks;
+use super::deed::{Done, Usage};
 use super::event::{Event, ParsedLine};
 use super::json::Json;
 use super::session::Start;
@@ -43,10 +44,21 @@ pub(super) struct FileFormat {
     pub read_line: fn(Json<'_>) -> ParsedLine,
     /// Whether a line is [marked](super::marks).
     pub is_marked: fn(&[u8]) -> bool,
+    pub activity: Activity,
     /// What a line holds that withdraws earlier turns.
     pub rollback_mark: Option<&'static str>,
     /// Goes through a file beforehand, where a line's meaning can depend on later ones.
     pub correct: Option<fn(&mut Blocks<'_>) -> io::Result<Corrections>>,
+}
+
+/// How to read what the agent did. A line with none of the marks for a question has no answer to it.
+pub(super) struct Activity {
+    pub deed_marks: &'static [&'static str],
+    pub deeds: fn(Json<'_>) -> Vec<Done>,
+    /// Those of a line that starts a command, or tells of one.
+    pub command_marks: &'static [&'static str],
+    pub usage_marks: &'static [&'static str],
+    pub usage: fn(Json<'_>) -> Option<Usage>,
 }
 
 /// By their offsets, the lines that do not mean what they say, each with what it means if anything.

@@ -25,6 +25,10 @@ pub(super) struct TurnSplitter<'a> {
     scheduled: HashSet<String>,
     goal: Option<String>,
     pub rolled_back: Vec<usize>,
+    /// The turns that were left behind when the user went back to an earlier point.
+    pub rewound: Vec<usize>,
+    /// The last turn whose prompt follows each line.
+    followers: HashMap<String, usize>,
     pub turns: usize,
     /// The time of the last line that refers to an earlier one which was not seen.
     pub last_orphan: Option<Timestamp>,
@@ -52,6 +56,8 @@ impl<'a> TurnSplitter<'a> {
             scheduled: HashSet::new(),
             goal: None,
             rolled_back: Vec::new(),
+            rewound: Vec::new(),
+            followers: HashMap::new(),
             turns: 0,
             last_orphan: None,
         }
@@ -59,6 +65,10 @@ impl<'a> TurnSplitter<'a> {
 
     pub(super) fn push(&mut self, offset: u64, line: ParsedLine, copied: bool) {
         let source = SourceLine { offset, time: line.time };
+        if let Some(earlier) = line.follows.and_then(|it| self.followers.insert(it, self.turns + 1))
+        {
+            self.rewound.extend(earlier..=self.turns);
+        }
         for event in line.events {
             let before = self.size();
             self.take(event, source);

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 use sha2::{Digest as _, Sha256};
-use wtk_history::{Provider, Transcript, TurnState, turns_after};
+use wtk_history::TurnState;
 
-use crate::world::{World, at, jsonl, with, write};
+use crate::world::{World, at, jsonl, title, with, write};
 
 const ID: &str = "cbb498c0-0e47-449f-ba3c-41eabe5e6430";
 
@@ -120,11 +120,10 @@ fn an_answer_and_a_hint_are_the_users_messages() {
         calling(model(2, ""), 20, "ask_user", &question, r#"{"answers":{"0":"No"}}"#),
         user(21, &["User steering update:\n<user_input>\nuse tabs\n</user_input>\nInternal"]),
     ]);
-    let transcript = Transcript { provider: Provider::Gemini, path: None, session: Some(ID) };
 
-    let recent = turns_after(&world.history().roots, transcript, at(10), 5).unwrap();
+    let recent = world.account("gemini", ID, Some(10)).messages;
 
-    let titles: Vec<_> = recent.turns.iter().map(|turn| turn.title.as_str()).collect();
+    let titles: Vec<_> = recent.iter().map(title).collect();
     assert_eq!(titles, ["No (asked: Drop it?)", "use tabs"]);
 }
 

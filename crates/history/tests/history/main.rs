@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, reason = "test helpers")]
 
+mod account;
 mod fast_path;
 mod gemini;
 mod messages;

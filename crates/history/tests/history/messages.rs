@@ -1,10 +1,9 @@
 //! What the user says inside a turn, and what a script runs there.
 
 use serde_json::{Value, json};
-use wtk_history::{Provider, Transcript, turns_after};
 
 use crate::world::Agent::{self, Claude, Codex};
-use crate::world::{World, at, claude_line, codex_line, goal, queue, with};
+use crate::world::{World, at, claude_line, codex_line, goal, queue, title, with};
 
 fn result(text: &str, beside: &[&str]) -> Value {
     let mut blocks = vec![json!({"type": "tool_result", "tool_use_id": "c", "content": text})];
@@ -108,20 +107,13 @@ fn the_users_words_are_listed_once_and_nobody_elses() {
                 agent.reply(2, &"- ".repeat(padding)),
                 agent.reply(3, "Checkpointed."),
             ];
-            let path =
-                world.log(agent, "s", &[&before, &lines[..], &[agent.reply(30, "Done.")]].concat());
-            let provider = if agent == Codex { Provider::Codex } else { Provider::Claude };
-            let transcript = Transcript { provider, path: Some(&path), session: None };
+            world.log(agent, "s", &[&before, &lines[..], &[agent.reply(30, "Done.")]].concat());
 
-            let turns = turns_after(&world.history().roots, transcript, at(10), 5).unwrap().turns;
+            let turns = world.account(agent.name(), "s", Some(10)).messages;
 
-            assert_eq!(
-                turns.iter().map(|turn| &turn.title).collect::<Vec<_>>(),
-                expected,
-                "{case}"
-            );
+            assert_eq!(turns.iter().map(title).collect::<Vec<_>>(), expected, "{case}");
             for turn in turns.iter().filter(|_| padding == 0) {
-                let words = turn.title.split(" (").next().unwrap();
+                let words = turn.text.lines().next().unwrap();
                 let found = world.search(json!({"query": words, "kind": "user", "parts": true}));
                 assert_eq!(found.total, 1, "{case}");
                 assert!(world.read(&turn.reference)[0].contains(words), "{case}");

@@ -10,8 +10,9 @@ use miette::Diagnostic;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use wtk_history::{Error, Found, History, Last, Provider};
+use wtk_history::{Account, Error, Found, History, Last, Provider, SessionLog, Transcript};
 use wtk_model::HasCode as _;
+use wtk_model::recap::Message;
 use wtk_store::Store;
 
 use self::Agent::{Claude, Codex};
@@ -164,6 +165,14 @@ impl World {
         path
     }
 
+    /// What the log of a session says of the time after the second `since`. Only `pytest` runs tests.
+    pub(crate) fn account(&self, provider: &str, id: &str, since: Option<i64>) -> Account {
+        let transcript =
+            Transcript { provider: provider.parse().unwrap(), path: None, session: Some(id) };
+        let log = SessionLog::of(&self.history().roots, transcript).unwrap();
+        log.account(since.map(at), &|command| command.starts_with("pytest"))
+    }
+
     pub(crate) fn search(&self, arguments: Value) -> Found {
         self.history().search(&request(arguments)).unwrap()
     }
@@ -176,6 +185,12 @@ impl World {
     pub(crate) fn read(&self, source: &str) -> Vec<String> {
         self.show(source).unwrap().contents.unwrap().into_iter().map(|one| one.content).collect()
     }
+}
+
+/// A message's first line, and for an answer the question.
+pub(crate) fn title(Message { text, question, .. }: &Message) -> String {
+    let asked = question.as_ref().map(|question| format!(" (asked: {question})"));
+    text.lines().next().unwrap().to_owned() + &asked.unwrap_or_default()
 }
 
 pub(crate) fn request<T: DeserializeOwned>(arguments: Value) -> T {

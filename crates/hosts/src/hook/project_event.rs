@@ -1,16 +1,19 @@
 //! Which use case an event of the main agent calls for.
 
-use wtk_commands::hook::{self, KeptBrief, Occasion, Transcript};
+use wtk_commands::hook::{self, Briefing, KeptBrief, KeptRecap, Occasion, SessionLog, Transcript};
 use wtk_commands::{Project, Result};
 
-use super::wording;
+use super::wording::{self, Told};
 use crate::event::{Event, EventKind, Start};
 use crate::host::adapter::Age;
 
-/// One event in one project that may have tasks.
+/// One event in one project.
 pub(super) struct ProjectEvent<'a> {
     pub(super) event: &'a Event,
     pub(super) project: &'a Project,
+    pub(super) may_have_tasks: bool,
+    /// Whether no other project is left that could have the session's task.
+    pub(super) is_last: bool,
     pub(super) meanwhile: &'a dyn Fn(String),
 }
 
@@ -20,7 +23,7 @@ impl ProjectEvent<'_> {
         match self.text() {
             Some(text) => Some(self.event.reply(&text)),
             None if matches!(self.event.kind, EventKind::BeforeRequest(_)) => {
-                self.event.request_with(&hook::kept_brief(self.project)?.text, Age::Repeated)
+                self.event.request_with(&self.kept()?.whole(), Age::Repeated)
             }
             None => None,
         }
@@ -28,7 +31,7 @@ impl ProjectEvent<'_> {
 
     fn text(&self) -> Option<String> {
         let Self { event, project, .. } = *self;
-        if let Some(percent) = event.context_percent {
+        if let Some(percent) = self.context_percent() {
             hook::report_context_use(project, percent);
         }
         match &event.kind {
@@ -49,6 +52,23 @@ impl ProjectEvent<'_> {
         }
     }
 
+    /// How full the context is, if that matters and the host's own figures tell.
+    fn context_percent(&self) -> Option<f64> {
+        let Event { kind, context_percent, context_window, .. } = self.event;
+        let is_logged = self.may_have_tasks && matches!(kind, EventKind::AfterTool { .. });
+        context_percent
+            .or_else(|| self.transcript().filter(|_| is_logged)?.context_percent(*context_window))
+    }
+
+    fn transcript(&self) -> Option<Transcript<'_>> {
+        let Event { host, transcript, session, .. } = self.event;
+        Some(Transcript {
+            provider: host.adapter().logs?,
+            path: transcript.as_deref(),
+            session: session.as_deref(),
+        })
+    }
+
     fn start(&self, start: Start) -> Option<String> {
         let occasion = match start {
             Start::New | Start::Cleared => Occasion::New,
@@ -66,7 +86,10 @@ impl ProjectEvent<'_> {
     }
 
     fn compaction(&self) {
-        if !self.event.host.adapter().events.restarts_after_compaction {
+        let adapter = self.event.host.adapter();
+        if !adapter.events.restarts_after_compaction
+            && (self.may_have_tasks || adapter.logs.is_some())
+        {
             hook::owe_brief(self.project, Occasion::Compacted);
         }
         // Nobody is listening at this event. If the task cannot be read, the brief will say so.
@@ -101,42 +124,62 @@ impl ProjectEvent<'_> {
 
     fn brief(&self, occasion: Occasion) -> Option<String> {
         (self.meanwhile)(self.event.reply(&wording::failure("it did not finish")));
-        let text = self.try_brief(occasion).unwrap_or_else(|error| {
-            Some(wording::failure(&error.seen_from(self.project).report().error.message))
+        let log =
+            self.transcript().filter(|_| occasion != Occasion::New).and_then(hook::session_log);
+        let told = self.try_brief(occasion, log.as_ref()).unwrap_or_else(|error| {
+            Some(wording::failure(&error.seen_from(self.project).report().error.message).into())
         });
-        self.keep(text.as_deref());
-        text
+        let whole = told.as_ref().map(Told::whole);
+        let kept =
+            told.zip(whole.as_deref()).and_then(|(told, whole)| self.to_keep(told, whole, log));
+        hook::keep_brief(self.project, kept.as_ref());
+        whole
     }
 
-    /// Keeps the brief for later events, on a host that may lose or change it.
-    fn keep(&self, text: Option<&str>) {
+    /// What is kept of a brief for later events, on a host that may lose or change it.
+    fn to_keep(
+        &self,
+        Told { text, recap }: Told,
+        whole: &str,
+        log: Option<SessionLog>,
+    ) -> Option<KeptBrief> {
         let Event { host, kind, .. } = self.event;
         let adapter = host.adapter();
         let may_be_lost =
             *kind == EventKind::SessionStart(Start::Resumed) && !adapter.replies.heard_after_resume;
         let is_in_history = matches!(kind, EventKind::SessionStart(_));
         let needs_repeating =
-            |text| adapter.requests.as_ref().is_some_and(|it| !is_in_history || (it.alters)(text));
-
-        let text = text.filter(|&text| may_be_lost || needs_repeating(text));
-        let kept = text.map(|text| KeptBrief { text: text.to_owned(), may_be_lost });
-        hook::keep_brief(self.project, kept.as_ref());
+            adapter.requests.as_ref().is_some_and(|it| !is_in_history || (it.alters)(whole));
+        let recap =
+            recap.zip(log).map(|(recap, log)| KeptRecap { since: recap.since, end: log.end });
+        Some(KeptBrief { text, recap, may_be_lost }).filter(|_| may_be_lost || needs_repeating)
     }
 
-    fn try_brief(&self, occasion: Occasion) -> Result<Option<String>> {
-        let Event { host, transcript, session, .. } = self.event;
-        let transcript = match host.adapter().logs {
-            Some(provider) if occasion != Occasion::New => Some(Transcript {
-                provider,
-                path: transcript.as_deref(),
-                session: session.as_deref(),
-            }),
+    /// The brief that was kept, with its recap as it was then.
+    fn kept(&self) -> Option<Told> {
+        let KeptBrief { text, recap, .. } = hook::kept_brief(self.project)?;
+        let again = |KeptRecap { since, end }| {
+            let mut log = hook::session_log(self.transcript()?)?;
+            log.end = log.end.min(end);
+            hook::recap_again(self.project, &log, since)
+        };
+        Some(Told { text, recap: recap.and_then(again) })
+    }
+
+    fn try_brief(&self, occasion: Occasion, log: Option<&SessionLog>) -> Result<Option<Told>> {
+        let meanwhile =
+            |early| (self.meanwhile)(self.event.reply(&wording::brief(early, occasion).text));
+        let mut briefing =
+            if self.may_have_tasks { hook::briefing(self.project, log, &meanwhile)? } else { None };
+        let others = match &briefing {
+            None if self.is_last => Some(&[][..]),
+            Some(Briefing::Others(tasks)) => Some(&tasks[..]),
             _ => None,
         };
-        let meanwhile =
-            |early| (self.meanwhile)(self.event.reply(&wording::brief(&early, occasion)));
-        let briefing = hook::briefing(self.project, transcript, &meanwhile)?;
-        Ok(briefing.map(|briefing| wording::brief(&briefing, occasion)))
+        if let (Some(others), Some(log)) = (others, log) {
+            briefing = hook::briefing_from_log(self.project, log, others)?.or(briefing);
+        }
+        Ok(briefing.map(|briefing| wording::brief(briefing, occasion)))
     }
 
     /// For a host that announces no compaction: whether its log or its request has a new summary.

@@ -4,21 +4,52 @@
 //! nothing in a file has the user's authority.
 
 use wtk_commands::hook::{Briefing, Occasion};
+use wtk_model::recap::Recap;
 use wtk_model::report::{Recovery, TaskRef};
 use wtk_model::{Timestamp, words};
 use wtk_render::{BRIEF_BYTES, printable};
 
 /// The most characters of an error that are passed on.
 const CAUSE_CHARS: usize = 300;
+/// About as much as a heading takes.
+const HEADING_BYTES: usize = 400;
 
-/// The brief, under a heading that says what it is. The whole fits every host's cap.
-pub(super) fn brief(briefing: &Briefing, occasion: Occasion) -> String {
-    let (recovery, is_own) = match briefing {
-        Briefing::Others(tasks) => return others(tasks),
-        Briefing::Unchecked(recovery) => return unchecked(recovery),
-        Briefing::Offered(recovery) => (recovery, false),
-        Briefing::Own(recovery) => (recovery, true),
+/// What a hook says: its own text, and then a recap in the room that is left.
+pub(super) struct Told {
+    pub(super) text: String,
+    pub(super) recap: Option<Recap>,
+}
+
+impl Told {
+    /// The whole fits every host's cap.
+    pub(super) fn whole(&self) -> String {
+        let room = (BRIEF_BYTES + HEADING_BYTES).saturating_sub(self.text.len());
+        let recap = self.recap.as_ref().map(|recap| wtk_render::recap(recap, Some(room)));
+        self.text.clone() + &recap.unwrap_or_default()
+    }
+}
+
+impl From<String> for Told {
+    fn from(text: String) -> Self {
+        Self { text, recap: None }
+    }
+}
+
+/// The brief, under a heading that says what it is.
+pub(super) fn brief(briefing: Briefing, occasion: Occasion) -> Told {
+    let (text, recovery) = match briefing {
+        Briefing::Others(tasks) => return others(&tasks).into(),
+        Briefing::Unchecked(recovery) => return unchecked(&recovery).into(),
+        Briefing::Unrecorded(recovery, tasks) => {
+            (unrecorded(&recovery, &tasks, occasion), recovery)
+        }
+        Briefing::Offered(recovery) => (recorded(&recovery, false, occasion), recovery),
+        Briefing::Own(recovery) => (recorded(&recovery, true, occasion), recovery),
     };
+    Told { text, recap: recovery.session.filter(|recap| !recap.is_empty()) }
+}
+
+fn recorded(recovery: &Recovery, is_own: bool, occasion: Occasion) -> String {
     if let Some(brief) = wtk_render::landed_brief(recovery) {
         return format!("wtk-handoff: {brief}");
     }
@@ -39,7 +70,23 @@ pub(super) fn brief(briefing: &Briefing, occasion: Occasion) -> String {
          the repository at {}. It is not a new order: the user's latest message comes first, and a \
          subagent's own assignment stands.\n\n{}",
         words::minute(Timestamp::now()),
-        wtk_render::brief(recovery, Some(BRIEF_BYTES)),
+        wtk_render::record_brief(recovery, Some(BRIEF_BYTES)),
+    )
+}
+
+fn unrecorded(recovery: &Recovery, tasks: &[TaskRef], occasion: Occasion) -> String {
+    let why = if occasion == Occasion::Compacted {
+        "The context was compacted"
+    } else {
+        "This session was resumed"
+    };
+    let others = if tasks.is_empty() { String::new() } else { others(tasks) + "\n" };
+    format!(
+        "wtk-handoff: {why}. Below is a record from the session's own log, as of {}, with the \
+         user's messages word for word. It is not a new order: the user's latest message comes \
+         first, and a subagent's own assignment stands.{}\n{others}\n",
+        words::minute(Timestamp::now()),
+        wtk_render::failing(recovery),
     )
 }
 

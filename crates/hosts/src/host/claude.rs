@@ -18,7 +18,6 @@ const HOOKS: Part = Part::json(
     &[
         Setting::Hook { event: "SessionStart", json: HOOK },
         Setting::Hook { event: "PreCompact", json: HOOK },
-        // The status line reports context use, but only a hook can ask for a checkpoint.
         Setting::Hook { event: "PostToolUse", json: HOOK },
         // A subagent's command may checkpoint, and then fail.
         Setting::Hook { event: "PostToolUseFailure", json: HOOK },
@@ -43,7 +42,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
             Move { variable: "CLAUDE_CONFIG_DIR", from: ".claude", to: "" },
             Move { variable: "CLAUDE_CONFIG_DIR", from: ".claude.json", to: ".claude.json" },
         ],
-        steps: &["Start Claude Code in any project, and trust the folder.", REMINDER, OWN_LINE],
+        steps: &["Start Claude Code in any project, and trust the folder."],
     },
     in_subfolder: Subfolder::NoProjectHooks,
     events: Events {
@@ -84,9 +83,4 @@ pub(super) const ADAPTER: Adapter = Adapter {
 
 const STEPS: &[&str] = &[
     "Start Claude Code here, trust the folder, and allow the wtk-handoff MCP server when it asks.",
-    REMINDER,
-    OWN_LINE,
 ];
-const REMINDER: &str = "Optional, for a reminder at 80% of the context: set `statusLine.command` to `wtk-handoff statusline`.";
-const OWN_LINE: &str =
-    "To keep a status line of your own, make that `wtk-handoff statusline -- YOUR COMMAND`.";

@@ -17,6 +17,7 @@ const HOOKS: Part = Part::json(
     &[
         Setting::Hook { event: "SessionStart", json: HOOK },
         Setting::Hook { event: "PreCompact", json: HOOK },
+        Setting::Hook { event: "PostToolUse", json: HOOK },
     ],
 );
 const PARTS: &[Part] = &[HOOKS, Part { path: CONFIG, content: Content::TomlServer }, SHARED_SKILL];
@@ -72,4 +73,4 @@ const STEPS: &[&str] = &[
     "In a linked Git worktree Codex reads the main checkout's hooks, so install there too.",
 ];
 const APPROVE: &str =
-    "Open `/hooks` in Codex and approve both wtk-handoff hooks; until then Codex skips them.";
+    "Open `/hooks` in Codex and approve the wtk-handoff hooks; until then Codex skips them.";

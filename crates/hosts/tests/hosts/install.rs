@@ -22,7 +22,7 @@ fn a_fresh_install_writes_plain_json_in_each_hosts_shape() {
     let group = json!([{"hooks": [{"type": "command", "command": "wtk-handoff hook codex", "timeout": 10}]}]);
     assert_eq!(
         json(".codex/hooks.json"),
-        json!({"hooks": {"SessionStart": group, "PreCompact": group}})
+        json!({"hooks": {"SessionStart": group, "PreCompact": group, "PostToolUse": group}})
     );
     let flat = json!([{"command": "wtk-handoff hook cursor", "timeout": 10}]);
     assert_eq!(

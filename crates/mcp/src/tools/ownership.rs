@@ -19,6 +19,7 @@ const TRANSFER_HINTS: Hints = &[
     ("remote", "A Git remote on which clones agree"),
     ("slices", "Those handed over as finished"),
     ("to", "The successor's role"),
+    ("with_work", "Send uncommitted work to `remote`"),
 ];
 
 const DISPATCH: &str = "\

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use wtk_commands::{approve, checkpoint, recover, status};
+use wtk_commands::{approve, checkpoint, recover, recover_session, status};
 
 use crate::schema::Hints;
 use crate::tool::Effect::{Attests, Reads, Records};
@@ -17,8 +17,10 @@ run its `repair`. For `person`, ask the user its `question`, and never run its `
 answer. done: resume nothing. ambiguous: ask which of `candidates` is meant. empty: no task. Read \
 the files in `reload` before you go on.";
 
-const RECOVER_HINTS: Hints =
-    &[("full", "Cut nothing; for when `left_out` names something that you need")];
+const RECOVER_HINTS: Hints = &[
+    ("full", "Cut nothing; for when `left_out` names something that you need"),
+    ("session", "Such as claude/ID: also read that session's log"),
+];
 
 const CHECKPOINT: &str = "\
 Call after each step that matters, as soon as the user sets a rule or you must wait for an answer, \
@@ -75,6 +77,7 @@ struct Recover {
     #[serde(default)]
     full: bool,
     max_bytes: Option<usize>,
+    session: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -86,9 +89,12 @@ pub(super) fn tools() -> Vec<Tool> {
         Tool::new(
             ("recover", Task, Reads),
             (RECOVER, RECOVER_HINTS),
-            |call, Recover { full, max_bytes }| {
+            |call, Recover { full, max_bytes, session }| {
                 call.budget = if full { usize::MAX } else { max_bytes.unwrap_or(call.budget) };
-                recover(&call.project()?, call.task())
+                match session.filter(|session| !session.is_empty()) {
+                    Some(session) => recover_session(&call.project()?, call.task(), &session),
+                    None => recover(&call.project()?, call.task()),
+                }
             },
         ),
         Tool::new(

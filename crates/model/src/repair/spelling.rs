@@ -173,6 +173,10 @@ impl TaskCommand {
             Self::Restore(revision) => {
                 ("restore", Vec::from_iter(revision.map(|it| Given("revision", it.to_string()))))
             }
+            Self::RestoreWork(remote) => {
+                let remote = remote.iter().map(|remote| Given("remote", shell_word(remote)));
+                ("restore", [Switch("work")].into_iter().chain(remote).collect())
+            }
             Self::ShowRoute => ("route show", vec![]),
             Self::EndDispatch(id, taker) => {
                 let flags = vec![Given("id", id.clone()), Given("state", "returned".into())];

@@ -16,6 +16,7 @@ use std::mem;
 use memchr::{memchr, memchr_iter, memrchr};
 
 pub use self::outcome::{Judgement, Outcome};
+pub(crate) use self::summary::SummaryReader;
 use self::{
     commands::Commands, expectation::Expectation, fault::Fault, pipes::Pipes, step::Step,
     tally::Tally,

@@ -35,14 +35,14 @@ static WANTED: [[u32; 256]; 2] = {
 
 /// What the output of one step says.
 #[derive(Default)]
-pub(super) struct Reading {
-    pub(super) summary: Summary,
-    pub(super) has_broken_report: bool,
+pub(crate) struct Reading {
+    pub(crate) summary: Summary,
+    pub(crate) has_broken_report: bool,
     /// The shell of some script complained that it found no such program.
-    pub(super) misses_program: bool,
+    pub(crate) misses_program: bool,
 }
 
-pub(super) struct SummaryReader {
+pub(crate) struct SummaryReader {
     readers: Vec<Box<dyn Reader>>,
     tap: Tap,
     documents: ShownDocuments,
@@ -64,7 +64,7 @@ impl Default for SummaryReader {
 
 impl SummaryReader {
     /// Gives the results of the tests in a report that `line` ends.
-    pub(super) fn read(&mut self, line: &str) -> Option<String> {
+    pub(crate) fn read(&mut self, line: &str) -> Option<String> {
         let line = OutputLine::new(unlabelled(line));
         let [by_first, by_last] = &WANTED;
         let (text, raw) = (line.text.as_bytes(), line.raw.as_bytes());
@@ -94,7 +94,7 @@ impl SummaryReader {
         None
     }
 
-    pub(super) fn finish(mut self) -> Reading {
+    pub(crate) fn finish(mut self) -> Reading {
         for summary in self.readers.iter_mut().filter_map(|reader| reader.finish()) {
             self.reading.summary += summary;
         }

@@ -28,7 +28,7 @@ mod vitest;
 
 pub(crate) use mark::Mark;
 pub(crate) use node::is_test_file;
-pub(crate) use role::Role;
+pub(crate) use role::{Role, may_run_tests};
 pub(crate) use summary::{OutputLine, Reader, Seen, Summary};
 
 /// How a runner is started, and how it words its results. A `&str` is a trimmed line.

@@ -88,6 +88,13 @@ impl Role {
     }
 }
 
+/// Whether `line` has all the words of some pattern. It is far quicker than parsing the line.
+pub(crate) fn may_run_tests(line: &str) -> bool {
+    let has = |word: &str| word == ".." || line.contains(word.trim_matches('*'));
+    let mut patterns = RUNNERS.iter().flat_map(|runner| runner.commands).chain(SCRIPTS);
+    patterns.any(|pattern| pattern.split(' ').all(has))
+}
+
 /// A pattern is a program and its first operands. An option in it may stand anywhere, and so may an
 /// operand after `..`. `test*` also fits `test:unit` and `test-all`, and `*Test` fits `unitTest`.
 fn fits(pattern: &str, program: &str, arguments: &[String]) -> bool {

@@ -42,6 +42,17 @@ impl TaskState<'_> {
             let advice = format!("It has since been committed on {name}; do not write it again.");
             return finding(&advice, GitCommand::Merge(tip.clone()).into());
         }
+        let ownership = &self.record.books.ownership;
+        if let (Some(remote), true) =
+            (&ownership.remote, ownership.offer.as_ref().is_some_and(|it| it.has_work))
+        {
+            let advice = format!("The offer sent it to `{remote}`; do not write it again.");
+            return finding(&advice, self.repair(TaskCommand::RestoreWork(Some(remote.clone()))));
+        }
+        if !gone.saved.is_empty() {
+            let advice = format!("That checkout is gone, and {}", self.what_is_saved(gone));
+            return finding(&advice, self.repair(TaskCommand::RestoreWork(None)));
+        }
         let without = "Only if the user gives it up, go on with --accept work-elsewhere.";
         if self.context.observed.has_upstream {
             let advice =
@@ -53,6 +64,15 @@ impl TaskState<'_> {
             format!("Can you commit {named} in checkout {checkout}, or is that work given up?");
         finding(&advice, self.repair(TaskCommand::GoOnDespite(FindingCode::WorkElsewhere)))
             .asking(question)
+    }
+
+    fn what_is_saved(&self, gone: &GoneWork) -> String {
+        let unsaved =
+            gone.paths.iter().map(|it| &it.path).filter(|path| !gone.saved.contains(*path));
+        match words::some_of(self.paths(unsaved), NAMED) {
+            none if none.is_empty() => "a copy of it is saved.".to_owned(),
+            unsaved => format!("a copy is saved of all but {unsaved}."),
+        }
     }
 
     fn work_lost(&self, gone: &GoneWork, paths: &[String]) -> Finding {
@@ -73,8 +93,15 @@ impl TaskState<'_> {
             );
         }
         let Some(Branch { name, tip, is_in_use }) = gone.committed_on.clone() else {
-            let fate =
-                "is gone, and no later commit or stash has it. Write it again, or accept the loss.";
+            if !gone.saved.is_empty() {
+                let fate = format!(
+                    "is gone, and {} If it was undone on purpose, run `{}` instead of the repair.",
+                    self.what_is_saved(gone),
+                    self.renew()
+                );
+                return lost(fate, self.repair(TaskCommand::RestoreWork(None)));
+            }
+            let fate = "is gone, and no later commit, stash or save has it. Write it again, or accept the loss.";
             return lost(fate.into(), self.renew());
         };
         let fate = format!(

@@ -53,7 +53,7 @@ pub(super) fn advance(
     }
     let mut ownership = from.clone();
     match step {
-        Step::Offer { to, reason, slices, provider, incomplete } => {
+        Step::Offer { to, reason, slices, provider, incomplete, with_work } => {
             act_as_owner(&mut ownership, now)?;
             if !ownership.dispatches.is_empty() {
                 return Err(Refusal::new(
@@ -71,6 +71,7 @@ pub(super) fn advance(
                 at: now.at,
                 content: now.content,
                 session: now.caller.session,
+                has_work: *with_work,
             });
         }
         Step::Accept { token } => {

@@ -20,6 +20,8 @@ pub enum Step {
         provider: Option<String>,
         /// The slices are not finished, and a blocker is to say so.
         incomplete: bool,
+        /// The uncommitted work goes to the remote too.
+        with_work: bool,
     },
     /// A successor takes the offer.
     Accept {
@@ -58,12 +60,13 @@ impl Step {
     /// This step with its texts checked and put on one line.
     pub fn cleaned(self) -> Result<Self, Refusal> {
         Ok(match self {
-            Self::Offer { to, reason, slices, provider, incomplete } => Self::Offer {
+            Self::Offer { to, reason, slices, provider, incomplete, with_work } => Self::Offer {
                 to: clean("--to", &to)?,
                 reason: clean("--reason", &reason)?,
                 slices: crate::Many(slices).ids().map(str::to_uppercase).collect(),
                 provider: clean_optional("--provider", provider.as_deref())?,
                 incomplete,
+                with_work,
             },
             Self::Accept { token } => Self::Accept { token: token.trim().to_owned() },
             Self::Abort { reason } => Self::Abort { reason: clean("--reason", &reason)? },

@@ -148,6 +148,11 @@ impl Brief {
         fullest(budget, |share| self.with_share(share))
     }
 
+    /// The fewest bytes in which all that binds is shown.
+    pub(super) fn least(&self) -> usize {
+        self.with_share(0).len()
+    }
+
     fn with_share(&self, share: usize) -> String {
         let mut out =
             one_line(&format!("{} {}{}", self.verdict, self.summary, self.failing)) + "\n";

@@ -11,6 +11,9 @@ use super::lists::{also_binding, build, checks, git};
 use super::steps::{ASK, questions, repairs};
 
 pub(super) fn of_no_task(recovery: &Recovery) -> Vec<Row> {
+    if recovery.verdict == Verdict::Unrecorded {
+        return Vec::new();
+    }
     let candidates = recovery.candidates.iter();
     let candidates =
         candidates.map(|task| format!("{} ({}, {})", task.argument, task.layout, task.handoff));
@@ -26,8 +29,16 @@ pub(super) fn of_no_task(recovery: &Recovery) -> Vec<Row> {
     let below = below.map(|folders| {
         format!("Projects of their own: {folders}. `wtk-handoff status --all` lists their tasks.")
     });
+    let sessions = recovery.sessions.iter().map(|it| {
+        format!("{} {} {}", it.reference, words::minute(it.updated), words::quoted(&it.title))
+    });
+    let go_on = recovery
+        .sessions
+        .first()
+        .map(|_| "To go on with one that the user means: wtk-handoff recover --session REF".into());
     vec![
         Row::new("Candidates", Weighty, candidates),
+        Row::new("Sessions", Weighty, sessions.chain(go_on)),
         Row::new("Below", Weighty, below),
         Row::new(label, Foremost, [command.into()]),
     ]
@@ -87,11 +98,7 @@ pub(super) fn of_task(recovery: &Recovery, task: &TaskRef, is_whole: bool) -> Ve
     // What the user's own sections state is older than anything recorded.
     let (recorded, stated): (Vec<_>, Vec<_>) =
         recovery.decisions.iter().partition(|it| it.id.is_some());
-    let (unrecorded, since): (Vec<_>, Vec<_>) = recovery
-        .findings
-        .iter()
-        .filter(|it| is_news(it))
-        .partition(|it| it.code == FindingCode::UnrecordedTurns);
+    let since: Vec<_> = recovery.findings.iter().filter(|it| is_news(it)).collect();
     let mut rows = vec![
         Row::new(
             "Where",
@@ -104,7 +111,6 @@ pub(super) fn of_task(recovery: &Recovery, task: &TaskRef, is_whole: bool) -> Ve
         Row::new("Why", Weighty, pressing().flat_map(explain)),
         Row::new(ASK, Weighty, questions(pressing())),
         Row::new("Repair", Weighty, repairs(pressing())),
-        Row::new("Unrecorded", Weighty, unrecorded.into_iter().flat_map(explain)),
         objective,
     ];
     rows.extend(binding(recovery));
@@ -173,8 +179,8 @@ fn next(next: &report::Next) -> String {
 
 fn explain(finding: &Finding) -> Vec<String> {
     let mut lines = vec![finding.message.clone()];
-    // Lists of paths are named in the message already; diffs and refs are not.
-    if matches!(finding.code, FindingCode::ContractChanged | FindingCode::UnrecordedTurns) {
+    // Lists of paths are named in the message already; a diff is not.
+    if finding.code == FindingCode::ContractChanged {
         lines.extend(finding.detail.iter().map(|line| format!("  {line}")));
     }
     lines
@@ -249,7 +255,9 @@ fn owner(ownership: &report::OwnershipReport) -> String {
 
 /// Whether a finding holds nothing and has no row of its own.
 fn is_news(finding: &Finding) -> bool {
-    finding.effect == Effect::Info && finding.subject.is_none()
+    finding.effect == Effect::Info
+        && finding.subject.is_none()
+        && finding.code != FindingCode::UnrecordedTurns
 }
 
 fn since(news: &[&Finding]) -> Vec<String> {
@@ -303,7 +311,7 @@ pub fn place(task: &TaskRef) -> Option<String> {
 }
 
 /// The rule that chose `task`, unless it was named.
-pub fn why_chosen(task: &TaskRef) -> Option<String> {
+fn why_chosen(task: &TaskRef) -> Option<String> {
     let rule = match task.chosen_by? {
         ChosenBy::Name => return None,
         ChosenBy::Session => "this session checkpointed it last",

@@ -25,7 +25,11 @@ impl LoadedTask {
             {
                 committed_on = None;
             }
-            gone.push(GoneWork { seen: seen.clone(), paths, committed_on });
+            let mut saved = view.project.saved_among(self, seen, paths.iter().map(|it| &it.path));
+            if !saved.is_empty() && view.project.has_other_checkout(seen.place.id) {
+                saved.clear();
+            }
+            gone.push(GoneWork { seen: seen.clone(), paths, committed_on, saved });
         }
 
         self.observed.movement_since_stock = match &books.stock_taken_on {

@@ -7,7 +7,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use wtk_git::Repository;
 use wtk_model::TaskId;
 use wtk_store::{Access, Store};
 
@@ -107,14 +106,8 @@ impl Project {
         let mut folders = subfolders(branch);
         folders
             .retain(|folder| self.checkout_id.is_none_or(|own| !folder.ends_with(own.to_string())));
-        if folders.is_empty() {
-            return folders;
-        }
-        for other in self.other_checkouts() {
-            if let Ok(Some(repo)) = Repository::discover(&other.root) {
-                folders.retain(|folder| !folder.ends_with(repo.place().id.to_string()));
-            }
-        }
+        let checkout = |folder: &PathBuf| folder.file_name()?.to_str()?.parse().ok();
+        folders.retain(|folder| !checkout(folder).is_some_and(|id| self.has_other_checkout(id)));
         folders
     }
 }

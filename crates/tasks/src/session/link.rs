@@ -73,7 +73,7 @@ impl Project {
 
     /// Where a linked worktree keeps a copy of the session's link, which outlives it.
     pub(super) fn place_of_copy(&self) -> Option<(&Store, String)> {
-        Some((self.mirror.as_ref()?, format!("{SESSIONS}/{}.copy.json", self.caller.session?)))
+        Some((self.mirror.as_ref()?, format!("{SESSIONS}/{}.copy.json", self.session?)))
     }
 
     /// Whether a session other than the caller's last checkpointed `task` here.

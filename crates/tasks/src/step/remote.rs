@@ -3,13 +3,15 @@
 use serde::{Deserialize, Serialize};
 use wtk_git::{SharedRef, Swap};
 use wtk_model::{
-    Dispatch, ErrorClass, ErrorCode, KeptLedger, Ledger, ObjectId, Ownership, Record, Says, words,
+    Dispatch, ErrorClass, ErrorCode, KeptLedger, Ledger, ObjectId, Ownership, Record, Says,
 };
 use wtk_reconcile::ownership::{Step, record_step, take_shared_step};
 use wtk_reconcile::showing;
 
+use super::{in_project, shared_name};
+use crate::saved_work::{Parcel, work_ref};
 use crate::write::{Mode, Peer, amend_with, now};
-use crate::{Error, LoadedTask, ProjectView, Result, Written};
+use crate::{Error, LoadedTask, Project, ProjectView, Result, SavedWork, Written};
 
 const VERSION: u64 = 2;
 
@@ -31,6 +33,7 @@ struct Header {
 
 /// The place on a remote where one task's ownership is kept.
 pub(super) struct Remote<'a> {
+    project: &'a Project,
     name: &'a str,
     /// The ref for each name that the task has had. It stays on the first that it was shared under.
     refs: Vec<SharedRef<'a>>,
@@ -39,6 +42,8 @@ pub(super) struct Remote<'a> {
     /// What it held when last read, and the write that put it there.
     held: Option<(ObjectId, Ledger)>,
     has_the_step: bool,
+    /// The work that is to be sent before the step, and where to.
+    work: Option<(SharedRef<'a>, Option<&'a SavedWork>)>,
 }
 
 impl<'a> Remote<'a> {
@@ -46,20 +51,27 @@ impl<'a> Remote<'a> {
         view: &'a ProjectView<'_>,
         name: &'a str,
         loaded: &LoadedTask,
+        (step, work): (&Step, Option<&'a SavedWork>),
     ) -> Result<Self> {
         let repo = view.git.repo.as_ref().ok_or_else(|| {
             Error::new(ErrorCode::NoGit, "--remote needs a Git repository", "leave it out")
         })?;
-        // A feature changes its layout when it gains a checklist, and must keep its owner.
-        let task = &loaded.task.id;
-        let own = if task.is_private() { task.to_string() } else { task.name.clone() };
-        let former = loaded.stored.record.ledger.names.iter().filter(|former| **former != own);
-        let shared_ref = |task: &String| {
-            let parts = [&view.project.prefix, task].into_iter().filter(|part| !part.is_empty());
-            repo.shared_ref(name, &words::joined(parts, "/"))
-        };
-        let refs = former.chain([&own]).map(shared_ref).collect();
-        Ok(Self { name, refs, chosen: 0, held: None, has_the_step: false })
+        let own = shared_name(view.project, &loaded.task.id);
+        let former =
+            loaded.stored.record.ledger.names.iter().map(|it| in_project(view.project, it));
+        let names = former.filter(|former| *former != own).chain([own.clone()]);
+        let refs = names.map(|task| repo.shared_ref(name, &task)).collect();
+        let sends_work = matches!(step, Step::Offer { with_work: true, .. });
+        let work = sends_work.then(|| (work_ref(view.project, repo, name, loaded), work));
+        Ok(Self {
+            project: view.project,
+            name,
+            refs,
+            work,
+            chosen: 0,
+            held: None,
+            has_the_step: false,
+        })
     }
 
     /// Takes `step` on the remote, then in the block.
@@ -145,6 +157,9 @@ impl Peer for Remote<'_> {
     }
 
     fn agrees(&mut self, record: &Record) -> Result<bool> {
+        if let Some((target, work)) = self.work.take() {
+            Parcel::send(self.project, &target, work)?;
+        }
         let ledger = record.ledger.of_ownership();
         if self.held.as_ref().is_none_or(|(_, held)| *held != ledger) {
             let document = Document {

@@ -11,7 +11,7 @@ use wtk_commands::prove::{
 use wtk_model::{CheckStatus, FindingCode, Outcome, TaskCommand, words};
 
 use crate::args::{TaskArg, free_text};
-use crate::commands::written::listed;
+use crate::commands::written::{listed, verdict};
 use crate::context::Context;
 use crate::exit::Exit;
 use crate::printout::{BAD, DIM, GOOD, PLAIN, Present, Printout};
@@ -133,7 +133,7 @@ impl Present for Proved {
         };
         let style = if self.passed { GOOD } else { BAD };
         printout.line(style.bold(), format_args!("{}: {tally}.{build}{how}", self.task.name));
-        printout.row("Task", wtk_render::why_chosen(&self.task));
+
         if let Some(commands) = &self.would_run {
             printout.row("Would run", commands);
             let in_prose = self.in_prose.iter().filter(|ids| !ids.is_empty());
@@ -160,7 +160,7 @@ impl Present for Proved {
             }
             printout.label("").line(PLAIN, format_args!("Log: {}", run.log));
         }
-        if !passed.is_empty() {
+        if !passed.is_empty() && passed.len() < selected.len() {
             let ids = passed.iter().map(|check| &check.id);
             printout.row("Passed", [words::some_of(ids, PASSES_SHOWN)]);
         }
@@ -176,6 +176,7 @@ impl Present for Proved {
             printout.row("Note", [MOVED]);
         }
         printout.row("Note", &self.notices);
+        verdict(printout.label("Verdict"), &self.recovery).line(PLAIN, "");
     }
 }
 

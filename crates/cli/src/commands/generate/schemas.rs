@@ -15,7 +15,7 @@ use wtk_commands::route::{Frozen, Shown};
 use wtk_commands::search::{Found, SetList};
 use wtk_commands::transfer::Transferred;
 use wtk_commands::{
-    Approved, Checkpointed, Envelope, ErrorReport, Log, Status, Written, continuity,
+    Approved, Checkpointed, Envelope, ErrorReport, Log, RestoredWork, Status, Written, continuity,
 };
 use wtk_model::report::Recovery;
 
@@ -37,6 +37,7 @@ pub(super) fn write(folder: &Path) -> io::Result<()> {
         ("prove", of::<Proved>()),
         ("recover", of::<Recovery>()),
         ("restore", of::<Written>()),
+        ("restore-work", of::<RestoredWork>()),
         ("route-freeze", of::<Frozen>()),
         ("route-show", of::<Shown>()),
         ("search", of::<Found>()),

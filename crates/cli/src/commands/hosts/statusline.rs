@@ -16,8 +16,7 @@ use crate::output::write_out;
 use crate::printout::{self, BAD, PLAIN, Present, Printout};
 
 const AFTER_HELP: &str = "\
-Set it as `statusLine.command` in Claude Code's settings. It also passes the host's figure for
-context use to the hooks, which ask for one checkpoint at 80%.
+Set it as `statusLine.command` in Claude Code's settings.
 
 Examples:
   wtk-handoff statusline

@@ -64,6 +64,10 @@ pub(crate) enum Command {
         /// The work is not finished: record a blocker that says so
         #[arg(long)]
         incomplete: bool,
+
+        /// Send the uncommitted work to the --remote too, for `restore --work --remote`
+        #[arg(long)]
+        with_work: bool,
     },
     /// Become the owner of an offered task
     #[command(after_help = ACCEPT_HELP)]
@@ -104,10 +108,21 @@ impl Command {
     fn into_request(self) -> (StepTarget, TransferRequest) {
         let new = TransferRequest::new;
         match self {
-            Self::Offer { target, to, reason, slices, provider, incomplete } => {
+            Self::Offer { target, to, reason, slices, provider, incomplete, with_work } => {
                 let (to, reason, slices) = (Some(to), Some(reason), slices.into());
                 let offer = new(Action::Offer);
-                (target, TransferRequest { to, reason, slices, provider, incomplete, ..offer })
+                (
+                    target,
+                    TransferRequest {
+                        to,
+                        reason,
+                        slices,
+                        provider,
+                        incomplete,
+                        with_work,
+                        ..offer
+                    },
+                )
             }
             Self::Accept { target, token } => {
                 (target, TransferRequest { token: Some(token), ..new(Action::Accept) })

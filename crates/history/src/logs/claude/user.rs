@@ -31,6 +31,7 @@ const NOTICES: &[&str] = &[
 /// How the text starts that the host adds to a tool's result.
 const ADDITIONS: &[&str] =
     &["Base directory for this skill:", "PostToolUse", "PreToolUse", "Tool loaded.", "[Image"];
+const IN_BACKGROUND: &str = "Command running in background";
 const REJECTION: &str = "The user doesn't want to proceed with this tool use.";
 /// What precedes the reason that the user gave for a rejection.
 pub(super) const FEEDBACK: &str = "the user said:\n";
@@ -165,6 +166,9 @@ fn typed_words(text: String) -> Option<String> {
 fn tool_result(block: Json<'_>, events: &mut Vec<Event>) {
     let id = block.get("tool_use_id").text().into_owned();
     let text = without_reminders(block.get("content").joined("\n"));
+    if text.starts_with(IN_BACKGROUND) {
+        return events.push(Event::Output { id, text, exit: Exit::Unknown });
+    }
     if !block.get("is_error").is_true() {
         return events.push(Event::Succeeded { id, text });
     }

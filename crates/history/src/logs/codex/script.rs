@@ -1,8 +1,10 @@
-//! The commands in a JavaScript program that Codex ran, for a log that has no account of them.
+//! The commands, patches and plans in a JavaScript program that Codex ran.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
+use wtk_model::patch;
+use wtk_model::recap::Todo;
 
 use crate::logs::document::Document;
 use crate::record::Exit;
@@ -15,6 +17,25 @@ pub(super) fn commands(script: &str) -> Vec<String> {
         Regex::new(&[call, key].concat()).expect("the pattern is valid")
     });
     START.find_iter(script).filter_map(|start| string(&script[start.end()..])).collect()
+}
+
+/// The patches that stand in `script` as plain strings.
+pub(super) fn patches(script: &str) -> Vec<String> {
+    let literal = |(at, _)| string(&script[script[..at].rfind(['"', '\'', '`'])?..]);
+    script.match_indices(patch::BEGIN).filter_map(literal).collect()
+}
+
+/// The steps that `script` gives to its last call of the plan tool.
+pub(super) fn plan(script: &str) -> Option<Vec<Todo>> {
+    let (_, call) = script.rsplit_once("tools.update_plan(")?;
+    let values = |key: &'static str| {
+        call.match_indices(key).filter_map(move |(at, _)| {
+            let rest = call[at + key.len()..].trim_start_matches(['"', '\'', ' ']);
+            string(rest.strip_prefix(':')?.trim_start())
+        })
+    };
+    let steps = values("step").zip(values("status")).map(|(text, status)| Todo { text, status });
+    Some(steps.collect::<Vec<_>>()).filter(|steps| !steps.is_empty())
 }
 
 /// The exit codes of the commands whose results the script printed as they are.

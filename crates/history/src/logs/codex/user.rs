@@ -26,6 +26,8 @@ const BOILERPLATE: &[&str] = &[
     "Warning: The maximum number of unified exec processes you can keep open is",
     "Warning: Your account was flagged for potentially high-risk cyber activity",
 ];
+/// How the summary of a compaction starts, which some releases log in the user's role.
+const SUMMARY: &str = "Another language model started to solve this problem";
 const EDITOR_REQUEST: &str = "## My request for Codex:";
 const APP_REQUEST: &str = "## My request:";
 const APP_CONTEXT: &[&str] = &["# Files mentioned by the user:", "<in-app-browser-context"];
@@ -43,7 +45,8 @@ pub(super) fn prompt(content: Json<'_>) -> Option<Event> {
         })
         .collect();
     let has_picture = content.items().any(|item| item.kind() == "input_image");
-    event::message(&typed, has_picture).map(Event::Prompt)
+    let text = event::message(&typed, has_picture)?;
+    Some(if text.starts_with(SUMMARY) { Event::Notice(text) } else { Event::Prompt(text) })
 }
 
 /// The user's words, if an editor or the desktop app has put its context above them.

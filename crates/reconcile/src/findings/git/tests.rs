@@ -18,7 +18,8 @@ fn lose_work<'a>(it: &'a mut Fixture, stash: Option<&str>) -> &'a mut Fixture {
     it.edit_code().checkpoint().checkout = clean;
     let reverted = Reverted { path: RepoPath::new("src/retry.rs"), stash: stash.map(Into::into) };
     let seen = it.record.books.baseline.clone().unwrap().git.unwrap();
-    it.observed.gone = vec![GoneWork { seen, paths: vec![reverted], committed_on: None }];
+    it.observed.gone =
+        vec![GoneWork { seen, paths: vec![reverted], committed_on: None, saved: [].into() }];
     it
 }
 

@@ -42,7 +42,14 @@ fn attempt(
 
 fn offer() -> Step {
     let (to, reason) = ("implementer".into(), "context".into());
-    Step::Offer { to, reason, slices: Vec::new(), provider: None, incomplete: false }
+    Step::Offer {
+        to,
+        reason,
+        slices: Vec::new(),
+        provider: None,
+        incomplete: false,
+        with_work: false,
+    }
 }
 
 fn dispatch(work: &str) -> Step {

@@ -2,9 +2,9 @@
 //!
 //! The weight decides only which messages give way when there are too many to list.
 
-/// What people type to work the host itself.
-const HOST_COMMANDS: [&str; 8] =
-    ["/clear", "/context", "/cost", "/exit", "/model", "/resume", "/status", "/usage"];
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 /// Words of which an acknowledgement is made.
 const ASSENT: &str = "a agree agreed ahead all alright and approved awesome carry cheers continue \
     cool correct do done exactly excellent fine for go going good got great hm hmm i is it job just \
@@ -21,30 +21,30 @@ const REFUSAL: &str = "abort cancel don dont halt never no nope not pause revert
 const LONGEST_WORD: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Weight {
+pub(super) enum Weight {
     Acknowledgement,
     /// It may be an acknowledgement that is not on the list, or a choice.
     OneWord,
     Instruction,
 }
 
-/// Nothing if the message does not address the agent. `/compact` does when words follow it.
-pub(crate) fn of(message: &str) -> Option<Weight> {
-    let first = message.split_whitespace().next().unwrap_or_default();
-    if message == "/compact" || HOST_COMMANDS.contains(&first) {
-        return None;
-    }
-    let words = message.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let words: Vec<_> = words.take(LONGEST_ACKNOWLEDGEMENT + 1).map(str::to_lowercase).collect();
-    let is_in = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
+pub(super) fn of(message: &str) -> Weight {
+    static ASSENTS: LazyLock<HashSet<&str>> = LazyLock::new(|| ASSENT.split(' ').collect());
 
-    if words.len() <= LONGEST_ACKNOWLEDGEMENT && words.iter().all(|word| is_in(ASSENT, word)) {
-        return Some(Weight::Acknowledgement);
+    let words = message.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let mut words = words.map(str::to_lowercase);
+    let is_short = words.clone().nth(LONGEST_ACKNOWLEDGEMENT).is_none();
+    if is_short && words.clone().all(|word| ASSENTS.contains(word.as_str())) {
+        return Weight::Acknowledgement;
     }
-    Some(match words.as_slice() {
-        [word] if word.len() <= LONGEST_WORD && !is_in(REFUSAL, word) => Weight::OneWord,
+    match (words.next(), words.next()) {
+        (Some(word), None)
+            if word.len() <= LONGEST_WORD && !REFUSAL.split(' ').any(|it| it == word) =>
+        {
+            Weight::OneWord
+        }
         _ => Weight::Instruction,
-    })
+    }
 }
 
 #[cfg(test)]
@@ -55,18 +55,15 @@ mod tests {
     #[test]
     fn only_assent_weighs_little() {
         for (message, weight) in [
-            ("ok", Some(Acknowledgement)),
-            ("Sounds good to me, thanks!", Some(Acknowledgement)),
-            ("👍", Some(Acknowledgement)),
-            ("继续", Some(Acknowledgement)),
-            ("tak", Some(OneWord)),
-            ("No.", Some(Instruction)),
-            ("use tabs", Some(Instruction)),
-            ("ok\nbut do not push", Some(Instruction)),
-            ("不要删除这个表", Some(Instruction)),
-            ("/compact keep the plan", Some(Instruction)),
-            ("/compact", None),
-            ("/model opus", None),
+            ("ok", Acknowledgement),
+            ("Sounds good to me, thanks!", Acknowledgement),
+            ("👍", Acknowledgement),
+            ("继续", Acknowledgement),
+            ("tak", OneWord),
+            ("No.", Instruction),
+            ("use tabs", Instruction),
+            ("ok\nbut do not push", Instruction),
+            ("不要删除这个表", Instruction),
         ] {
             assert_eq!(of(message), weight, "{message}");
         }
