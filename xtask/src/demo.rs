@@ -105,8 +105,7 @@ impl Demo {
         self.handoff("recover", STALE)?;
 
         say("The agent repairs that alone, and the merge may start.");
-        self.handoff("prove", SUCCESS)?;
-        self.handoff("recover", SUCCESS)
+        self.handoff("prove", SUCCESS)
     }
 
     fn handoff(&self, arguments: &str, code: i32) -> Result<()> {

@@ -6,6 +6,7 @@ mod claude;
 mod codex;
 mod gemini;
 mod model;
+mod stage;
 mod story;
 
 use std::path::Path;
@@ -15,7 +16,8 @@ use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 
 use self::model::{Purpose, Reply};
-use self::story::{SETUPS, Story};
+use self::stage::{SETUPS, Stage};
+use self::story::STORIES;
 use crate::files;
 use crate::process::Run as _;
 use crate::project::Project;
@@ -55,27 +57,26 @@ pub(crate) fn run(only: Option<&str>, folder: &Path, binary: &Path) -> Result<()
     ensure!(!hosts.is_empty(), "the hosts are {}", HOSTS.map(|host| host.name).join(", "));
     install(folder)?;
 
-    println!("| Host | Installed | Started in | New session | Resume | Compaction |");
-    println!("| --- | --- | --- | --- | --- | --- |");
+    let headings: Vec<_> = STORIES.iter().flat_map(|story| story.headings).copied().collect();
+    println!("| Host | Installed | Started in | {} |", headings.join(" | "));
+    println!("|{}", " --- |".repeat(3 + headings.len()));
     let mut kept = Vec::new();
     for host in hosts {
+        let script = folder.join("node_modules").join(host.package).join(host.script);
         for setup in &SETUPS {
-            // Not under `folder`, where a host would find this repository's own instructions.
-            let scratch = tempfile::tempdir()?;
-            let script = folder.join("node_modules").join(host.package).join(host.script);
-            let story = Story::prepare(host, setup, &script, binary, scratch.path());
-            let cells = story.and_then(|story| story.play());
-            let cells = cells.unwrap_or_else(|error| vec![format!("{error:#}")]);
-            println!(
-                "| {} {} | {} | {} |",
-                host.title,
-                host.version,
-                setup.label,
-                cells.join(" | ")
-            );
-            if cells.iter().any(|cell| cell != story::PASSED) {
-                kept.push(scratch.keep().display().to_string());
+            let mut row = Vec::new();
+            for story in &STORIES {
+                // Not under `folder`, where a host would find this repository's own instructions.
+                let scratch = tempfile::tempdir()?;
+                let stage = Stage::prepare(host, setup, &script, binary, scratch.path());
+                let cells = stage.and_then(|stage| (story.play)(&stage));
+                let cells = cells.unwrap_or_else(|error| vec![format!("{error:#}")]);
+                if cells.iter().any(|cell| cell != story::PASSED) {
+                    kept.push(scratch.keep().display().to_string());
+                }
+                row.extend(cells);
             }
+            println!("| {} {} | {} | {} |", host.title, host.version, setup.label, row.join(" | "));
         }
     }
     ensure!(kept.is_empty(), "some runs failed; their logs are in {}", kept.join(", "));

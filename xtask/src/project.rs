@@ -29,7 +29,7 @@ auto = false
 pub(crate) struct Project {
     pub(crate) root: PathBuf,
     pub(crate) home: PathBuf,
-    binary: PathBuf,
+    pub(crate) binary: PathBuf,
 }
 
 impl Project {

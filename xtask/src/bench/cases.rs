@@ -115,6 +115,12 @@ pub(super) const BENCHMARKS: &[Benchmark] = &[
         let ours = Job::handoff(&project, "checkpoint --next 'Take step {run}'");
         Ok((ours.expect(Value("/changed", json!(true))), git_status(&project, USUAL.edited + 1)))
     }),
+    case("checkpoint-new-work", "git status", &[Time(2.0)], |it| {
+        let project = USUAL.own(it, "checkpoint-new-work")?;
+        let ours =
+            Job::handoff(&project, "checkpoint --next 'Take step {run}'").without_saved_work();
+        Ok((ours.expect(Value("/changed", json!(true))), git_status(&project, USUAL.edited + 1)))
+    }),
     case("status-200", "one recover", &[Time(3.0), GitCalls(1)], |it| {
         let project = recipes::many_tasks(it, 200)?;
         let ours = Job::handoff(&project, "status").expect(Length("/tasks", 200));
@@ -204,6 +210,23 @@ pub(super) const BENCHMARKS: &[Benchmark] = &[
         let ours = after_compaction(&project, Some(&transcript))?.expect(Contains(NEXT));
         Ok((ours.expect(Contains("claude/00000000-")), recover(&project, USUAL)))
     }),
+    case("hook-log-1mb", "recover", &[Time(1.2)], |it| {
+        let (project, transcript) = logs::taskless_transcript(it, 1)?;
+        Ok((after_compaction(&project, Some(&transcript))?.expect(Contains(RARE)), usual(it)?))
+    }),
+    Benchmark {
+        needs: Some("rg"),
+        ..case("hook-log-100mb", "recover, rg -c twice", &[Time(1.0), Megabytes(64.0)], |it| {
+            let (project, transcript) = logs::taskless_transcript(it, 100)?;
+            let ours = after_compaction(&project, Some(&transcript))?.expect(Contains(RARE));
+            let script =
+                r#"-c '"$0" recover retry >/dev/null && rg -c user "$1" && rg -c user "$1"'"#;
+            let usual = USUAL.shared(it)?;
+            let [binary, log] = [&usual.binary, &transcript].map(|it| it.display().to_string());
+            let words = shlex::try_join([&*binary, &log])?;
+            Ok((ours, Job::other(&usual, "sh", &format!("{script} {words}")).expect(Lines(2))))
+        })
+    },
 ];
 
 fn recover(project: &Project, shape: ProjectSize) -> Job {

@@ -78,6 +78,11 @@ impl Job {
         Self { cache: Some(self.project.root.join(".git/wtk-handoff/cache")), ..self }
     }
 
+    /// Removes the saved work before every run, so that each changed file is new to it.
+    pub(super) fn without_saved_work(self) -> Self {
+        Self { cache: Some(self.project.root.join(".git/wtk-handoff/work")), ..self }
+    }
+
     /// Readies one more run.
     pub(super) fn command(&self) -> Result<Command> {
         let run = self.runs.replace(self.runs.get() + 1);

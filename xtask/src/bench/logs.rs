@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::fixtures::Fixtures;
 use super::recipes::USUAL;
 use crate::files;
+use crate::process::Run as _;
 use crate::project::Project;
 
 /// One session in [`RARITY`] has this word, in one turn.
@@ -58,6 +59,29 @@ pub(super) fn long_transcript(fixtures: &Fixtures) -> Result<(Project, PathBuf)>
             log.turn(PAST, "queue")?;
         }
         log.turn(FUTURE, "timeout")?;
+        files::write(&log.path, &log.text)
+    })?;
+    let path = Log::new(&project, Agent::Claude, 0)?.path;
+    Ok((project, path))
+}
+
+/// A repository with ten edited files and no task, and a transcript of this many megabytes.
+pub(super) fn taskless_transcript(
+    fixtures: &Fixtures,
+    megabytes: usize,
+) -> Result<(Project, PathBuf)> {
+    let project = fixtures.get(&format!("taskless-transcript-{megabytes}"), |project| {
+        USUAL.fill(project)?;
+        project.git("rm -r --force --quiet .specs")?.read()?;
+        project.git("commit --message Drop")?.read()?;
+        for folder in [".wtk-handoff", ".git/wtk-handoff"] {
+            std::fs::remove_dir_all(project.root.join(folder))?;
+        }
+        let mut log = Log::new(project, Agent::Claude, 0)?;
+        log.turn(PAST, RARE)?;
+        while log.text.len() < megabytes << 20 {
+            log.turn(PAST, &format!("queue {}", log.text.len()))?;
+        }
         files::write(&log.path, &log.text)
     })?;
     let path = Log::new(&project, Agent::Claude, 0)?.path;

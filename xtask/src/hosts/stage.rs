@@ -1,0 +1,137 @@
+//! One host in a scratch project, with a scripted model to talk to.
+
+use std::fs::{self, File};
+use std::io::Write as _;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
+use std::time::{Duration, Instant};
+use std::{env, iter};
+
+use anyhow::{Context as _, Result, bail, ensure};
+
+use super::Host;
+use super::model::{Model, Purpose, Reply};
+use crate::process::Run as _;
+use crate::project::Project;
+
+const TURN_PATIENCE: Duration = Duration::from_mins(3);
+
+/// Where we are installed, and where the host starts.
+pub(super) struct Setup {
+    /// The same, as two cells of the table.
+    pub(super) label: &'static str,
+    installs: &'static [&'static str],
+    folder: &'static str,
+}
+
+pub(super) const SETUPS: [Setup; 3] = [
+    Setup { label: "In the project | Its root", installs: &[""], folder: "" },
+    Setup { label: "For the user | A subfolder", installs: &["--user"], folder: "web" },
+    Setup { label: "Both | Its root", installs: &["", "--user"], folder: "" },
+];
+
+pub(super) struct Stage<'a> {
+    pub(super) host: &'a Host,
+    script: &'a Path,
+    binary: &'a Path,
+    pub(super) project: Project,
+    folder: PathBuf,
+    model: Model,
+    /// The host's output, and every request.
+    log: File,
+}
+
+/// A request to the model, as text.
+pub(super) type Seen = (Purpose, String);
+
+impl<'a> Stage<'a> {
+    pub(super) fn prepare(
+        host: &'a Host,
+        setup: &Setup,
+        script: &'a Path,
+        binary: &'a Path,
+        scratch: &Path,
+    ) -> Result<Self> {
+        let (project, model) =
+            (Project::create(&scratch.canonicalize()?, binary)?, Model::start()?);
+        (host.configure)(&project, &model.url)?;
+        for flags in setup.installs {
+            project.handoff(&format!("install {} {flags}", host.name))?.read()?;
+        }
+        project.write("web/index.html", "Hello\n")?;
+        project.commit("Start")?;
+
+        let log = File::options().append(true).create(true).open(scratch.join("host.log"))?;
+        let folder = project.root.join(setup.folder);
+        let stage = Self { host, script, binary, project, folder, model, log };
+        // Hooks may run in a login shell, which resets the path.
+        let profile = format!("export PATH={}\n", shlex::try_quote(&stage.search_path()?)?);
+        fs::write(stage.project.home.join(".profile"), profile)?;
+        Ok(stage)
+    }
+
+    /// Runs the host on one prompt. `first_step` gives the model's first step; its next is the last.
+    pub(super) fn turn(
+        &self,
+        (arguments, prompt): (&str, &str),
+        first_step: impl FnOnce() -> Result<Reply>,
+    ) -> Result<Vec<Seen>> {
+        let mut host =
+            Running(self.command(arguments)?.arg(prompt).spawn().context("cannot start `node`")?);
+        let (started, mut first_step, mut seen) = (Instant::now(), Some(first_step), Vec::new());
+        while started.elapsed() < TURN_PATIENCE {
+            if let Some(status) = host.0.try_wait()? {
+                ensure!(status.success(), "the host ended with {status}");
+                return Ok(seen);
+            }
+            let Some(request) = self.model.poll() else { continue };
+            let purpose = (self.host.purpose)(&request.path, &request.body);
+            writeln!(&self.log, "{purpose:?} {} {}", request.path, request.body)?;
+            let Some(purpose) = purpose else {
+                request.refuse();
+                continue;
+            };
+            let reply = match purpose {
+                Purpose::Step => match first_step.take() {
+                    Some(step) => step()?,
+                    None => Reply::Text("Done.".to_owned()),
+                },
+                Purpose::Summary => Reply::Summary,
+                Purpose::Aside => Reply::Aside,
+            };
+            seen.push((purpose, request.body.to_string()));
+            let answer = (self.host.answer)(&request.path, &reply);
+            request.answer(&answer);
+        }
+        bail!("the host did not finish its turn")
+    }
+
+    fn command(&self, arguments: &str) -> Result<Command> {
+        let script = shlex::try_quote(self.script.to_str().context("a path is not UTF-8")?)?;
+        let mut command = self.project.command("node", &format!("{script} {arguments}"))?;
+        command.current_dir(&self.folder).env("PATH", self.search_path()?);
+        command.envs(self.host.variables.iter().copied());
+        command.envs(self.host.url_variable.map(|name| (name, &self.model.url)));
+        // Whatever else the host would reach comes to the model, which refuses it.
+        command.env("HTTPS_PROXY", &self.model.url).env("NO_PROXY", "127.0.0.1");
+        command.stdout(self.log.try_clone()?).stderr(self.log.try_clone()?);
+        Ok(command)
+    }
+
+    /// `PATH`, with our binary first.
+    fn search_path(&self) -> Result<String> {
+        let own = self.binary.parent().context("the binary is in no folder")?.to_owned();
+        let others = env::var_os("PATH").unwrap_or_default();
+        Ok(env::join_paths(iter::once(own).chain(env::split_paths(&others)))?.display().to_string())
+    }
+}
+
+/// A host's process, which ends with this value at the latest.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
