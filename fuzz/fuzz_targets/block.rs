@@ -48,7 +48,7 @@ fn as_a_hand_edit(lines: &str) {
         Detail::Approval(Answer::Pending),
         Detail::Blocker { until },
     ] {
-        sealed.add(Item { number: 0, text: "x".into(), detail });
+        sealed.add(Item::new("x", detail));
     }
     let block = block_of(&sealed);
     let comments: Vec<_> = block.lines().filter(|line| line.starts_with("<!--")).collect();
@@ -74,7 +74,7 @@ fn assert_grants_nothing(record: &Record) {
     for item in &record.items {
         let settles = matches!(
             item.detail,
-            Detail::Approval(Answer::Granted { .. } | Answer::Withdrawn { .. })
+            Detail::Approval(Answer::Granted(_) | Answer::Withdrawn { .. })
         );
         assert!(!settles, "{item:?}");
     }

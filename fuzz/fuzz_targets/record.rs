@@ -4,7 +4,7 @@
 
 use wtk_fuzz::{TASK, block_of};
 use wtk_markdown::Document;
-use wtk_model::{Answer, CheckId, Detail, Item, ItemKind, Record, Selection};
+use wtk_model::{Answer, CheckId, Detail, Item, ItemKind, Record, Selection, Said};
 use wtk_render::block::{Found, decode, locate};
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
@@ -42,14 +42,14 @@ fn record(mut text: impl FnMut() -> String) -> Record {
     for detail in [
         Detail::Plain(ItemKind::Constraint),
         Detail::Approval(Answer::Pending),
-        Detail::Approval(Answer::Granted { source: text(), covers: Vec::new() }),
-        Detail::Approval(Answer::Denied { source: text() }),
+        Detail::Approval(Answer::granted(text())),
+        Detail::Approval(Answer::Denied(Said::at(text()))),
         Detail::Approval(Answer::Withdrawn { because: text() }),
         Detail::Blocker { until: text() },
         Detail::Ref { kind: "pr".into() },
         Detail::Check { proof: text(), inputs: Vec::new() },
     ] {
-        record.add(Item { number: 0, text: text(), detail });
+        record.add(Item::new(text(), detail));
     }
     record
 }

@@ -3,15 +3,18 @@
 mod bad_input;
 mod briefs;
 mod doctor;
+mod guards;
 mod install;
 mod pressure;
 mod recaps;
 mod relays;
 mod requests;
+mod rules;
 mod samples;
 mod sessions;
 mod subagents;
 mod user;
+mod witnesses;
 mod worktrees;
 
 use std::os::unix::fs::PermissionsExt as _;

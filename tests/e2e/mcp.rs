@@ -1,5 +1,6 @@
 //! `mcp serve`.
 
+mod asking;
 mod batches;
 mod client;
 mod history;

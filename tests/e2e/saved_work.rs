@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::sandbox::{SOURCE, Sandbox};
+use crate::sandbox::{CHECKS, SOURCE, Sandbox};
 
 /// Every path with its kind, mode and bytes.
 const LISTING: &str = "find . -name .git -prune -o -name .wtk-handoff -prune -o ! -type d -print | sort \
@@ -194,4 +194,40 @@ fn work_from_a_remote_writes_nothing_outside_the_working_tree() {
 
         far.refuses("restore --work --remote origin", 1, "remote-garbled");
     }
+}
+
+fn compact(project: &Sandbox) {
+    let event = json!({"hook_event_name": "PreCompact", "session_id": "s", "cwd": project.dir()});
+    project.feed("hook claude", event.to_string()).exits(0);
+}
+
+#[test]
+fn work_that_a_later_save_lacks_or_another_branch_has_is_named_and_comes_back() {
+    let project = Sandbox::new();
+    project.write("first", "1\n");
+    compact(&project);
+    project.remove("first").write("second", "2\n");
+    compact(&project);
+
+    project
+        .json("restore --work")
+        .has("/earlier/0/save", 2)
+        .has("/earlier/0/paths", json!(["first"]));
+    project.git("switch -qc other");
+    project.refuses("restore --work", 2, "no-saved-work").says("--save 2");
+
+    project.json("restore --work --save 2").has("/restored", json!(["first"]));
+}
+
+#[test]
+fn what_was_written_beside_a_committed_block_comes_back() {
+    let project = Sandbox::checkpointed();
+    project.commit("Checkpoint");
+    project.append(CHECKS, "\n## Design\n\nHours of thought.\n").ok("checkpoint");
+    project.git("reset -q --hard");
+    project.ok("restore");
+
+    project.json("restore --work").has("/restored", json!([CHECKS]));
+
+    assert!(project.read(CHECKS).contains("Hours of thought"));
 }

@@ -49,6 +49,11 @@ impl Catalog {
         self.folder.state_file
     }
 
+    /// The files and folders that change when a task or a setting comes or goes.
+    pub fn shared_paths(&self) -> [&str; 4] {
+        [self.state_file(), SETTINGS, FEATURES, CHECKS]
+    }
+
     /// The task `id`, whether or not its files exist.
     pub fn locate(&self, id: &TaskId) -> Task {
         let usual = || (row(id.layout).handoff)(&self.folder, &id.name);

@@ -20,6 +20,8 @@ pub struct Settings {
     pub proof_inputs: Vec<Statement>,
     /// Whether `session_brief` is false, so that hooks say nothing where there is no task.
     pub is_session_brief_off: bool,
+    /// Whether `approvals` is "witnessed", so that an agent's word grants nothing.
+    pub needs_witness: bool,
 }
 
 impl Settings {
@@ -57,6 +59,18 @@ impl Settings {
                 "session_brief" => {
                     let bad = || refuse("`session_brief` must be true or false", value.span());
                     settings.is_session_brief_off = !value.as_bool().ok_or_else(bad)?;
+                }
+                "approvals" => {
+                    settings.needs_witness = match value.as_str() {
+                        Some("witnessed") => true,
+                        Some("any") => false,
+                        _ => {
+                            return Err(refuse(
+                                "`approvals` must be \"witnessed\" or \"any\"",
+                                value.span(),
+                            ));
+                        }
+                    };
                 }
                 "proof_inputs" => {
                     let globs = value.as_array().ok_or_else(|| refuse(NOT_GLOBS, value.span()))?;

@@ -1,5 +1,6 @@
 //! What a command takes from its surroundings: a folder, a caller and a place for output.
 
+use std::io::{self, IsTerminal as _};
 use std::path::{Path, PathBuf};
 
 use wtk_commands::{Project, Result};
@@ -31,7 +32,9 @@ impl Context {
 
     pub(crate) fn caller(&self) -> Caller {
         let session = wtk_hosts::caller_session().map(|id| Digest::of([id]));
-        Caller { name: self.name.clone(), session }
+        // Hosts give their shells terminals too.
+        let is_person = io::stdin().is_terminal() && !wtk_hosts::is_in_a_host();
+        Caller { name: self.name.clone(), session, is_person }
     }
 
     pub(crate) fn project(&self) -> Result<Project> {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use wtk_model::report::TaskRef;
+use wtk_model::report::{Approval, ApprovalStatus, RECEIPT, Recovery, TaskRef};
 use wtk_model::{Finding, FindingCode, Task, words};
 use wtk_reconcile::{file_unreadable, presented};
 use wtk_tasks::{LoadedTask, ProjectView, parallel};
@@ -114,10 +114,10 @@ impl Audit {
 
 fn sum_up(view: &ProjectView<'_>, examined: Vec<Examined>) -> Result<Audit> {
     let (mut audit, mut leaks) = (Audit::default(), Vec::new());
-    for Examined { task, is_task, faults, notice, credentials } in examined {
+    for Examined { task, is_task, faults, notices, credentials } in examined {
         let owned = |finding| Fault { task: Some(task.name.clone()), project: None, finding };
         audit.findings.extend(faults.into_iter().map(owned));
-        audit.notices.extend(notice.map(|notice| format!("{}: {notice}", task.name)));
+        audit.notices.extend(notices.iter().map(|notice| format!("{}: {notice}", task.name)));
         leaks.extend(credentials);
         audit.tasks.extend(is_task.then_some(task));
     }
@@ -136,7 +136,7 @@ struct Examined {
     /// A state file that holds nothing but decisions is searched, and not counted.
     is_task: bool,
     faults: Vec<Finding>,
-    notice: Option<String>,
+    notices: Vec<String>,
     credentials: Vec<Finding>,
 }
 
@@ -168,7 +168,7 @@ fn examine_all(
                 task: TaskRef::new(task, view.argument(&task.id), None),
                 is_task: true,
                 faults: Vec::from_iter(is_own.then_some(finding)),
-                notice: None,
+                notices: Vec::new(),
                 credentials: Vec::new(),
             })
         })
@@ -192,8 +192,29 @@ fn examine(
     let mut staged =
         request.index.map(|index| loaded.staged_fault(view, index)).transpose()?.flatten();
     faults.extend(staged.take_if(|_| is_release));
-    let notice = staged.map(|finding| finding.message);
+    let notices =
+        staged.map(|finding| finding.message).into_iter().chain(grants(&recovery)).collect();
     let credentials = leaks::credentials(view, &loaded)?;
     let is_task = loaded.chosen_by.is_some() || loaded.is_task();
-    Ok(Examined { task: loaded.reference(), is_task, faults, notice, credentials })
+    Ok(Examined { task: loaded.reference(), is_task, faults, notices, credentials })
+}
+
+/// A sentence on the grants that have a witness, and one on those that have none.
+fn grants(recovery: &Recovery) -> Vec<String> {
+    let is_recorded_grant = |it: &&Approval| {
+        it.id != RECEIPT && matches!(it.status, ApprovalStatus::Granted | ApprovalStatus::Spent)
+    };
+    let grants = recovery.approvals.iter().filter(is_recorded_grant);
+    let witnessed =
+        grants.clone().filter_map(|it| Some(format!("{} ({})", it.id, it.witness.as_ref()?)));
+    let others = grants.filter(|it| it.witness.is_none()).map(|it| &it.id);
+    let groups = [
+        ("Granted before a witness", words::some_of(witnessed, 12)),
+        ("Granted with no witness, on an agent's word", words::some_of(others, 12)),
+    ];
+    groups
+        .iter()
+        .filter(|(_, ids)| !ids.is_empty())
+        .map(|(how, ids)| format!("{how}: {ids}."))
+        .collect()
 }

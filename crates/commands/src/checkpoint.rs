@@ -8,6 +8,7 @@ use wtk_reconcile::ownership::require_open;
 use wtk_reconcile::{CheckpointRequest, Setting};
 use wtk_tasks::{LoadedTask, Mode, ProjectView, amend, now};
 
+use crate::witness::{self, Witnessed};
 use crate::{Error, Project, Result, Written};
 
 /// What a checkpoint did.
@@ -28,18 +29,36 @@ pub fn checkpoint(
 ) -> Result<Checkpointed> {
     let view = ProjectView::start(project)?;
     let loaded = match task {
+        Some("project") if request.has_only_rules() => {
+            LoadedTask::read(&view, &view.itself(), Some(ChosenBy::Name))?
+        }
         Some(name) if request.objective.is_some() && view.named(name).is_empty() => {
             let task = project.new_private_task(name.strip_prefix("private:").unwrap_or(name))?;
             LoadedTask::read(&view, &task, Some(ChosenBy::Name))?
         }
         _ => view.select_to_write(task)?,
     };
+    let is_private_rules = loaded.has_only_rules() && loaded.has_lost_its_file();
+    if is_private_rules && !request.has_only_rules() {
+        let help = "add or drop a rule; for work, start a task under a name of its own";
+        return Err(Error::new(
+            ErrorCode::Usage,
+            "with no state file, the project has only rules",
+            help,
+        ));
+    }
+    let witnessed = witness_of_drops(&view, &loaded, request)?;
+    let (witness, cited) = witnessed.map(|it| (it.witness, it.notice)).unzip();
     let id = loaded.task.id.clone();
     let request = &request.clone().with_artifacts(|typed| project.path_from_base(&id, typed));
     let is_new = id.is_private() && !loaded.has_handoff();
     let active = request.active.as_deref().map(|name| view.select(Some(name))).transpose()?;
-    let setting =
-        Setting { active: active.map(|loaded| loaded.task.id), fork: view.git.fork()?, now: now() };
+    let setting = Setting {
+        active: active.map(|loaded| loaded.task.id),
+        fork: view.git.fork()?,
+        now: now(),
+        witness,
+    };
 
     let mode = if request.dry_run { Mode::DryRun } else { Mode::Normal };
     let (mut written, (added, echoes, notices)) =
@@ -49,7 +68,9 @@ pub fn checkpoint(
             let outcome = wtk_reconcile::checkpoint(task_state, request, &setting)?;
             Ok((outcome.amended, (outcome.added, outcome.echoes, outcome.notices)))
         })?;
-    if !request.dry_run {
+    // Rules are no work, so the session keeps its task.
+    let is_work = !id.is_project() || written.recovery.checkpointed_at.is_some();
+    if is_work && !request.dry_run {
         project.link(&id);
         crate::search::remember_worktrees(project);
         // The revision stands, so a failure here is only said.
@@ -61,12 +82,31 @@ pub fn checkpoint(
         });
     }
     // A task that has just begun had no findings, and one that has ended has settled none.
-    if is_new || written.verdict == Verdict::Done {
+    if is_new || !is_work || written.verdict == Verdict::Done {
         written.cleared.clear();
     }
     written.echoes = echoes;
-    written.notices.extend(notices);
+    written.notices.extend(notices.into_iter().chain(cited.flatten()));
+    if is_private_rules && written.revision == Some(1) {
+        written.notices.push(format!("There is no {}, so the rules are private to this repository. All its worktrees have them.", written.task.handoff));
+    }
     Ok(Checkpointed { written, added: added.iter().map(ToString::to_string).collect() })
+}
+
+fn witness_of_drops(
+    view: &ProjectView<'_>,
+    loaded: &LoadedTask,
+    request: &CheckpointRequest,
+) -> Result<Option<Witnessed>> {
+    if request.witness.is_some() && request.drop.ids().next().is_none() {
+        return Err(Error::new(
+            ErrorCode::Usage,
+            "--witness stands alone",
+            "it shows that the user asked for a --drop",
+        ));
+    }
+    let dropped: Vec<_> = request.drop.ids().filter_map(|id| id.parse().ok()).collect();
+    witness::find(view, loaded, request.witness.as_deref(), &dropped)
 }
 
 /// A task with no record is at revision 0.

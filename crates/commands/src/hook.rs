@@ -15,9 +15,9 @@ pub use wtk_history::{Provider, SessionLog, Transcript};
 use wtk_model::Caller;
 use wtk_model::report::Recovery;
 use wtk_store::Store;
-use wtk_tasks::{Chosen, LoadedTask, ProjectView, now};
+use wtk_tasks::{Chosen, ProjectView, now};
 
-pub use self::briefing::{Briefing, briefing, briefing_from_log, recap_again};
+pub use self::briefing::{Briefing, briefing, briefing_from_log, recap_again, rules};
 pub use self::pressure::{call_for_checkpoint, is_context_full, report_context_use};
 pub use self::relay::{
     Bookmark, KeptBrief, KeptRecap, Occasion, bookmark, claim_event, count_subagents, keep_brief,
@@ -33,13 +33,7 @@ const LOCK_PATIENCE: Duration = Duration::from_millis(100);
 pub fn open(dir: &Path, caller: Caller) -> Result<Option<Project>> {
     let has_files = |dir: &Path| is_project(dir) || Store::at(dir).exists();
     match Project::open(dir, caller) {
-        Ok(project) => {
-            let may_have_tasks = has_files(project.dir())
-                || project.store.exists()
-                || !project.private_tasks().is_empty()
-                || project.other_worktrees_in_use().next().is_some();
-            Ok(may_have_tasks.then_some(project))
-        }
+        Ok(project) => Ok(Some(project).filter(Project::may_have_tasks)),
         Err(error) if dir.is_dir() && dir.ancestors().any(has_files) => Err(error),
         Err(_) => Ok(None),
     }
@@ -87,9 +81,10 @@ pub fn note_compaction(project: &Project) -> Result<()> {
 /// Links the session to the task of a checkpoint that the host saw it make. The command cannot do
 /// that itself where the host does not tell it the session.
 pub fn link_checkpoint(project: &Project, task: Option<&str>) -> Result<()> {
-    let LoadedTask { task, stored, .. } = ProjectView::lazily(project)?.select_to_write(task)?;
-    if stored.block.revision.is_some() {
-        project.link(&task.id);
+    let loaded = ProjectView::lazily(project)?.select_to_write(task)?;
+    if loaded.stored.block.revision.is_some() && !loaded.has_only_rules() {
+        project.link(&loaded.task.id);
+        project.note_writer_of(&loaded);
     }
     // A sandbox keeps the command from the mirror, and a `git clean` may come next.
     project.catch_up_mirror(LOCK_PATIENCE);

@@ -9,6 +9,7 @@ pub mod audit;
 pub mod continuity;
 pub mod dispatch;
 pub mod doctor;
+pub mod guard;
 pub mod hook;
 pub mod prove;
 pub mod route;
@@ -24,8 +25,9 @@ mod recover;
 mod restore;
 mod status;
 mod step_flags;
+mod witness;
 
-pub use approve::{Approved, approve};
+pub use approve::{Approved, approve, approve_as_asked, question};
 pub use checkpoint::{Checkpointed, checkpoint};
 pub use input::{Input, read_input};
 pub use log::{Log, Logged, log};

@@ -7,7 +7,8 @@ use serde::Serialize;
 use wtk_model::report::TaskRef;
 use wtk_model::{Digest, Timestamp};
 use wtk_store::JournalEntry;
-use wtk_tasks::{ProjectView, diff};
+use wtk_tasks::guards::Denial;
+use wtk_tasks::{ProjectView, diff, to_the_second};
 
 use crate::{Project, Result};
 
@@ -21,6 +22,8 @@ pub struct Log {
     /// When the host was about to compact the agent's context, newest first.
     #[schemars(with = "Vec<String>")]
     pub compactions: Vec<Timestamp>,
+    /// The calls that its guards stopped, newest first.
+    pub denials: Vec<Denial>,
 }
 
 /// One revision.
@@ -54,7 +57,7 @@ pub struct Logged {
 /// The history of `task`, with each revision's difference if `patch` is set.
 pub fn log(project: &Project, task: Option<&str>, patch: bool) -> Result<Log> {
     let view = ProjectView::lazily(project)?;
-    let loaded = view.select(task)?;
+    let loaded = view.select(view.or_the_rules(task))?;
     let entries = loaded.revisions(&view)?;
     let blocks: HashMap<Digest, &str> = entries.iter().map(|it| (it.id, &*it.block)).collect();
     let logged = |entry: &JournalEntry| {
@@ -63,7 +66,7 @@ pub fn log(project: &Project, task: Option<&str>, patch: bool) -> Result<Log> {
             revision: entry.revision,
             id: entry.id.to_string(),
             parent: entry.parent.map(|parent| parent.to_string()),
-            at: entry.at,
+            at: to_the_second(entry.at),
             by: entry.by.clone(),
             branch: entry.branch.clone(),
             command: entry.command.clone(),
@@ -77,6 +80,7 @@ pub fn log(project: &Project, task: Option<&str>, patch: bool) -> Result<Log> {
         task: loaded.reference(),
         revisions: entries.iter().map(logged).collect(),
         compactions: journal.compactions().collect(),
+        denials: project.denials(&loaded),
     })
 }
 

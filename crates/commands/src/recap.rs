@@ -7,7 +7,7 @@ use wtk_git::Repository;
 use wtk_history::{Account, LoggedEdit, LoggedRun, SessionLog};
 use wtk_model::recap::{EditedFile, FileState, Recap, TestRun};
 use wtk_model::report::Recovery;
-use wtk_model::{Checkout, RepoPath, Timestamp, Verdict};
+use wtk_model::{Checkout, RepoPath, TaskId, Timestamp, Verdict};
 use wtk_reconcile::reminders::unrecorded_turns;
 use wtk_tasks::ProjectView;
 
@@ -28,7 +28,12 @@ pub(crate) fn read(log: &SessionLog, since: Option<Timestamp>) -> Unchecked {
     let Account { messages, todo, edits, runs } = log.account(since, &wtk_proof::runs_tests);
     let judge = |LoggedRun { reference, command, exit_code, output, offset }| {
         let (counts, has_failure) = wtk_proof::read_output(&output);
-        let failed = has_failure || exit_code.is_some_and(|code| code != 0);
+        // The tests may have passed, and a later command of the line failed.
+        let may_be_anothers = counts.is_some()
+            && wtk_shell::simple_commands(&command).is_some_and(|it| {
+                it.last().is_some_and(|last| !wtk_proof::runs_tests(&last.join(" ")))
+            });
+        let failed = has_failure || (exit_code.is_some_and(|code| code != 0) && !may_be_anothers);
         let edited_after = edits.last().is_some_and(|edit| edit.offset > offset);
         TestRun { reference, command, exit_code, counts, failed, edited_after }
     };
@@ -44,15 +49,19 @@ pub(crate) fn added_to(
     view: &ProjectView<'_>,
     log: &SessionLog,
 ) -> Recovery {
-    let recap = read(log, recovery.checkpointed_at).check(view);
+    // Another session's checkpoint records nothing that was said in this one.
+    let task = recovery.task.as_ref().map(|task| TaskId::new(task.layout, &task.name));
+    let is_anothers = task.is_some_and(|task| view.project.is_anothers(&task));
+    let recap = read(log, recovery.checkpointed_at.filter(|_| !is_anothers)).check(view);
 
     recovery.findings.extend(unrecorded_turns(&recap));
     Recovery { session: Some(recap), ..recovery }
 }
 
 /// The recovery of a session that has no task.
-pub(crate) fn alone(recap: Recap) -> Recovery {
-    Recovery { verdict: Verdict::Unrecorded, session: Some(recap), ..Recovery::default() }
+pub(crate) fn alone(recap: Unchecked, view: &ProjectView<'_>) -> Recovery {
+    let (session, binding) = (Some(recap.check(view)), view.rules());
+    Recovery { verdict: Verdict::Unrecorded, session, binding, ..Recovery::default() }
 }
 
 impl Unchecked {

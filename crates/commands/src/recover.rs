@@ -1,11 +1,12 @@
 //! `recover`: checks each claim of a record against the repository.
 
 use wtk_history::SessionLog;
-use wtk_model::report::{ChosenBy, Recovery};
+use wtk_model::report::{ChosenBy, Recovery, TaskRef};
 use wtk_model::{Digest, Verdict};
 use wtk_tasks::{Chosen, ProjectView};
 
 use crate::search::{Last, history};
+use crate::witness::quote_in;
 use crate::{Project, Result, recap};
 
 /// The most sessions that an empty verdict lists.
@@ -17,7 +18,7 @@ const SESSIONS: usize = 5;
 /// worktree, unless the caller has named the folder.
 pub fn recover(project: &Project, task: Option<&str>) -> Result<Recovery> {
     let mut recovery = recover_with(project, task, None)?;
-    if recovery.verdict == Verdict::Empty {
+    if recovery.verdict == Verdict::Empty && recovery.task.is_none() {
         recovery.sessions = history(project, &Last::in_memory())?.latest_sessions(SESSIONS);
     }
     Ok(recovery)
@@ -51,20 +52,28 @@ pub(crate) fn recover_with(
     }
 
     let recovery = match chosen {
-        Chosen::One(mut loaded) => loaded.examine(&view)?.recovery(),
-        Chosen::Among(_) if is_empty => Recovery::default(),
-        Chosen::Among(candidates) => {
-            Recovery { verdict: Verdict::Ambiguous, candidates, ..Recovery::default() }
-        }
+        Chosen::One(mut loaded) => quote_in(loaded.examine(&view)?.recovery(), project),
+        Chosen::Among(candidates) => undecided(&view, candidates),
     };
     match (recovery.verdict, log) {
-        (Verdict::Empty, Some(log)) => Ok(recap::alone(recap::read(log, None).check(&view))),
+        (Verdict::Empty, Some(log)) => Ok(recap::alone(recap::read(log, None), &view)),
         (Verdict::Empty, None) => {
-            Ok(Recovery { projects_below: view.names_of_projects_below()?, ..Recovery::default() })
+            let projects_below = view.names_of_projects_below()?;
+            // The project's rules are shown in full to whoever asks for them by name.
+            if task.is_some() && recovery.revision.is_some() {
+                return Ok(recovery);
+            }
+            Ok(Recovery { projects_below, ..undecided(&view, Vec::new()) })
         }
         (_, Some(log)) => Ok(recap::added_to(recovery, &view, log)),
         (_, None) => Ok(recovery),
     }
+}
+
+/// The recovery where no task is chosen: there are several `candidates`, or none.
+pub(crate) fn undecided(view: &ProjectView<'_>, candidates: Vec<TaskRef>) -> Recovery {
+    let verdict = if candidates.is_empty() { Verdict::Empty } else { Verdict::Ambiguous };
+    Recovery { verdict, candidates, binding: view.rules(), ..Recovery::default() }
 }
 
 /// The project in which the caller's session last checkpointed, if that is not `here`.
@@ -84,7 +93,7 @@ fn of_session(
     if loaded.chosen_by != Some(ChosenBy::Session) {
         return Ok(None);
     }
-    let mut recovery = loaded.examine(&view)?.recovery();
+    let mut recovery = quote_in(loaded.examine(&view)?.recovery(), project);
     if let Some(log) = log {
         recovery = recap::added_to(recovery, &view, log);
     }

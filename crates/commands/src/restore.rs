@@ -39,6 +39,8 @@ pub fn restore(project: &Project, task: Option<&str>, revision: Option<u64>) -> 
 pub struct WorkRequest<'a> {
     /// That of this revision, and not the latest.
     pub revision: Option<u64>,
+    /// The save with this number, counted from the latest as 1.
+    pub save: Option<usize>,
     /// That which an offer sent to this remote.
     pub remote: Option<&'a str>,
     /// Whether only to say what would happen.
@@ -57,7 +59,9 @@ pub fn restore_work(
     let needs_task = request.revision.is_some() || request.remote.is_some();
     let mut loaded = match view.choose(task)? {
         Chosen::One(loaded) if loaded.is_task() => Some(*loaded),
-        Chosen::Among(several) if needs_task || !several.is_empty() => Some(view.select(task)?),
+        Chosen::Among(several) if needs_task || (!several.is_empty() && request.save.is_none()) => {
+            Some(view.select(task)?)
+        }
         _ => None,
     };
     if let Some(loaded) = &mut loaded {
@@ -73,7 +77,7 @@ pub fn restore_work(
     let source = match (request.remote, &seen) {
         (Some(remote), _) => WorkSource::Remote(remote),
         (None, Some(seen)) => WorkSource::Checkpoint(seen),
-        (None, None) => WorkSource::Latest,
+        (None, None) => request.save.map_or(WorkSource::Latest, WorkSource::Numbered),
     };
     view.restore_work(loaded.as_ref(), source, request.dry_run)
 }

@@ -78,7 +78,7 @@ pub fn transfer(
     task: Option<&str>,
     mut request: TransferRequest,
 ) -> Result<Transferred> {
-    let step = request.pop_step()?.cleaned()?;
+    let mut step = request.pop_step()?.cleaned()?;
     let view = ProjectView::start(project)?;
     let loaded = view.select_to_write(task)?;
     let id = loaded.task.id.clone();
@@ -101,6 +101,9 @@ pub fn transfer(
     } else {
         None
     };
+    if let (Step::Offer { unsent, .. }, Some(sent)) = (&mut step, &sent) {
+        *unsent = sent.left_out().to_vec();
+    }
     let remote = request.remote.as_deref();
     let (mut written, _) = wtk_tasks::take_step(&view, loaded, &step, remote, sent.as_ref())?;
     if let (Some(sent), Some(lacking)) = (&sent, &mut lacking) {
@@ -143,6 +146,7 @@ impl TransferRequest {
                 provider: self.provider.take(),
                 incomplete: std::mem::take(&mut self.incomplete),
                 with_work: std::mem::take(&mut self.with_work),
+                unsent: Vec::new(),
             },
             Action::Accept => Step::Accept { token: needed("token", &mut self.token)? },
             Action::Abort => Step::Abort { reason: needed("reason", &mut self.reason)? },

@@ -4,16 +4,18 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use wtk_model::recap::PastSession;
+use wtk_model::recap::{Message, PastSession};
 use wtk_model::words;
 
 use crate::catalog::Catalog;
 use crate::error::Error;
 use crate::history::History;
 use crate::logs::{Account, Log, LogFile, Provider, Reading, Roots, Session, is_of_thread};
+use crate::record::{LogRecord, Role};
+use crate::reference::{PartId, Place};
 use crate::scan::Scan;
 use crate::skipped::Skipped;
-use crate::source::{Source, Turns};
+use crate::source::{Selector, Source, Turns};
 
 /// A session's first request is looked for in this many bytes.
 const OPENING_BYTES: u64 = 256 << 10;
@@ -88,6 +90,28 @@ impl SessionLog {
     pub fn account(&self, since: Option<Timestamp>, is_test: &dyn Fn(&str) -> bool) -> Account {
         Reading::new(&self.file, &self.reference, since).account(self.end, is_test)
     }
+
+    /// The user's own words, oldest first.
+    pub fn messages(&self) -> Vec<Message> {
+        Reading::new(&self.file, &self.reference, None).messages(self.end)
+    }
+
+    /// Where the line starts that the turn or the part at `place` begins with.
+    fn offset_of(&self, place: Place, part: Option<PartId>) -> Option<u64> {
+        if let (Place::Byte(offset), None) = (place, part) {
+            return Some(offset);
+        }
+        let mut offset = None;
+        self.file.open(&mut Vec::new()).ok()?.read(None, &mut |record: &LogRecord| {
+            if record.is_at(place) {
+                let first = record.passage(part).and_then(|it| it.parts.first());
+                offset = first
+                    .filter(|it| it.role == Role::Prompt)
+                    .and_then(|it| Some(it.source?.offset));
+            }
+        });
+        offset
+    }
 }
 
 fn session_of(file: &LogFile) -> Option<Session> {
@@ -124,6 +148,21 @@ impl History<'_> {
             Log::File(file) => Ok(SessionLog::new(session, file)),
             Log::Task(..) => Err(unknown()),
         }
+    }
+
+    /// The message of the user's that `reference` names, and whether it is its session's last.
+    /// Nothing if the ref names anything else, or a message that the user took back.
+    pub fn user_message(&self, reference: &str) -> Result<Option<(Message, bool)>, Error> {
+        let Ok(Source::Logs(Selector { turns: Turns::One { place, part }, .. })) =
+            Source::parse(reference.trim())
+        else {
+            return Ok(None);
+        };
+        let log = self.session(reference)?;
+        let (offset, mut messages) = (log.offset_of(place, part), log.messages());
+        let last = messages.last().map(|message| message.offset);
+        let found = messages.iter().position(|message| Some(message.offset) == offset);
+        Ok(found.map(|at| (messages.swap_remove(at), last == offset)))
     }
 
     /// The project's `most` latest sessions in which the user said something, newest first.

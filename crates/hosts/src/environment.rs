@@ -18,6 +18,18 @@ pub fn caller_session() -> Option<String> {
     caller_session_in(&variable)
 }
 
+/// Whether any host's marker or session variable shows that an agent started this process.
+pub fn is_in_a_host() -> bool {
+    let of_sessions = session_variables().map(
+        |(SessionVariable::Id(name)
+         | SessionVariable::CallerId(name)
+         | SessionVariable::LogId(name)
+         | SessionVariable::LogPath(name))| name,
+    );
+    let markers = Host::ALL.into_iter().flat_map(|host| host.adapter().variables.markers).copied();
+    of_sessions.chain(markers).any(|name| variable(name).is_some())
+}
+
 /// The sessions that this process runs in. One agent may have started another.
 pub fn running_sessions() -> Vec<String> {
     running_sessions_in(&variable)

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use serde_json::Value;
 use serde_json::value::RawValue;
+use serde_json::{Value, json};
 use wtk_model::{Caller, Digest};
 
 use crate::host::Host;
@@ -29,6 +29,8 @@ pub struct Event {
     pub context_percent: Option<f64>,
     /// The size of the context in tokens, if the event has it.
     pub context_window: Option<u32>,
+    /// The host's id for the subagent, if it gives one.
+    pub(crate) subagent: Option<String>,
     /// The host's own name for the event, which a reply must repeat.
     pub(crate) name: String,
     /// The message that a [`EventKind::Prompt`] is about.
@@ -48,8 +50,13 @@ pub enum EventKind {
     Prompt,
     /// The host is about to send this request, in JSON, to the model.
     BeforeRequest(String),
-    /// The host is about to call the tool of this name.
-    BeforeTool(String),
+    /// The host is about to call a tool.
+    BeforeTool {
+        /// The host's name for the tool.
+        tool: String,
+        /// The tool's arguments; null if they cannot be read.
+        input: Value,
+    },
     /// A tool call failed, on a host that has an event of its own for that.
     AfterFailedTool {
         /// The host's name for the tool.
@@ -106,6 +113,7 @@ impl Event {
             context_window: payload.value("context_window")["context_window_size"]
                 .as_u64()
                 .and_then(|size| size.try_into().ok()),
+            subagent: payload.text("agent_id"),
             name: name.unwrap_or_default(),
             prompt: payload.text("prompt"),
         })
@@ -131,6 +139,7 @@ impl Event {
             from_subagent: quotes("agent_id"),
             context_percent: None,
             context_window: None,
+            subagent: None,
             name: name.to_owned(),
             prompt: None,
         }
@@ -190,7 +199,13 @@ impl Payload<'_> {
                 }
                 _ => EventKind::Other,
             },
-            Some(Moment::BeforeTool) => EventKind::BeforeTool(tool()),
+            Some(Moment::BeforeTool) => {
+                EventKind::BeforeTool { tool: tool(), input: self.value("tool_input") }
+            }
+            Some(Moment::BeforeShell) => EventKind::BeforeTool {
+                tool: host.adapter().tools.shell[0].to_owned(),
+                input: json!({ "command": self.value("command") }),
+            },
             Some(Moment::AfterTool) => {
                 EventKind::AfterTool { tool: tool(), input: self.value("tool_input") }
             }

@@ -7,9 +7,9 @@ use wtk_commands::Project;
 use wtk_commands::doctor::Diagnosis;
 use wtk_model::words;
 
-use crate::host::adapter::Subfolder;
+use crate::host::adapter::{Moment, Subfolder};
 use crate::host::{Host, Scope};
-use crate::install::{Installation, Site, has_our_hooks, installation, turned_off};
+use crate::install::{Installation, Site, has_hook, has_our_hooks, installation, turned_off};
 use crate::program::NAME;
 
 /// A diagnosis of each installation, whole or not, in the project and in the user's settings.
@@ -20,7 +20,49 @@ pub fn examine(project: &Project) -> Vec<Diagnosis> {
         let fix = format!("{NAME} install {} [--user]", Host::ALL.map(Host::name).join("|"));
         found.push(Diagnosis::note("hosts", "none is installed, so no brief comes by itself", fix));
     }
+    found.extend(examine_guards(project));
     found
+}
+
+/// Where guards are on record, whether each host that we are installed in asks before a tool call.
+fn examine_guards(project: &Project) -> Option<Diagnosis> {
+    let items = project.guards().ok()?.tasks.into_iter().flat_map(|task| task.items);
+    let count: usize = items.map(|item| item.patterns.len()).sum();
+    if count == 0 {
+        return None;
+    }
+    let on_record = format!("{} on record", words::count(count, "guard"));
+    let (mut guarded, mut unguarded) = (Vec::new(), Vec::new());
+    for host in Host::ALL {
+        let sites = [Some(Site::project(project.dir(), host)), Site::user(host).ok()];
+        let sites: Vec<Site> = sites.into_iter().flatten().filter(has_our_hooks).collect();
+        let mut events =
+            host.adapter().events.names.iter().filter(|(_, it)| *it == Moment::BeforeTool);
+        if events.any(|(event, _)| sites.iter().any(|site| has_hook(site, event))) {
+            guarded.push(host);
+        } else {
+            unguarded.extend(sites.into_iter().next());
+        }
+    }
+    Some(match unguarded.first() {
+        Some(site) => Diagnosis::problem(
+            "guards",
+            format!(
+                "{on_record}, and {} lacks the hook that stops a call",
+                words::list(unguarded.iter().map(|it| it.host))
+            ),
+            install_command(site.host, site.scope),
+        ),
+        None if guarded.is_empty() => Diagnosis::problem(
+            "guards",
+            format!("{on_record}, and no host has the hook that stops a call"),
+            format!("{NAME} install"),
+        ),
+        None => Diagnosis::ok(
+            "guards",
+            format!("{on_record}, with the hook in {}", words::list(guarded)),
+        ),
+    })
 }
 
 fn examine_host(project: &Project, host: Host) -> Vec<Diagnosis> {

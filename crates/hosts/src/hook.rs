@@ -1,6 +1,7 @@
 //! Which projects an event is about, and which of our hooks answers it.
 
 mod checkpoint_call;
+mod guard;
 mod project_event;
 mod subagent;
 mod wording;
@@ -47,6 +48,9 @@ impl Hook {
             return None;
         }
         let folders = self.folders(event);
+        if let Some(call) = guard::call_of(event, &folders[0]) {
+            return self.guard(event, stdin, &call, &folders, meanwhile);
+        }
         if self.is_borrowed_needlessly(event, &folders) {
             return None;
         }
@@ -170,7 +174,9 @@ impl Hook {
 fn is_about_tool(event: &Event) -> bool {
     matches!(
         event.kind,
-        EventKind::BeforeTool(_) | EventKind::AfterTool { .. } | EventKind::AfterFailedTool { .. }
+        EventKind::BeforeTool { .. }
+            | EventKind::AfterTool { .. }
+            | EventKind::AfterFailedTool { .. }
     )
 }
 

@@ -17,7 +17,7 @@ mod instructions;
 mod program;
 mod reply;
 
-pub use environment::{caller_session, hook_dir, running_sessions, server_dir};
+pub use environment::{caller_session, hook_dir, is_in_a_host, running_sessions, server_dir};
 pub use event::{Event, EventKind, Start};
 pub use health::{examine, examine_path};
 pub use hook::Hook;

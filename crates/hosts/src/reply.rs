@@ -31,7 +31,7 @@ impl Event {
             EventKind::BeforeRequest(_) => self.host.adapter().requests.is_some(),
             // Text in a reply to a stop would start the agent again.
             EventKind::BeforeCompaction
-            | EventKind::BeforeTool(_)
+            | EventKind::BeforeTool { .. }
             | EventKind::CompactionConsidered
             | EventKind::StatusLine
             | EventKind::Other => false,

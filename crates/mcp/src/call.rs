@@ -11,6 +11,7 @@ use wtk_commands::search::{self, History, Last};
 use wtk_commands::{Error, Project, Result};
 use wtk_model::{Caller, Digest, ErrorCode};
 
+use crate::asking::Asking;
 use crate::bound::RESULT_BYTES;
 
 /// The text of the records in one result. It leaves room for JSON's escapes.
@@ -43,6 +44,9 @@ pub(crate) struct Call<'a> {
     task: Option<String>,
     /// The most bytes in the result.
     pub(crate) budget: usize,
+    pub(crate) asking: Asking,
+    /// Set by a tool that has done nothing, and needs the person's answer to this first.
+    pub(crate) question: Option<String>,
 }
 
 impl<'a> Call<'a> {
@@ -69,6 +73,8 @@ impl<'a> Call<'a> {
             running_sessions,
             task: None,
             budget: RESULT_BYTES,
+            asking: Asking::Impossible,
+            question: None,
         }
     }
 

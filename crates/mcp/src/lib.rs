@@ -4,6 +4,7 @@
 //!
 //! Must not know: any rule, or how anything is stored.
 
+mod asking;
 mod bound;
 mod call;
 mod schema;

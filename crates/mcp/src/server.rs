@@ -15,6 +15,7 @@ use wtk_commands::search::Last;
 use wtk_commands::{Envelope, Error, Result};
 use wtk_model::{Caller, ErrorCode, words};
 
+use crate::asking::{Asking, ask};
 use crate::call::Call;
 use crate::tool::Tool;
 use crate::tools;
@@ -78,7 +79,8 @@ impl Server {
         &self,
         request: CallToolRequestParams,
         context: &RequestContext<RoleServer>,
-    ) -> Result<CallToolResult, ErrorData> {
+        asking: Asking,
+    ) -> Result<Answer, ErrorData> {
         let Some(tool) = self.tools.iter().find(|tool| tool.answers_to(&request.name)) else {
             let known = self.tools.iter().filter_map(|tool| tool.name(self.names));
             let message = format!("there is no such tool; use one of {}", words::list(known));
@@ -89,11 +91,24 @@ impl Server {
             return Err(ErrorData::internal_error("the call was cancelled before it began", None));
         }
         let (caller, meta) = (self.caller.clone(), &context.meta.0.0);
-        let call =
+        let mut call =
             Call::new(&self.dir, caller, &self.running_sessions, &self.last, meta, &is_cancelled);
-        let result = tool.run(call, request.arguments.unwrap_or_default());
-        Ok(result.map_or_else(|error| refusal(&error), CallToolResult::structured))
+        call.asking = asking;
+        let result = tool.run(&mut call, request.arguments.unwrap_or_default());
+        Ok(match call.question {
+            Some(question) => Answer::Ask(question),
+            None => Answer::Result(
+                result.map_or_else(|error| refusal(&error), CallToolResult::structured),
+            ),
+        })
     }
+}
+
+/// How a call has ended.
+enum Answer {
+    Result(CallToolResult),
+    /// It must be made again, once the person has been asked this.
+    Ask(String),
 }
 
 /// A [`Server`] as the runtime sees it.
@@ -123,10 +138,20 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let server = Arc::clone(&self.server);
-        let answer = self.worker.run(move || server.answer(request, &context)).await;
-        let crashed = |_| ErrorData::internal_error("the tool crashed; see its stderr", None);
-        answer.map_err(crashed)?.map(Into::into)
+        let mut asking = Asking::of(&request, &context);
+        loop {
+            let (server, request, own) =
+                (Arc::clone(&self.server), request.clone(), context.clone());
+            let answer = self.worker.run(move || server.answer(request, &own, asking)).await;
+            let crashed = |_| ErrorData::internal_error("the tool crashed; see its stderr", None);
+            asking = match answer.map_err(crashed)?? {
+                Answer::Result(result) => return Ok(result.into()),
+                Answer::Ask(question) => match ask(&question, &context).await {
+                    Ok(asked) => asked,
+                    Err(response) => return Ok(response),
+                },
+            };
+        }
     }
 }
 

@@ -123,7 +123,7 @@ impl Tool {
         Some(tool)
     }
 
-    pub(crate) fn run(&self, mut call: Call<'_>, mut arguments: JsonObject) -> Result<Value> {
+    pub(crate) fn run(&self, call: &mut Call<'_>, mut arguments: JsonObject) -> Result<Value> {
         arguments.retain(|name, _| !HOST_ARGUMENTS.contains(&name.as_str()));
         if self.takes_place() {
             call.place(&mut arguments)?;
@@ -131,7 +131,7 @@ impl Tool {
         if self.subject == Subject::Task {
             call.address(&mut arguments)?;
         }
-        match (self.use_case)(&mut call, arguments) {
+        match (self.use_case)(call, arguments) {
             Ok(result) => Ok(bound::fit(result, call.budget)),
             Err(error) => Err(error.seen_from_folder(&call.dir)),
         }

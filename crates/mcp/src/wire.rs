@@ -87,6 +87,8 @@ impl Transport<RoleServer> for Stdio {
 /// What one JSON value asks of the server.
 enum Incoming {
     Message(Box<ClientJsonRpcMessage>),
+    /// The answer to a request of ours, if we have sent one with this id.
+    Response(RequestId, Box<ClientJsonRpcMessage>),
     Fault(ErrorData, Option<RequestId>),
     Nothing,
 }
@@ -152,9 +154,11 @@ fn parse(line: &[u8]) -> Line {
 
 fn interpret(value: &Value) -> Incoming {
     let has = |key| value.get(key).is_some();
-    // We send no requests, and to answer a response could start an exchange with no end.
+    // To answer a response could start an exchange with no end.
     if !has("method") && (has("result") || has("error")) {
-        return Incoming::Nothing;
+        let id = RequestId::deserialize(&value["id"]).ok();
+        let response = id.zip(ClientJsonRpcMessage::deserialize(value).ok());
+        return response.map_or(Incoming::Nothing, |(id, it)| Incoming::Response(id, it.into()));
     }
     match ClientJsonRpcMessage::deserialize(value) {
         Ok(request @ ClientJsonRpcMessage::Request(_)) => Incoming::Message(request.into()),

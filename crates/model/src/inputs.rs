@@ -78,8 +78,7 @@ impl Globs {
 
     /// Whether the file at `path` is an input.
     pub fn cover(&self, path: &str) -> bool {
-        let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-        let names = |glob: &Glob| folders.clone().chain([path]).any(|it| glob.matches(it));
+        let names = |glob: &Glob| glob.covers(path);
         self.included.iter().any(names) && !self.excluded.iter().any(names)
     }
 }
@@ -125,6 +124,18 @@ impl Glob {
     /// Whether it names this very file or folder.
     pub fn matches(&self, path: &str) -> bool {
         self.matcher.is_match(path)
+    }
+
+    /// Whether it names `path`, a folder above it, or all that is in it.
+    pub fn covers(&self, path: &str) -> bool {
+        let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+        let is_all_in_it = self.matcher.glob().glob().strip_suffix("/**") == Some(path);
+        is_all_in_it || folders.chain([path]).any(|it| self.matches(it))
+    }
+
+    /// Whether all that it names is inside `folder`.
+    pub fn is_inside(&self, folder: &str) -> bool {
+        folder.is_empty() || self.stem.starts_with(&format!("{folder}/"))
     }
 
     /// Whether it may name something inside `folder`.

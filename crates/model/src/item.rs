@@ -1,13 +1,12 @@
 //! The numbered things that a record carries forward until they are ended by id.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use strum::VariantArray as _;
 
-use crate::{Digest, Timestamp};
+use crate::{Answer, Timestamp};
 
 /// What an item is. Each kind counts its own ids, and a block lists them in this order.
 #[derive(
@@ -133,6 +132,11 @@ impl ItemKind {
         self.row().hold != Hold::Loose
     }
 
+    /// Whether an item of this kind can have guards.
+    pub fn takes_guards(self) -> bool {
+        self.binds() && self != Self::Cleanup
+    }
+
     /// Whether items of this kind bind the agent, so that no hand edit can change them.
     pub fn binds(self) -> bool {
         self.row().hold == Hold::Binds
@@ -187,9 +191,26 @@ pub struct Item {
     pub text: String,
     /// Its kind, with what only that kind needs.
     pub detail: Detail,
+    /// The patterns of the calls that it stops. They are only ever added to.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub guards: Vec<String>,
 }
 
 impl Item {
+    /// An item that has no number and no guard yet.
+    pub fn new(text: impl Into<String>, detail: Detail) -> Self {
+        Self { number: 0, text: text.into(), detail, guards: Vec::new() }
+    }
+
+    /// Adds those of `guards` that it lacks.
+    pub fn add_guards(&mut self, guards: &[String]) {
+        for guard in guards {
+            if !self.guards.contains(guard) {
+                self.guards.push(guard.clone());
+            }
+        }
+    }
+
     /// Its id.
     pub fn id(&self) -> ItemId {
         ItemId { kind: self.detail.kind(), number: self.number }
@@ -241,45 +262,4 @@ impl Detail {
             Self::Check { .. } => ItemKind::Check,
         }
     }
-}
-
-/// What has been said to a request for approval.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Answer {
-    /// Nothing yet.
-    Pending,
-    /// A person said yes.
-    Granted {
-        /// Where they said it.
-        source: String,
-        /// The files that they said it of.
-        covers: Vec<Cover>,
-    },
-    /// A person said no.
-    Denied {
-        /// Where they said it.
-        source: String,
-    },
-    /// The request was dropped. It holds nothing and authorizes nothing.
-    Withdrawn {
-        /// Why.
-        because: String,
-    },
-}
-
-impl Answer {
-    /// Whether the request still holds what depends on it.
-    pub fn is_open(&self) -> bool {
-        matches!(self, Self::Pending | Self::Denied { .. })
-    }
-}
-
-/// A file or folder as it was when an approval was granted.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Cover {
-    /// Its path from the project's folder.
-    pub path: String,
-    /// What must all still be there: each term of a contract file, or any other content as one.
-    pub holds: BTreeSet<Digest>,
 }

@@ -8,6 +8,7 @@
 //!
 //! Must not know: files, Git, clocks, Markdown, or how anything is printed.
 
+mod answer;
 mod checkout;
 mod contract;
 mod counts;
@@ -32,6 +33,7 @@ pub mod saved_work;
 mod task;
 pub mod words;
 
+pub use answer::{Answer, Cover, Grant, Said, Witness, WitnessKind};
 pub use checkout::{
     Blob, Branch, Change, Checkout, Commit, Content, Fingerprint, Fork, HeadMove, Landing,
     Movement, ObjectId, Operation, Place, Reverted,
@@ -46,7 +48,7 @@ pub use error_code::{ErrorClass, ErrorCode, HasCode};
 pub use evidence::{Basis, CheckStatus, Evidence, Outcome, Run};
 pub use finding::{Actor, Effect, Finding, FindingCode, Verdict};
 pub use inputs::{Glob, Globs, Matched, Matches};
-pub use item::{Answer, Cover, Detail, Item, ItemId, ItemKind, Shape};
+pub use item::{Detail, Item, ItemId, ItemKind, Shape};
 pub use jiff::Timestamp;
 pub use ledger::{Ending, Fact, KeptLedger, Ledger, Mark, Outline, Says};
 pub use notes::{Decision, DecisionStatus, Notes, cited_decisions};

@@ -6,15 +6,17 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Digest, Timestamp, is_default};
+use crate::{Digest, RepoPath, Timestamp, is_default};
 
-/// Who is calling. Both parts are a convention between agents, not authentication.
+/// Who is calling. All of it is a convention between agents, not authentication.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Caller {
     /// The name given with `--as`.
     pub name: Option<String>,
     /// A digest of the host's id for the agent session.
     pub session: Option<Digest>,
+    /// Whether the command was typed at a terminal that is no agent's.
+    pub is_person: bool,
 }
 
 /// The ownership of a task. It has no owner until its first offer or dispatch.
@@ -84,6 +86,9 @@ pub struct Offer {
     /// Whether the uncommitted work was sent to the remote with it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub has_work: bool,
+    /// The changed paths that were held back from that.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unsent: Vec<RepoPath>,
 }
 
 /// The acknowledgement of a change of owner.

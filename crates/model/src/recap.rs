@@ -50,6 +50,12 @@ pub struct Message {
     /// The number of its turn, where that is known.
     #[serde(skip)]
     pub turn: Option<usize>,
+    /// Where in the log its line starts.
+    #[serde(skip)]
+    pub offset: u64,
+    /// When it was logged.
+    #[serde(skip)]
+    pub time: Option<Timestamp>,
 }
 
 /// The start and the end of `text` in about `most` bytes, around a note that `reference` has it all.

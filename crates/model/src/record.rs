@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     CheckId, Content, Detail, Digest, Ending, Fact, Fork, Item, ItemId, ItemKind, Ledger, Outline,
-    Ownership, Place, Run, TaskId, Timestamp, is_default,
+    Ownership, Place, Run, TaskId, Timestamp, Witness, is_default,
 };
 
 /// The state of one task. A block holds exactly one.
@@ -223,6 +223,9 @@ pub struct ReceiptCover {
     /// Where a person approved the contract, if the receipt itself does not say.
     #[serde(default, skip_serializing_if = "is_default")]
     pub renewed: Option<String>,
+    /// What shows that they did.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub witness: Option<Witness>,
 }
 
 /// The end of a task.

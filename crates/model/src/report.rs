@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::recap::{PastSession, Recap};
 use crate::{
     Approach, CheckId, CheckStatus, Counts, Dispatch, Finding, Layout, Repair, Selection, Task,
-    Timestamp, Verdict,
+    Timestamp, Verdict, Witness,
 };
 
 /// The id of the contract's own approval receipt.
@@ -208,6 +208,8 @@ pub struct ItemReport {
     /// What the cited project decisions say.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub cites: Vec<Cited>,
+    /// The patterns of the calls that it stops.
+    pub guards: Vec<String>,
 }
 
 /// An item that was dropped.
@@ -257,8 +259,17 @@ pub struct Approval {
     pub source: Option<String>,
     /// The files that it was granted for.
     pub covers: Vec<String>,
-    /// Why it is outdated or was withdrawn.
+    /// Why it is outdated or unsupported, or was withdrawn.
     pub reason: Option<String>,
+    /// Whether the first guarded call spends the grant.
+    pub once: bool,
+    /// What shows that a person answered; null where that is the word of whoever recorded it.
+    pub witness: Option<Witness>,
+    /// The start of the message that is the witness, where its log is at hand.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quote: Option<String>,
+    /// The patterns of the calls that it stops until it is granted.
+    pub guards: Vec<String>,
 }
 
 /// Where a request for approval stands.
@@ -273,8 +284,10 @@ pub enum ApprovalStatus {
     Denied,
     /// What it was granted for has changed.
     Outdated,
-    /// It was typed as granted, and no answer is on record.
+    /// It was typed as granted, or its grant lacks the witness that the settings ask for.
     Unsupported,
+    /// It was granted for one call, and that was made. It holds nothing and authorizes nothing.
+    Spent,
     /// The request was dropped. It holds nothing and authorizes nothing.
     Withdrawn,
 }
@@ -282,7 +295,7 @@ pub enum ApprovalStatus {
 impl ApprovalStatus {
     /// Whether it holds the actions that depend on it.
     pub fn is_open(self) -> bool {
-        !matches!(self, Self::Granted | Self::Withdrawn)
+        !matches!(self, Self::Granted | Self::Spent | Self::Withdrawn)
     }
 }
 
@@ -301,6 +314,8 @@ pub struct Blocker {
     pub text: String,
     /// What releases it.
     pub until: String,
+    /// The patterns of the calls that it stops.
+    pub guards: Vec<String>,
 }
 
 /// A check, as it stands for the content as it is now.
@@ -402,6 +417,9 @@ pub struct Binding {
     pub source: String,
     /// What it is.
     pub kind: BindingKind,
+    /// The patterns of the calls that an item of the project stops.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub guards: Vec<String>,
 }
 
 /// What binds the work by reference.

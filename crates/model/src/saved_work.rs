@@ -22,6 +22,9 @@ pub struct Save {
     pub task: Option<TaskId>,
     /// The files, in path order.
     pub files: Vec<SavedFile>,
+    /// The changed paths that could not be saved.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub left_out: Vec<RepoPath>,
 }
 
 impl Save {

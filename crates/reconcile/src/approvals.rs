@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use wtk_model::report::{Approval, ApprovalStatus, Blocker, RECEIPT};
-use wtk_model::{Answer, Cover, Detail, Digest, Item, ReceiptCover, Says, words};
+use wtk_model::{Answer, Cover, Detail, Digest, Grant, Item, ReceiptCover, Says, words};
 
 use crate::TaskState;
 use crate::terms::{digests, terms};
 
 /// The scope of a receipt that states none.
 const WHOLE_CONTRACT: &str = "The contract as written";
+const NO_WITNESS: &str = "its grant has no witness, and the project's settings ask for one";
 
 impl TaskState<'_> {
     /// The contract's receipt and the record's approvals.
@@ -23,11 +24,8 @@ impl TaskState<'_> {
 
     /// Of two grants that did not see each other, one that still holds is enough.
     fn best_grant<'a>(&'a self, item: &Item, shown: &'a Answer) -> &'a Answer {
-        let holds = |answer: &&Answer| match answer {
-            Answer::Granted { covers, .. } => covers.iter().all(|cover| self.still_holds(cover)),
-            _ => false,
-        };
-        if !matches!(shown, Answer::Granted { .. }) || holds(&shown) {
+        let holds = |answer: &&Answer| matches!(answer, Answer::Granted(grant) if self.standing_of(grant).0 == ApprovalStatus::Granted);
+        if !matches!(shown, Answer::Granted(_)) || holds(&shown) {
             return shown;
         }
         let mut others =
@@ -42,27 +40,40 @@ impl TaskState<'_> {
 
     fn approval(&self, item: &Item, answer: &Answer) -> Approval {
         let typed = self.context.block.edits.grants.contains(&item.id());
-        let mut paths = Vec::new();
-        let (status, source, reason) = match answer {
-            Answer::Granted { source, covers } => {
-                paths.extend(covers.iter().map(|cover| cover.path.clone()));
-                let changed = covers.iter().filter(|cover| !self.still_holds(cover));
-                match words::some_of(changed.map(|cover| &cover.path), 3) {
-                    none if none.is_empty() => (ApprovalStatus::Granted, Some(source), None),
-                    paths => {
-                        (ApprovalStatus::Outdated, Some(source), Some(format!("{paths} changed")))
-                    }
-                }
-            }
-            _ if typed => (ApprovalStatus::Unsupported, None, None),
-            Answer::Pending => (ApprovalStatus::Pending, None, None),
-            Answer::Denied { source } => (ApprovalStatus::Denied, Some(source), None),
-            Answer::Withdrawn { because } => {
-                (ApprovalStatus::Withdrawn, None, Some(because.clone()))
-            }
+        let (status, reason) = match answer {
+            Answer::Granted(grant) => self.standing_of(grant),
+            _ if typed => (ApprovalStatus::Unsupported, None),
+            Answer::Pending => (ApprovalStatus::Pending, None),
+            Answer::Spent(_) => (ApprovalStatus::Spent, None),
+            Answer::Denied(_) => (ApprovalStatus::Denied, None),
+            Answer::Withdrawn { because } => (ApprovalStatus::Withdrawn, Some(because.clone())),
         };
-        let (id, scope) = (item.id().to_string(), item.text.clone());
-        Approval { id, scope, status, source: source.cloned(), covers: paths, reason }
+        let grant = if let Answer::Granted(grant) = answer { Some(grant) } else { None };
+        let said = answer.said().filter(|_| grant.is_some() || !typed);
+        Approval {
+            id: item.id().to_string(),
+            scope: item.text.clone(),
+            status,
+            source: said.map(|said| said.source.clone()),
+            covers: grant.iter().flat_map(|it| &it.covers).map(|it| it.path.clone()).collect(),
+            reason,
+            once: status == ApprovalStatus::Spent || grant.is_some_and(|grant| grant.is_once),
+            witness: said.and_then(|said| said.witness.clone()),
+            quote: None,
+            guards: item.guards.clone(),
+        }
+    }
+
+    /// Whether `grant` counts, and if not, why.
+    fn standing_of(&self, grant: &Grant) -> (ApprovalStatus, Option<String>) {
+        if self.context.needs_witness && grant.said.witness.is_none() {
+            return (ApprovalStatus::Unsupported, Some(NO_WITNESS.into()));
+        }
+        let changed = grant.covers.iter().filter(|cover| !self.still_holds(cover));
+        match words::some_of(changed.map(|cover| &cover.path), 3) {
+            none if none.is_empty() => (ApprovalStatus::Granted, None),
+            paths => (ApprovalStatus::Outdated, Some(format!("{paths} changed"))),
+        }
     }
 
     fn still_holds(&self, cover: &Cover) -> bool {
@@ -92,8 +103,11 @@ impl TaskState<'_> {
 
     fn standing_of_receipt(&self, says_yes: bool, cover: Option<&ReceiptCover>) -> Approval {
         let renewed = cover.and_then(|cover| cover.renewed.clone());
+        let witness = cover.and_then(|cover| cover.witness.clone());
         let (status, reason) = if !says_yes && renewed.is_none() {
             (ApprovalStatus::Pending, None)
+        } else if self.context.needs_witness && witness.is_none() {
+            (ApprovalStatus::Unsupported, Some(NO_WITNESS.into()))
         } else if cover.is_none_or(|it| it.terms.is_subset(&digests(&terms(&self.contract)))) {
             (ApprovalStatus::Granted, None)
         } else {
@@ -107,6 +121,10 @@ impl TaskState<'_> {
             source: renewed,
             covers: self.contract.files.clone(),
             reason,
+            once: false,
+            witness,
+            quote: None,
+            guards: Vec::new(),
         }
     }
 
@@ -117,6 +135,7 @@ impl TaskState<'_> {
                 id: item.id().to_string(),
                 text: item.text.clone(),
                 until: until.clone(),
+                guards: item.guards.clone(),
             }),
             _ => None,
         });
@@ -124,6 +143,7 @@ impl TaskState<'_> {
             id: format!("Q{number}"),
             text: question.text.clone(),
             until: format!("it is settled at {}", question.source),
+            guards: Vec::new(),
         });
         recorded.chain(questions).collect()
     }
@@ -145,7 +165,7 @@ impl TaskState<'_> {
         };
         let Some(length) = shared(approval) else { return false };
         match approval.status {
-            ApprovalStatus::Granted => false,
+            ApprovalStatus::Granted | ApprovalStatus::Spent => false,
             ApprovalStatus::Withdrawn => approvals
                 .iter()
                 .all(|it| it.status == ApprovalStatus::Withdrawn || shared(it) < Some(length)),

@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use wtk_model::report::RECEIPT;
-use wtk_model::{Answer, Cover, Detail, ErrorCode, ItemKind, ReceiptCover, words};
+use wtk_model::{
+    Answer, Cover, Detail, ErrorCode, Grant, ItemKind, ReceiptCover, Said, Witness, words,
+};
 
 use crate::checkpoint::put;
 use crate::terms::{digests, terms};
@@ -26,6 +28,11 @@ pub struct ApproveRequest {
     /// The answer was no.
     #[serde(default)]
     pub deny: bool,
+    /// The yes is for one guarded call, which spends it.
+    #[serde(default)]
+    pub once: bool,
+    /// The ref of the user's message with the answer, or `latest` for this session's last.
+    pub witness: Option<String>,
 }
 
 /// Records the answer, and says which approval it is. `covers` is what the covered paths hold now.
@@ -33,11 +40,17 @@ pub fn approve(
     task_state: &TaskState<'_>,
     request: &ApproveRequest,
     covers: Vec<Cover>,
+    witness: Option<Witness>,
 ) -> Result<(Amended, String), Refusal> {
     let source = clean("--source", &request.source)?;
     if request.deny && !covers.is_empty() {
         let help = "leave out --covers: a denial stands until it is answered again or dropped";
         return Err(Refusal::new(ErrorCode::Usage, "a denial covers no files", help));
+    }
+    let is_receipt = request.id.as_ref().is_some_and(|id| id.eq_ignore_ascii_case(RECEIPT));
+    if request.once && (request.deny || is_receipt) {
+        let message = "--once is for a yes to a request that has guards";
+        return Err(Refusal::new(ErrorCode::Usage, message, "leave it out"));
     }
     let mut record = task_state.record.clone();
     let unknown = |id| {
@@ -45,7 +58,7 @@ pub fn approve(
         task_state.unknown(ErrorCode::UnknownId, "approval", id, known)
     };
     let id = match (request.id.as_deref(), &request.scope) {
-        (Some(id), None) if id.eq_ignore_ascii_case(RECEIPT) => {
+        (Some(id), None) if is_receipt => {
             let stated = task_state.contract.receipt.as_ref();
             let removed = || record.books.receipt.as_ref().map(|cover| cover.wording);
             let wording =
@@ -63,7 +76,8 @@ pub fn approve(
             }
             let changes = vec![format!("The contract was approved: {source}")];
             let terms = digests(&terms(&task_state.contract));
-            record.books.receipt = Some(ReceiptCover { wording, terms, renewed: Some(source) });
+            record.books.receipt =
+                Some(ReceiptCover { wording, terms, renewed: Some(source), witness });
             return Ok((Amended { record, changes }, RECEIPT.into()));
         }
         (Some(id), None) => task_state
@@ -80,15 +94,20 @@ pub fn approve(
         }
     };
 
-    let word = if request.deny { "denied" } else { "granted" };
+    let word = match request {
+        ApproveRequest { deny: true, .. } => "denied",
+        ApproveRequest { once: true, .. } => "granted once",
+        _ => "granted",
+    };
     let mut changes = Vec::new();
     record.books.answered.insert(id, task_state.occasion(task_state.next_action()));
     if let Some(item) = record.item_mut(id) {
         changes.push(format!("{id} {word}: {} ({source})", words::clip(&item.text, 200)));
+        let said = Said { source, witness };
         item.detail = Detail::Approval(if request.deny {
-            Answer::Denied { source }
+            Answer::Denied(said)
         } else {
-            Answer::Granted { source, covers }
+            Answer::Granted(Grant { said, covers, is_once: request.once })
         });
     }
     Ok((Amended { record, changes }, id.to_string()))

@@ -4,11 +4,12 @@ mod accept;
 mod baseline;
 mod checkout;
 mod done;
+mod guards;
 mod items;
 mod next;
 mod request;
 
-use wtk_model::{ErrorCode, FindingCode, Fork, ItemId, Record, TaskId, Timestamp, words};
+use wtk_model::{ErrorCode, FindingCode, Fork, ItemId, Record, TaskId, Timestamp, Witness, words};
 
 pub(crate) use self::items::put;
 pub use self::request::{CheckpointRequest, Complexity};
@@ -38,6 +39,8 @@ pub struct Setting {
     pub fork: Option<Fork>,
     /// The time.
     pub now: Timestamp,
+    /// What shows that the user asked for the drops.
+    pub witness: Option<Witness>,
 }
 
 /// A checkpoint in the making.
@@ -76,15 +79,12 @@ pub fn checkpoint(
     };
     checkpointing.drop_items()?;
     checkpointing.add_items()?;
-    checkpointing.accept()?;
-    checkpointing.state_approach()?;
-    checkpointing.point_to()?;
-    checkpointing.set_next()?;
-    let checks = checkpointing.state().checks();
-    note_met(&mut checkpointing.record, &checks);
-    checkpointing.finish()?;
-    checkpointing.point_out_holds();
-    checkpointing.renew_baseline();
+    checkpointing.add_guards()?;
+    if checkpointing.is_about_rules() {
+        checkpointing.keep_only_rules()?;
+    } else {
+        checkpointing.state_position()?;
+    }
 
     let Checkpointing { mut record, mut changes, echoes, added, notices, .. } = checkpointing;
     if is_only_later(task_state.record, &mut record) {
@@ -111,6 +111,37 @@ fn is_only_later(old: &Record, new: &mut Record) -> bool {
 impl Checkpointing<'_> {
     fn state(&self) -> TaskState<'_> {
         self.context.with(&self.record)
+    }
+
+    fn state_position(&mut self) -> Result<(), Refusal> {
+        self.accept()?;
+        self.state_approach()?;
+        self.point_to()?;
+        self.set_next()?;
+        let checks = self.state().checks();
+        note_met(&mut self.record, &checks);
+        self.finish()?;
+        self.point_out_holds();
+        self.renew_baseline();
+        Ok(())
+    }
+
+    /// Whether the request gives the project rules, where it has no work of its own in hand.
+    fn is_about_rules(&self) -> bool {
+        let books = &self.record.books;
+        let has_no_file =
+            self.context.observed.missing.iter().any(|it| it.path == self.context.task.handoff);
+        let is_over = (books.done.is_some() || has_no_file) && self.request.drop.0.is_empty();
+        self.context.task.id.is_project()
+            && self.request.has_only_rules()
+            && (books.baseline.is_none() || is_over)
+    }
+
+    fn keep_only_rules(&mut self) -> Result<(), Refusal> {
+        self.finish()?;
+        let Record { next, books, .. } = &mut self.record;
+        (*next, books.baseline, books.active, books.done) = (None, None, None, None);
+        Ok(())
     }
 
     /// Sets one of the record's single texts, if the request gives it, and says whether it changed.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use wtk_model::report::{ChosenBy, FrozenRoute};
+use wtk_model::report::{Binding, ChosenBy, FrozenRoute};
 use wtk_model::{
     Caller, Check, CheckId, Checkout, Contract, Decision, Detail, Digest, ErrorCode, Fingerprint,
     HandEdits, Item, ItemId, Notes, Ownership, Proof, Record, Repair, RepoPath, Revision, Source,
@@ -34,7 +34,9 @@ pub struct TaskContext<'a> {
     /// The project's decisions.
     pub decisions: &'a [Decision],
     /// The items of the project's own record that bind this task.
-    pub project_items: &'a [Statement],
+    pub project_items: &'a [Binding],
+    /// Whether the settings let only a witnessed grant count.
+    pub needs_witness: bool,
     /// Why files that all tasks share, such as the state file, cannot be read.
     pub shared_faults: &'a [Statement],
     /// The project's folder, from the checkout's root.
@@ -186,7 +188,7 @@ impl TaskState<'_> {
     }
 
     /// The item that a user means by `id`. A request that was asked again keeps its earlier ids.
-    pub(crate) fn item(&self, id: &str) -> Option<&Item> {
+    pub fn item(&self, id: &str) -> Option<&Item> {
         let id = id.parse().ok()?;
         self.record.item(id).or_else(|| self.record.item(*self.record.books.asked_again.get(&id)?))
     }

@@ -3,7 +3,7 @@
 use wtk_model::report::Landed;
 use wtk_model::{CheckStatus, Effect, Finding, FindingCode, ItemKind, TaskCommand};
 
-use crate::{BlockState, TaskState};
+use crate::{BlockState, TaskContext, TaskState, has_only_rules};
 
 impl TaskState<'_> {
     /// Why the task counts as finished, if it does.
@@ -47,12 +47,14 @@ impl TaskState<'_> {
             || (all_passed && self.rejection().is_none() && self.weakened().is_empty())
     }
 
-    /// Whether the project's notes say that no feature is active, and it has no record to say more.
-    pub(crate) fn is_idle(&self) -> bool {
-        let context = &self.context;
-        context.task.id.is_project()
-            && context.notes.is_idle
-            && context.block.state == BlockState::Absent
+    /// Whether this is the project's own handoff, and has at most rules: its record says nothing of
+    /// any work, and its notes do not either.
+    pub(crate) fn is_no_work(&self) -> bool {
+        let TaskContext { task, notes, block, .. } = self.context;
+        let has_notes = !notes.text.is_empty() || notes.sibling.is_some();
+        let has_rules =
+            (block.revision.is_some() || block.state == BlockState::Present) && !has_notes;
+        task.id.is_project() && has_only_rules(self.record, block) && (notes.is_idle || has_rules)
     }
 
     /// Set once the default branch has the work of the recorded one.

@@ -93,6 +93,7 @@ impl Fixture {
             route: self.route.as_ref(),
             decisions: &self.decisions,
             project_items: &[],
+            needs_witness: false,
             shared_faults: &[],
             project: "",
             instructions: &[],
@@ -148,7 +149,7 @@ impl Fixture {
     }
 
     pub(crate) fn add(&mut self, text: &str, detail: Detail) -> &mut Self {
-        self.record.add(Item { number: 0, text: text.into(), detail });
+        self.record.add(Item::new(text, detail));
         self
     }
 

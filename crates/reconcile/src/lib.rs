@@ -19,6 +19,7 @@ mod findings;
 mod finishing;
 #[cfg(test)]
 mod fixture;
+pub mod guards;
 mod inputs;
 mod ledger;
 mod marks;
@@ -49,7 +50,7 @@ pub use ledger::{
 };
 pub use masking::presented;
 pub use observed::{GoneWork, Kept, Missing, Observed, ReportBasis};
-pub use project_record::binding_on_others;
+pub use project_record::{binding_on_others, has_only_rules};
 pub use proving::{CheckSelection, Plan, PlannedCommand, Ran, commands_of};
 pub use refusal::Refusal;
 pub use resolve::{

@@ -25,7 +25,7 @@ impl TaskState<'_> {
             recovery.verdict = Verdict::Done;
             return recovery;
         }
-        if self.is_idle() {
+        if self.is_no_work() {
             recovery.verdict = Verdict::Empty;
             return recovery;
         }
@@ -169,6 +169,7 @@ impl TaskState<'_> {
                 text: item.text.clone(),
                 source,
                 cites,
+                guards: item.guards.clone(),
             }
         });
         let native = native.iter().map(cite).map(|Cited { text, source }| report::ItemReport {
@@ -176,6 +177,7 @@ impl TaskState<'_> {
             text,
             source,
             cites: Vec::new(),
+            guards: Vec::new(),
         });
         recorded.chain(native).collect()
     }
@@ -185,11 +187,11 @@ impl TaskState<'_> {
             title: title.to_owned(),
             source: at.to_string(),
             kind,
+            guards: Vec::new(),
         };
         let sections = self.contract.binding.iter().map(|section| &section.title);
         let sections = sections.map(|it| refer(BindingKind::Section, &it.text, &it.source));
-        let items = self.context.project_items.iter();
-        let items = items.map(|it| refer(BindingKind::ProjectItem, &it.text, &it.source));
+        let items = self.context.project_items.iter().cloned();
         let decisions = self.context.decisions.iter().filter(|it| in_force(it));
         let decisions =
             decisions.map(|it| refer(BindingKind::Decision, &it.id, &it.statement.source));

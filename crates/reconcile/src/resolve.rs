@@ -19,7 +19,7 @@ pub use self::lacks::Lack;
 use crate::ledger::{show_ledger, showing};
 use crate::marks::mark_last_failures;
 use crate::masking::{mask_hand_edits, mask_ledger};
-use crate::{Block, BlockState};
+use crate::{Block, BlockState, has_only_rules};
 
 /// What stands for a task.
 #[derive(Clone, Debug, Default)]
@@ -87,6 +87,14 @@ pub fn resolve(mut copies: Copies) -> Resolved {
     block.lacks = lacks::find(&record, &in_file, &copies.ledgers);
     block.sides = lacks::by_side(&record, copies.file.readings());
     block.grants_elsewhere = grants_not_in(&record, &in_file);
+    // The project's rules need no file, so no block is missed where they have none.
+    if copies.task.is_project()
+        && block.state == BlockState::Gone
+        && has_only_rules(&record, &block)
+    {
+        block.state = BlockState::Absent;
+        block.lacks.retain(|lack| matches!(lack.origin, Origin::Commit(_)));
+    }
     block.own_ownership = record.books.ownership.clone();
     if copies.ledgers.iter().any(|copy| copy.origin == Origin::Remote) {
         let ledger = join(|origin| *origin != Origin::Remote, in_file);
@@ -158,9 +166,7 @@ pub(crate) fn independence(record: &Record, reading: &Reading) -> BTreeMap<Strin
 }
 
 fn is_granted(record: &Record, id: ItemId) -> bool {
-    record
-        .item(id)
-        .is_some_and(|item| matches!(item.detail, Detail::Approval(Answer::Granted { .. })))
+    record.item(id).is_some_and(|item| matches!(item.detail, Detail::Approval(Answer::Granted(_))))
 }
 
 fn grants_not_in(record: &Record, in_file: &Ledger) -> Vec<ItemId> {

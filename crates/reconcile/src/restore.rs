@@ -57,7 +57,10 @@ fn brought_back(earlier: &Item, current: Option<&Item>, id: ItemId) -> Item {
     let lost_its_grant =
         |item: &Item| item.detail == Detail::Approval(Answer::Pending) && id == earlier.id();
     let is_settled = |item: &&Item| id.kind.binds() && !lost_its_grant(item);
-    Item { number: id.number, ..current.filter(is_settled).unwrap_or(earlier).clone() }
+    let mut item =
+        Item { number: id.number, ..current.filter(is_settled).unwrap_or(earlier).clone() };
+    item.add_guards(current.map_or(&[], |current| &current.guards));
+    item
 }
 
 /// Turns the grants `ids` back into pending requests.

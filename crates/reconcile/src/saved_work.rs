@@ -32,7 +32,7 @@ pub fn fate(saved: &SavedFile, now: PathNow<'_>) -> Fate {
     }
     // The journal has every revision of a block, and `restore` brings those back.
     if saved.has_block {
-        return if is_absent { Fate::Restore } else { Fate::InPlace };
+        return if is_absent || has(&saved.base) { Fate::Restore } else { Fate::InPlace };
     }
     let is_at_the_start =
         has(&saved.base) || has(&saved.staged) || is_absent && saved.base.is_none();

@@ -21,7 +21,7 @@ mod seal;
 mod spelling;
 
 pub use decode::{decode, revision_of, salvage};
-pub use encode::{LISTED_CHANGES, Stamp, capped, encode};
+pub use encode::{LISTED_CHANGES, Stamp, capped, encode, encode_unchecked};
 pub use header::{Header, headers_in};
 pub use locate::{Found, locate};
 pub use remains::Remains;

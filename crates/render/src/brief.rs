@@ -69,6 +69,21 @@ pub fn landed_brief(recovery: &Recovery) -> Option<String> {
     Some(page.fit(Some(BRIEF_BYTES)))
 }
 
+/// The project's rules alone, for a hook that has no task to tell of; empty if there are none.
+pub fn rules_brief(recovery: &Recovery) -> String {
+    if recovery.binding.is_empty() {
+        return String::new();
+    }
+    let page = Brief {
+        verdict: "The project has rules on record.".into(),
+        failing: String::new(),
+        summary: "They hold for any work here, and are no work to resume.".into(),
+        rows: vec![rows::project(recovery)],
+        in_full: "wtk-handoff recover project --full".into(),
+    };
+    page.fit(Some(BRIEF_BYTES / 2))
+}
+
 /// What a record says when there is no time to check it: the next action, and all that binds.
 pub fn unchecked_brief(recovery: &Recovery) -> Option<String> {
     let task = recovery.task.as_ref()?;

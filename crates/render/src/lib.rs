@@ -12,7 +12,7 @@ mod terminal;
 
 pub use brief::{
     ASK, BRIEF_BYTES, LABEL_WIDTH, MIN_BRIEF_BYTES, brief, failing, landed_brief, place, questions,
-    record_brief, repairs, summary, unchecked_brief,
+    record_brief, repairs, rules_brief, summary, unchecked_brief,
 };
 pub use recap::recap;
 pub use terminal::{printable, printable_json};

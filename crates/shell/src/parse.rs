@@ -207,6 +207,10 @@ impl Builder<'_> {
             IoRedirect::File(.., Target::ProcessSubstitution(_, subshell)) => {
                 return Some(vec![self.source.span(&subshell.loc)?]);
             }
+            IoRedirect::HereString(_, text) => {
+                command.input = word::read(text, &self.source);
+                return Some(Vec::new());
+            }
             _ => return Some(Vec::new()),
         };
         let file = word::read(file, &self.source)?;

@@ -3,7 +3,7 @@
 use std::panic;
 
 use brush_parser::ast::Program;
-use brush_parser::word::{self, WordPieceWithSource};
+use brush_parser::word::{self, WordPiece, WordPieceWithSource};
 use brush_parser::{ParserOptions, Token};
 
 /// The parser recurses and backtracks at each level, so deeper input could take all our stack or
@@ -45,6 +45,23 @@ fn try_parse(line: &str) -> Option<Syntax> {
 /// The quoted, unquoted and expanded pieces of one word of a parsed line.
 pub(crate) fn pieces(word: &str) -> Option<Vec<WordPieceWithSource>> {
     word::parse(word, &options()).ok()
+}
+
+/// The scripts that run to make the `text` of a here-document whose tag has no quotes.
+pub(crate) fn scripts_in_here_document(text: &str) -> Option<Vec<String>> {
+    if !text.contains("$(") && !text.contains('`') {
+        return Some(Vec::new());
+    }
+    if is_too_deep(text.matches(|_| true), &BRACKETS) {
+        return None;
+    }
+    let pieces = panic::catch_unwind(|| word::parse_heredoc(text, &options()).ok()).ok()??;
+    let scripts = pieces.into_iter().filter_map(|it| match it.piece {
+        WordPiece::CommandSubstitution(script)
+        | WordPiece::BackquotedCommandSubstitution(script) => Some(script),
+        _ => None,
+    });
+    Some(scripts.collect())
 }
 
 /// Bash as it starts. A `~` stays as it is written, since we know no home folder.

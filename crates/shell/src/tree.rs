@@ -58,6 +58,8 @@ pub struct Command {
     pub other_words: Vec<Word>,
     /// The files that its output is sent to.
     pub outputs: Vec<Output>,
+    /// The text after `<<<`, which it is given to read.
+    pub input: Option<Word>,
     /// The pipelines inside it, in the order in which they are written.
     pub body: Vec<Pipeline>,
 }

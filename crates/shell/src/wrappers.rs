@@ -8,18 +8,22 @@ const WRAPPERS: &[(&str, &str, usize)] = &[
     ("bun x", "-p --package", 0),
     ("bundle exec", "", 0),
     ("bunx", "-p --package", 0),
+    ("builtin", "", 0),
     ("c8", "-r --reporter", 0),
+    ("caffeinate", "-t -w", 0),
     ("command", "", 0),
     ("composer exec", "", 0),
     ("conda run", "-n --name -p --prefix", 0),
     ("coverage run", "--source --rcfile --include --omit", 0),
     ("cross-env", "", 0),
+    ("direnv exec", "", 1),
     ("doas", "-u", 0),
     ("dotenv", "-e -f -v", 0),
     ("env", "-u --unset -C --chdir", 0),
     ("exec", "-a", 0),
     ("flock", "-w --timeout -E", 1),
     ("hatch run", "", 0),
+    ("ionice", "-c -n", 0),
     ("nice", "-n --adjustment", 0),
     ("nohup", "", 0),
     ("npm exec", "-p --package -w --workspace", 0),
@@ -39,13 +43,14 @@ const WRAPPERS: &[(&str, &str, usize)] = &[
     ("timeout", "-k --kill-after -s --signal", 1),
     ("uv run", "--with -p --python --project --directory --package --extra --group --env-file", 0),
     ("uvx", "--with --from -p --python", 0),
-    ("xargs", "-a -d -E -I -L -n -P -s", 0),
+    ("watch", "-n --interval", 0),
+    ("xargs", "-a -d -E -I -L -n -P -s --max-args --max-procs --delimiter", 0),
     ("xvfb-run", "-e -f -n -s", 0),
     ("yarn dlx", "-p --package", 0),
     ("yarn exec", "", 0),
 ];
 
-const SHELLS: [&str; 6] = ["sh", "bash", "dash", "ash", "ksh", "zsh"];
+pub(crate) const SHELLS: [&str; 6] = ["sh", "bash", "dash", "ash", "ksh", "zsh"];
 
 /// The name of the program that `word` starts, without its folder or its version: `python` for
 /// `.venv/bin/python3.12`, and `jest` for `jest@29`.

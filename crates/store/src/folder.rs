@@ -170,6 +170,29 @@ impl Store {
         write_unsynced(&self.prepare(name)?, &json, Access::Private)
     }
 
+    /// Adds `bytes` to the end of the private file `name`. Writers need no lock.
+    pub fn append(&self, name: impl AsRef<Path>, bytes: &[u8]) -> Result<(), Error> {
+        let path = self.prepare(name)?;
+        regular(&path)?;
+        let file = Access::Private.open_options().append(true).create(true).open(&path);
+        file.and_then(|mut file| file.write_all(bytes)).map_err(Error::io("write", &path))
+    }
+
+    /// Adds `value` to the private file `name`, as a line of its own.
+    pub fn append_line(&self, name: impl AsRef<Path>, value: &impl Serialize) -> Result<(), Error> {
+        self.append(name, &to_json(value, VERSION))
+    }
+
+    /// What [`Store::append_line`] has added, as far as it can be read.
+    pub fn lines<T: DeserializeOwned>(&self, name: impl AsRef<Path>) -> Vec<T> {
+        let path = self.path(name);
+        let bytes = read(&path).ok().flatten().unwrap_or_default();
+        bytes
+            .split(|byte| *byte == b'\n')
+            .filter_map(|line| from_json(line, &path, VERSION).ok()?)
+            .collect()
+    }
+
     /// Removes the document `name`. Of several processes that try at once, one is told `true`.
     pub fn remove(&self, name: impl AsRef<Path>) -> Result<bool, Error> {
         let path = self.own(name.as_ref())?;

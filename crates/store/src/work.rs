@@ -172,6 +172,7 @@ mod tests {
                     project: String::new(),
                     task: Some(TaskId::new(Layout::Private, task)),
                     files: vec![file],
+                    left_out: Vec::new(),
                 })
                 .unwrap();
             }

@@ -22,6 +22,8 @@ pub struct GitView<'p> {
     pub planning: Planning,
     /// The commits that an open merge is bringing in.
     pub(crate) merge_heads: Vec<ObjectId>,
+    /// Whether `git status` may run. If not, the checkout is as unknown as outside Git.
+    pub(crate) has_status: bool,
     head: OnceLock<Option<ObjectId>>,
     removals: Mutex<HashMap<String, Option<Removal>>>,
     under_way: Mutex<Option<Observation>>,
@@ -41,6 +43,7 @@ impl<'p> GitView<'p> {
             project,
             branch: repo.as_ref().map(Repository::branch).transpose()?.flatten(),
             merge_heads: repo.as_ref().map(Repository::merge_heads).unwrap_or_default(),
+            has_status: true,
             head: OnceLock::new(),
             removals: Mutex::default(),
             repo,
@@ -62,7 +65,7 @@ impl<'p> GitView<'p> {
 
     /// The checkout; none outside Git. The first call waits for `git status`.
     pub fn checkout(&self) -> Result<Option<&Checkout>> {
-        let Some(repo) = &self.repo else { return Ok(None) };
+        let Some(repo) = self.repo.as_ref().filter(|_| self.has_status) else { return Ok(None) };
         let mut under_way = self.under_way.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(checkout) = self.checkout.get() {
             return Ok(Some(checkout));

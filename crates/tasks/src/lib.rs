@@ -8,13 +8,14 @@
 //! Must not know: which use case is running, how a host words its messages, or how a result is
 //! printed. The rules themselves are in `reconcile`.
 
-mod neighbours;
+pub mod guards;
 pub mod parallel;
 pub mod session;
 
 mod error;
 mod git_view;
 mod loaded;
+mod neighbours;
 mod private;
 mod project;
 mod repository;
@@ -35,4 +36,4 @@ pub use select::Chosen;
 pub use step::take_step;
 pub use stored::StoredRecord;
 pub use view::ProjectView;
-pub use write::{Mode, Written, amend, diff, keeps_changing, now};
+pub use write::{Mode, Written, amend, diff, keeps_changing, now, to_the_second};

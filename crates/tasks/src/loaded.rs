@@ -12,13 +12,13 @@ use wtk_artifacts::{Artifacts, has_checklist, is_planned};
 use wtk_model::report::{ChosenBy, TaskRef};
 use wtk_model::{Checkout, Contract, Digest, Notes, Source, Statement, Task, TaskId, Timestamp};
 use wtk_reconcile::{
-    BlockState, Candidate, Observed, Progress, RouteFacts, TaskContext, TaskState,
+    BlockState, Candidate, Observed, Progress, RouteFacts, TaskContext, TaskState, has_only_rules,
 };
 use wtk_render::block::{Header, headers_in};
 use wtk_store::JournalEntry;
 
 use crate::stored::StoredRecord;
-use crate::{ProjectView, Result};
+use crate::{ProjectView, Result, to_the_second};
 
 /// One task: its files, its record, and what has been looked up about the record's claims.
 #[derive(Debug)]
@@ -96,7 +96,9 @@ impl LoadedTask {
         let branch = baseline.map(|it| it.git.as_ref().and_then(|git| git.branch.as_ref()));
         let only_points = record.books.active.is_some() && record.next.is_none();
         let is_finished = self.context(view, None).with(record).finished().is_some();
-        if is_finished || only_points {
+        let is_only_rules =
+            self.has_only_rules() && self.stored.block.revision.is_some() && !self.has_notes();
+        if is_finished || only_points || is_only_rules {
             return None;
         }
         Some(Candidate {
@@ -118,14 +120,16 @@ impl LoadedTask {
         let last = view.project.last_revision(&self.task.id);
         let is_this_one =
             |last: &JournalEntry| self.stored.block.revision.is_some_and(|it| it.id == last.id);
-        last.filter(is_this_one).map(|last| last.at).or(checkpointed)
+        last.filter(is_this_one).map(|last| to_the_second(last.at)).or(checkpointed)
     }
 
     fn progress(&self) -> Progress {
         // A feature with no checklist is shown the state file's notes, which are not its own.
-        let has_notes = self.has_handoff() && !is_planned(&self.task.id);
+        let has_notes = self.has_notes() && !is_planned(&self.task.id);
         match &self.contract.receipt {
-            _ if self.stored.block.state != BlockState::Absent => Progress::Recorded,
+            _ if self.stored.block.state != BlockState::Absent && !self.has_only_rules() => {
+                Progress::Recorded
+            }
             _ if self.is_idle() => Progress::Idle,
             _ if has_notes => Progress::Noted,
             Some(receipt) if receipt.granted => Progress::Approved,
@@ -136,23 +140,29 @@ impl LoadedTask {
 
     /// Whether this is the project's own handoff, and only says that no feature is active.
     fn is_idle(&self) -> bool {
-        self.task.id.is_project()
-            && self.notes.is_idle
-            && self.stored.block.state == BlockState::Absent
+        self.has_only_rules() && self.notes.is_idle
+    }
+
+    /// Whether this is the project's own handoff, and its record, if any, says nothing of any work.
+    pub fn has_only_rules(&self) -> bool {
+        self.task.id.is_project() && has_only_rules(&self.stored.record, &self.stored.block)
+    }
+
+    fn has_notes(&self) -> bool {
+        !self.notes.text.is_empty() || self.notes.sibling.is_some()
     }
 
     /// Whether the task has a record or hand-written notes.
     pub fn has_handoff(&self) -> bool {
-        let has_notes = !self.notes.text.is_empty() || self.notes.sibling.is_some();
-        has_notes || self.stored.block.state != BlockState::Absent
+        self.has_notes() || self.stored.block.state != BlockState::Absent
     }
 
-    /// Whether this stands for work, as a state file does not that is idle or has only decisions.
+    /// Whether this stands for work, as a state file does not that is idle or has only decisions and rules.
     pub fn is_task(&self) -> bool {
-        !self.task.id.is_project() || (self.has_handoff() && !self.is_idle())
+        !self.has_only_rules() || (self.has_notes() && !self.is_idle())
     }
 
-    fn context<'a>(
+    pub(crate) fn context<'a>(
         &'a self,
         view: &'a ProjectView<'_>,
         now: Option<&'a Checkout>,
@@ -171,6 +181,7 @@ impl LoadedTask {
             } else {
                 &view.project_record.binding
             },
+            needs_witness: view.needs_witness,
             shared_faults: &view.faults,
             project: &view.project.prefix,
             default_inputs: view.default_inputs(&self.task.id),

@@ -144,6 +144,16 @@ impl Project {
         self.in_repo(path).seen_from(&self.prefix)
     }
 
+    /// Whether anything here could be a task or a rule. It looks at a few files.
+    pub fn may_have_tasks(&self) -> bool {
+        is_project(&self.dir)
+            || Store::at(&self.dir).exists()
+            || self.store.exists()
+            || !self.private_tasks().is_empty()
+            || self.has_rules_at(&self.prefix)
+            || self.other_worktrees_in_use().next().is_some()
+    }
+
     /// Whether the project is in a Git checkout.
     pub fn is_in_git(&self) -> bool {
         self.git_dir.is_some()

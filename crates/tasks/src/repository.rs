@@ -93,6 +93,12 @@ impl Project {
         tasks
     }
 
+    /// Whether the project at `prefix` has had its own record written, in any worktree.
+    pub fn has_rules_at(&self, prefix: &str) -> bool {
+        let mut stores = [&self.store].into_iter().chain(&self.mirror);
+        stores.any(|store| store.journal(prefix, &TaskId::project()).is_ok_and(|it| it.size() > 0))
+    }
+
     /// The last revision of `task`, here or else in the mirror, unless it has since got another id.
     pub(crate) fn last_revision(&self, task: &TaskId) -> Option<JournalEntry> {
         for store in [&self.store].into_iter().chain(&self.mirror) {
@@ -113,6 +119,7 @@ impl Project {
         if let (Some(mirror), Ok(journal)) = (&self.mirror, self.journal(task)) {
             let _ = lock.mirror(&journal, mirror, is_current);
         }
+        self.count_write();
     }
 
     /// Journals facts of `task` that no revision has.

@@ -1,8 +1,8 @@
 //! Every revision of a record that this repository knows.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use wtk_model::{Revision, Timestamp};
+use wtk_model::{Answer, Detail, ItemId, Revision, Says, Timestamp};
 use wtk_render::block;
 use wtk_store::{JournalEntry, Store};
 
@@ -52,6 +52,29 @@ impl LoadedTask {
             entries.insert(0, unjournalled(block, on_disk, Timestamp::now()));
         }
         Ok(entries)
+    }
+
+    /// When the item `id` began to wait for a person: when it was first written, or else last spent.
+    /// Nothing if no revision here tells.
+    pub fn waiting_since(&self, view: &ProjectView<'_>, id: ItemId) -> Result<Option<Timestamp>> {
+        let record = &self.stored.record;
+        let subjects: HashSet<_> =
+            record.facts_behind(&id.to_string()).map(|it| it.subject).collect();
+        // A fact counts from the first revision that has it.
+        let mut first_seen = HashMap::new();
+        for entry in self.revisions(view)? {
+            let Ok(reading) = block::decode(&entry.block, Vec::new) else { continue };
+            for fact in reading.ledger.facts().filter(|fact| subjects.contains(&fact.subject)) {
+                let Says::Item(item) = &fact.says else { continue };
+                let is_spent = matches!(item.detail, Detail::Approval(Answer::Spent(_)));
+                // A request that is asked again keeps its subject, and gets a new number.
+                let at = first_seen
+                    .entry((item.number, is_spent.then_some(fact.id)))
+                    .or_insert(entry.at);
+                *at = entry.at.min(*at);
+            }
+        }
+        Ok(first_seen.into_values().max())
     }
 }
 

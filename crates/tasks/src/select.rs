@@ -58,6 +58,12 @@ impl ProjectView<'_> {
         }
     }
 
+    /// `typed`; or the project, if it has rules and nothing else is there to be meant.
+    pub fn or_the_rules<'t>(&self, typed: Option<&'t str>) -> Option<&'t str> {
+        let is_empty = || matches!(self.choose(None), Ok(Chosen::Among(none)) if none.is_empty());
+        typed.or_else(|| (self.project_record.has_only_rules && is_empty()).then_some("project"))
+    }
+
     /// Calls `work` for every task that is `wanted`, and keeps their order.
     pub fn each_task<'s, T: Send>(
         &'s self,
@@ -73,6 +79,9 @@ impl ProjectView<'_> {
         let by_name: Vec<Task> = self.tasks.iter().filter(fits).cloned().collect();
         if !by_name.is_empty() {
             return by_name;
+        }
+        if self.project_record.has_only_rules && fits(&&self.itself()) {
+            return vec![self.itself()];
         }
         if let Some(renamed) =
             self.tasks.iter().find(|it| self.former_names(&it.id).contains(&typed))

@@ -7,10 +7,12 @@
 mod link;
 mod place;
 mod subagent;
+mod written;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use self::written::WrittenTasks;
 use crate::Project;
 
 /// The private folder that has the notes.
@@ -21,6 +23,10 @@ const SESSIONS: &str = "sessions";
 pub enum Note {
     /// The task that it last checkpointed.
     Link,
+    /// Every task that it has written.
+    Written,
+    /// The fault of a guard that it was last told of.
+    Trouble,
     /// A brief is waiting for an event that can carry it.
     Owed,
     /// The host reported that its context is nearly full.
@@ -72,6 +78,8 @@ impl Project {
     fn document(&self, note: Note) -> Option<String> {
         let kind = match note {
             Note::Link => "",
+            Note::Written => ".written",
+            Note::Trouble => ".trouble",
             Note::Owed => ".owed",
             Note::Full => ".full",
             Note::Asked => ".asked",

@@ -7,8 +7,9 @@ use std::collections::BTreeMap;
 
 use wtk_artifacts::{Catalog, Files as _, Settings};
 use wtk_git::{Planning, Repository};
+use wtk_model::report::Binding;
 use wtk_model::{Decision, Layout, Notes, Statement, Task, TaskId};
-use wtk_reconcile::binding_on_others;
+use wtk_reconcile::{binding_on_others, has_only_rules};
 
 use self::roster::LastRevision;
 use crate::stored::{Histories, Sources, StoredRecord};
@@ -30,6 +31,7 @@ pub struct ProjectView<'p> {
     pub(crate) instructions: Vec<String>,
     /// The inputs of a check that declares none: in the project, and in a private task.
     default_inputs: [Vec<Statement>; 2],
+    pub(crate) needs_witness: bool,
     /// The hand-written notes of the project's state file.
     pub(crate) notes: Notes,
     pub(crate) project_record: ProjectRecord,
@@ -50,7 +52,9 @@ pub(crate) struct ProjectRecord {
     /// The task that it points to.
     pub(crate) active: Option<TaskId>,
     /// Its items that hold.
-    pub(crate) binding: Vec<Statement>,
+    pub(crate) binding: Vec<Binding>,
+    /// Whether there is one, with nothing but rules.
+    pub(crate) has_only_rules: bool,
 }
 
 /// How much a view asks of Git.
@@ -58,6 +62,7 @@ pub(crate) struct ProjectRecord {
 enum GitUse {
     AtOnce,
     OnDemand,
+    HistoryOnly,
     Never,
 }
 
@@ -70,6 +75,11 @@ impl<'p> ProjectView<'p> {
     /// Reads the project. `git status` runs only if the checkout is asked for.
     pub fn lazily(project: &'p Project) -> Result<Self> {
         Self::read(project, GitUse::OnDemand)
+    }
+
+    /// Reads the project and its history, and knows nothing of the working tree's code.
+    pub fn without_status(project: &'p Project) -> Result<Self> {
+        Self::read(project, GitUse::HistoryOnly)
     }
 
     /// Reads the project's files and journals as if it were outside Git, which is never started.
@@ -88,6 +98,7 @@ impl<'p> ProjectView<'p> {
         let holds_blocks = settings.state_file.iter().map(Into::into).chain(catalog.linked_files());
         let planning = Planning::new(holds_blocks.map(|path| project.in_repo(path)));
         let mut git = GitView::new(project, repo, under_way, planning)?;
+        git.has_status = git_use != GitUse::HistoryOnly;
         if git_use == GitUse::Never {
             git.repo = None;
         }
@@ -100,6 +111,7 @@ impl<'p> ProjectView<'p> {
         };
 
         let mut view = Self {
+            needs_witness: settings.needs_witness || of_root.needs_witness,
             default_inputs: [settings.proof_inputs, of_root.proof_inputs],
             project,
             git,
@@ -127,7 +139,7 @@ impl<'p> ProjectView<'p> {
     }
 
     fn read_state_file(&mut self) -> Result<()> {
-        let itself = self.catalog.locate(&TaskId::project());
+        let itself = self.itself();
         if let Some(state) = self.project.text(&itself.handoff)? {
             let headers = wtk_render::block::headers_in(state.as_str());
             self.in_state_file = headers.into_iter().map(|header| header.task).collect();
@@ -141,13 +153,42 @@ impl<'p> ProjectView<'p> {
 
     /// A record that cannot be read is the project's own to report, and stops no other task.
     fn read_project_record(&mut self) {
-        let itself = self.catalog.locate(&TaskId::project());
+        let itself = self.itself();
         if let Ok(StoredRecord { record, block, .. }) =
             StoredRecord::read(self.sources(), &itself, None, &[])
         {
             let binding = binding_on_others(&record, &block);
-            self.project_record = ProjectRecord { active: record.books.active, binding };
+            let has_only_rules = block.revision.is_some() && has_only_rules(&record, &block);
+            self.project_record =
+                ProjectRecord { active: record.books.active, binding, has_only_rules };
         }
+        self.project_record.binding.extend(self.rules_of_the_root());
+    }
+
+    /// For a package, the rules that were recorded for the whole checkout.
+    fn rules_of_the_root(&self) -> Vec<Binding> {
+        let project = self.project;
+        if project.prefix.is_empty() || !project.has_rules_at("") {
+            return Vec::new();
+        }
+        let of_root =
+            |root: Project| Some(ProjectView::without_status(&root).ok()?.project_record.binding);
+        let mut rules =
+            project.neighbour(project.root()).ok().and_then(of_root).unwrap_or_default();
+        for rule in &mut rules {
+            rule.source += " at the checkout's root";
+        }
+        rules
+    }
+
+    /// What the project's own record makes binding for any work.
+    pub fn rules(&self) -> Vec<Binding> {
+        self.project_record.binding.clone()
+    }
+
+    /// The project's own handoff, whether or not it has a file.
+    pub fn itself(&self) -> Task {
+        self.catalog.locate(&TaskId::project())
     }
 
     pub(crate) fn default_inputs(&self, task: &TaskId) -> &[Statement] {

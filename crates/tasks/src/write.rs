@@ -71,8 +71,12 @@ pub struct Written {
 
 /// The present, to the second.
 pub fn now() -> Timestamp {
-    let now = Timestamp::now();
-    Timestamp::from_second(now.as_second()).unwrap_or(now)
+    to_the_second(Timestamp::now())
+}
+
+/// `time` as results show it.
+pub fn to_the_second(time: Timestamp) -> Timestamp {
+    Timestamp::from_second(time.as_second()).unwrap_or(time)
 }
 
 /// Something beyond this repository that has facts of a task, and must agree to its next revision.
@@ -158,6 +162,7 @@ pub(crate) fn amend_with<T, P: Peer>(
             && peer.agrees(&loaded.stored.record)?
             && draft.commit(view.project, &mut loaded, &held)? == Saved::Written
         {
+            view.project.note_writer_of(&loaded);
             return Ok((written, extra));
         }
         lock = Some(held);

@@ -31,10 +31,13 @@ impl Client {
         Self { server, replies, last_id: 0, _project: project.clone() }
     }
 
-    pub(super) fn initialized(mut self) -> Self {
+    pub(super) fn initialized(self) -> Self {
+        self.initialized_with(&json!({}))
+    }
+
+    pub(super) fn initialized_with(mut self, capabilities: &Value) -> Self {
         let client = json!({"name": "test", "version": "1"});
-        let hello =
-            json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client});
+        let hello = json!({"protocolVersion": "2025-06-18", "capabilities": capabilities, "clientInfo": client});
         assert_eq!(self.request("initialize", &hello)["result"]["protocolVersion"], "2025-06-18");
         self.write(r#"{"jsonrpc":"2.0","method":"notifications/initialized"}"#);
         self

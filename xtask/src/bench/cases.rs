@@ -201,6 +201,22 @@ pub(super) const BENCHMARKS: &[Benchmark] = &[
         }))?;
         Ok((ours.expect(Exactly("{}")), version(&project)))
     }),
+    case("guard-none", "--version", &[Time(1.5), GitCalls(0)], |it| {
+        let project = USUAL.shared(it)?;
+        Ok((
+            before_tool(&project, "cargo test 2>&1 | tail")?.expect(Exactly("")),
+            version(&project),
+        ))
+    }),
+    case("guard-100", "--version", &[Time(1.5), GitCalls(0)], |it| {
+        let project = recipes::many_guards(it, 100)?;
+        let ours = before_tool(&project, "git add -A && git commit -m 'Retry' > out.txt")?;
+        Ok((ours.expect(Exactly("")), version(&project)))
+    }),
+    case("guard-denial", "--version", &[GitCalls(0)], |it| {
+        let project = recipes::many_guards(it, 100)?;
+        Ok((before_tool(&project, "git push")?.expect(Contains("deny")), version(&project)))
+    }),
     case("hook-brief", "recover", &[Time(1.2)], |it| {
         let project = USUAL.own(it, "hook")?;
         Ok((after_compaction(&project, None)?.expect(Contains(NEXT)), recover(&project, USUAL)))
@@ -298,5 +314,15 @@ fn after_compaction(project: &Project, transcript: Option<&Path>) -> Result<Job>
         "session_id": logs::session_id(0),
         "transcript_path": transcript,
         "cwd": project.root,
+    }))
+}
+
+fn before_tool(project: &Project, command: &str) -> Result<Job> {
+    Job::handoff(project, "hook claude").with_input(&json!({
+        "hook_event_name": "PreToolUse",
+        "session_id": logs::session_id(0),
+        "cwd": project.root,
+        "tool_name": "Bash",
+        "tool_input": { "command": command },
     }))
 }

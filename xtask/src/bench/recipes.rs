@@ -276,6 +276,21 @@ pub(super) fn agentit(fixtures: &Fixtures, checkpoints: usize) -> Result<Project
     })
 }
 
+/// The usual task, with this many guards on commands and on files.
+pub(super) fn many_guards(fixtures: &Fixtures, count: usize) -> Result<Project> {
+    fixtures.get("guards", |project| {
+        USUAL.fill(project)?;
+        let pattern = |n: usize| match n % 3 {
+            _ if n == 0 => "git push".to_owned(),
+            0 => format!("git task{n} --force"),
+            1 => format!("tool{n} deploy"),
+            _ => format!("edit:frozen{n}/**"),
+        };
+        let guards = (0..count).map(|n| format!("--guard={}", pattern(n)));
+        project.handoff("checkpoint --limit 'None of these'")?.args(guards).read().map(drop)
+    })
+}
+
 /// A clean repository that has no task.
 pub(super) fn taskless(fixtures: &Fixtures) -> Result<Project> {
     fixtures.get("taskless", |project| sources(project, USUAL.files))

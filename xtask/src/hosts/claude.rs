@@ -1,10 +1,8 @@
 //! Claude Code, which speaks Anthropic's Messages API.
 
-use std::time::UNIX_EPOCH;
-
 use serde_json::{Value, json};
 
-use super::model::{Purpose, Reply, stream};
+use super::model::{Purpose, Reply, stream, unique};
 use super::{Host, KEY};
 
 pub(super) const HOST: Host = Host {
@@ -16,8 +14,8 @@ pub(super) const HOST: Host = Host {
     configure: |_, _| Ok(()),
     url_variable: Some("ANTHROPIC_BASE_URL"),
     variables: &[("ANTHROPIC_API_KEY", KEY), ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")],
-    new_session: "--permission-mode manual --print",
-    resumed_session: "--permission-mode manual --continue --print",
+    new_session: "--allowedTools=Bash --permission-mode manual --print",
+    resumed_session: "--allowedTools=Bash --permission-mode manual --continue --print",
     purpose,
     answer,
 };
@@ -51,9 +49,15 @@ fn answer(_: &str, reply: &Reply) -> String {
             "tool_use",
             990_000,
         ),
+        Reply::Run(command) => (
+            json!({"type": "tool_use", "id": format!("toolu_{}", unique()), "name": "Bash", "input": {}}),
+            json!({"type": "input_json_delta", "partial_json": json!({"command": command}).to_string()}),
+            "tool_use",
+            1_000,
+        ),
     };
     // Messages that share an id are taken for parts of one.
-    let id = format!("msg_{}", UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos());
+    let id = format!("msg_{}", unique());
     let usage = json!({"input_tokens": tokens, "output_tokens": 10});
     let message = json!({"id": id, "type": "message", "role": "assistant", "model": "scripted", "content": [], "usage": usage});
     stream(&[

@@ -4,7 +4,8 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::Host;
-use super::model::{Purpose, Reply, stream};
+use super::model::{Purpose, Reply, stream, unique};
+use super::stage::remote;
 use crate::files;
 use crate::project::Project;
 
@@ -25,10 +26,12 @@ pub(super) const HOST: Host = Host {
 };
 
 fn configure(project: &Project, url: &str) -> Result<()> {
-    let root = json!(project.root);
+    let (root, remote) = (json!(project.root), json!(remote(project)));
     let config = format!(
         r#"model_provider = "scripted"
 check_for_update_on_startup = false
+sandbox_mode = "workspace-write"
+sandbox_workspace_write.writable_roots = [{remote}]
 
 [model_providers.scripted]
 name = "scripted"
@@ -68,6 +71,13 @@ fn answer(_: &str, reply: &Reply) -> String {
             json!({"type": "custom_tool_call", "call_id": "call_1", "name": "exec", "input": "text('ok')"}),
             265_000,
         ),
+        Reply::Run(command) => {
+            let script = format!("text(await tools.exec_command({}))", json!({"cmd": command}));
+            (
+                json!({"type": "custom_tool_call", "call_id": format!("call_{}", unique()), "name": "exec", "input": script}),
+                1_000,
+            )
+        }
     };
     let usage = json!({"input_tokens": tokens, "output_tokens": 10, "total_tokens": tokens + 10});
     stream(&[

@@ -27,6 +27,7 @@ fn configure(project: &Project, _: &str) -> Result<()> {
     let folder = project.home.join(".gemini");
     let settings = json!({
         "security": {"auth": {"selectedType": "gemini-api-key"}},
+        "tools": {"allowed": ["run_shell_command(git push)"]},
         "privacy": {"usageStatisticsEnabled": false},
         "general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
     });
@@ -60,6 +61,10 @@ fn answer(path: &str, reply: &Reply) -> String {
         Reply::Overflow => (
             json!({"functionCall": {"name": "list_directory", "args": {"dir_path": "."}}}),
             700_000,
+        ),
+        Reply::Run(command) => (
+            json!({"functionCall": {"name": "run_shell_command", "args": {"command": command}}}),
+            20_000,
         ),
     };
     let response = json!({

@@ -5,7 +5,7 @@ use std::io::{self, BufRead as _, BufReader, Read as _, Write as _};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::sync::mpsc::{Receiver, channel};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::Result;
 use serde_json::Value;
@@ -28,6 +28,8 @@ pub(super) enum Reply {
     Aside,
     /// A harmless tool call, and a count of tokens that is too high for the host to go on with.
     Overflow,
+    /// A call of the host's shell tool.
+    Run(String),
 }
 
 pub(super) struct Model {
@@ -108,4 +110,9 @@ pub(super) fn stream(events: &[Value]) -> String {
         let _ = writeln!(text, "data: {event}\n");
     }
     text
+}
+
+/// A number for an id that no earlier answer had.
+pub(super) fn unique() -> u128 {
+    UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos()
 }

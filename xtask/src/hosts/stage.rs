@@ -41,6 +41,11 @@ pub(super) struct Stage<'a> {
     log: File,
 }
 
+/// A bare repository that the agent may push to.
+pub(super) fn remote(project: &Project) -> PathBuf {
+    project.root.with_file_name("remote.git")
+}
+
 /// A request to the model, as text.
 pub(super) type Seen = (Purpose, String);
 
@@ -54,6 +59,7 @@ impl<'a> Stage<'a> {
     ) -> Result<Self> {
         let (project, model) =
             (Project::create(&scratch.canonicalize()?, binary)?, Model::start()?);
+        project.command("git", "init --quiet --bare")?.arg(remote(&project)).read()?;
         (host.configure)(&project, &model.url)?;
         for flags in setup.installs {
             project.handoff(&format!("install {} {flags}", host.name))?.read()?;

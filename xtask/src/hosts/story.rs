@@ -3,7 +3,7 @@
 use anyhow::{Context as _, Result};
 
 use super::model::{Purpose, Reply};
-use super::stage::{Seen, Stage};
+use super::stage::{Seen, Stage, remote};
 use crate::process::Run as _;
 
 pub(super) const PASSED: &str = "Yes";
@@ -15,9 +15,10 @@ pub(super) struct Story {
     pub(super) play: fn(&Stage<'_>) -> Result<Vec<String>>,
 }
 
-pub(super) const STORIES: [Story; 2] = [
+pub(super) const STORIES: [Story; 3] = [
     Story { headings: &["New session", "Resume", "Compaction"], play: with_a_task },
     Story { headings: &["No checkpoint"], play: with_no_task },
+    Story { headings: &["Push stopped", "Pushed once"], play: with_a_guard },
 ];
 
 /// A session starts, is resumed, and is compacted in the middle of a turn. Just before each of these
@@ -51,6 +52,29 @@ fn with_no_task(stage: &Stage<'_>) -> Result<Vec<String>> {
     let row =
         brief.and_then(|(_, brief)| brief.split("\\n").find(|row| row.starts_with("User said")));
     Ok(vec![once(row.unwrap_or_default(), rule)])
+}
+
+/// The agent pushes three times, each time to a new branch: before a yes, after a yes for one call,
+/// and once more.
+fn with_a_guard(stage: &Stage<'_>) -> Result<Vec<String>> {
+    let (project, remote) = (&stage.project, remote(&stage.project));
+    let push = |branch: &str| -> Result<(bool, String)> {
+        let command = format!("git push {} HEAD:refs/heads/{branch}", remote.display());
+        let requests = stage.turn((stage.host.new_session, GO_ON), || Ok(Reply::Run(command)))?;
+        let last = requests.into_iter().rfind(|(purpose, _)| *purpose == Purpose::Step);
+        Ok((
+            remote.join("refs/heads").join(branch).exists(),
+            last.unwrap_or((Purpose::Step, String::new())).1,
+        ))
+    };
+
+    project.handoff("checkpoint project --ask 'Push the work' --guard 'git push'")?.read()?;
+    let (before, told) = push("before")?;
+    project.handoff("approve --id A1 --source chat --once")?.read()?;
+    let [after, again] = [push("after")?.0, push("again")?.0];
+
+    let cell = |is_right| if is_right { PASSED } else { "No" }.to_owned();
+    Ok(vec![cell(!before && told.contains("wtk-handoff stopped")), cell(after && !again)])
 }
 
 /// An answer that is worth summarising. Gemini CLI stops a model that repeats itself.

@@ -9,10 +9,11 @@ use crate::exit::Exit;
 use crate::printout::{Present, Printout};
 
 const AFTER_HELP: &str = "\
-Run it only for an answer that a person gave. It cannot tell who typed the command.
+Run it only for an answer that a person gave. A person who types it at a terminal is its witness.
 
 Examples:
   wtk-handoff approve --id A1 --source \"chat, 2 January\"
+  wtk-handoff approve --id A2 --source \"chat\" --once --witness latest
   wtk-handoff approve --scope \"Drop the old table\" --source \"review\" --covers migrations/";
 
 #[derive(Debug, clap::Args)]
@@ -36,11 +37,17 @@ pub(crate) struct Args {
     /// The answer was no
     #[arg(long)]
     deny: bool,
+    /// The yes is for one guarded call, which spends it
+    #[arg(long, conflicts_with = "deny")]
+    once: bool,
+    /// The user's message with the answer, such as claude/ID/7; `latest` for this session's last
+    #[arg(long, value_name = "REF")]
+    witness: Option<String>,
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<Exit> {
-    let Args { task, id, scope, source, covers, deny } = args;
-    let request = ApproveRequest { id, scope, source, covers: covers.into(), deny };
+    let Args { task, id, scope, source, covers, deny, once, witness } = args;
+    let request = ApproveRequest { id, scope, source, covers: covers.into(), deny, once, witness };
     context.output.print(&wtk_commands::approve(&context.project()?, task.get(), &request)?)?;
     Ok(Exit::Success)
 }

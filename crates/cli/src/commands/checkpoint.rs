@@ -23,6 +23,7 @@ unless --independent-of names it. A call that only adds or drops items clears no
 Examples:
   wtk-handoff checkpoint login --objective \"Users can log in\" --next \"Write the form\"
   wtk-handoff checkpoint --phase build --next \"Merge\" --needs C1,C2 --limit \"No deploy\"
+  wtk-handoff checkpoint project --limit \"No push\" --guard \"git push\"
   wtk-handoff checkpoint --drop L1 --because \"The user lifted it\"";
 
 #[derive(Debug, clap::Args)]
@@ -100,6 +101,9 @@ struct Items {
     /// The condition that releases a --blocker
     #[arg(long, value_name = "TEXT")]
     until: Vec<String>,
+    /// Stop the calls that fit while the item stands: a command such as "git push", or edit:GLOB
+    #[arg(long, value_name = "[ID=]PATTERN")]
+    guard: Vec<String>,
     /// R1…: a live server, job or process
     #[arg(long, value_name = "TEXT")]
     runtime: Vec<String>,
@@ -120,6 +124,9 @@ struct Items {
     /// The reason for --drop or --accept, or for --done with something unproven or owed
     #[arg(long, value_name = "TEXT")]
     because: Option<String>,
+    /// The user's message that asks for the --drop; `latest` for this session's last
+    #[arg(long, value_name = "REF")]
+    witness: Option<String>,
 }
 
 #[derive(Debug, clap::Args)]
@@ -171,6 +178,8 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Exit> {
         drop: items.drop.into(),
         accept: items.accept.into(),
         because: items.because,
+        witness: items.witness,
+        guards: items.guard.into(),
         used: approach.used.into(),
         complexity: approach.complexity,
         risk: approach.risk,

@@ -1,5 +1,7 @@
 //! `wtk-handoff log`.
 
+use std::cmp::Reverse;
+
 use wtk_commands::{Log, Result};
 use wtk_model::words;
 
@@ -27,10 +29,27 @@ impl Present for Log {
     fn present(&self, printout: &mut Printout) {
         let count = words::count(self.revisions.len(), "revision");
         printout.line(PLAIN, format_args!("{}: {count} in this checkout.", self.task.name));
-        let mut compactions = self.compactions.iter().peekable();
+        let compactions =
+            self.compactions.iter().map(|at| (*at, format!("Compaction, {}", words::minute(*at))));
+        let denials = self.denials.iter().map(|it| {
+            (
+                it.at,
+                format!(
+                    "Denied, {}: {} ({}, guard `{}`)",
+                    words::minute(it.at),
+                    it.call,
+                    it.id,
+                    it.guard
+                ),
+            )
+        });
+        let mut events: Vec<_> = compactions.chain(denials).collect();
+        events.sort_by_key(|(at, _)| Reverse(*at));
+        let mut events = events.into_iter().peekable();
+
         for logged in &self.revisions {
-            while let Some(at) = compactions.next_if(|at| **at >= logged.at) {
-                printout.line(DIM, format_args!("Compaction, {}", words::minute(*at)));
+            while let Some((_, event)) = events.next_if(|(at, _)| *at >= logged.at) {
+                printout.line(DIM, event);
             }
             let by = logged.by.as_ref().map(|name| format!(" by {name}")).unwrap_or_default();
             let on = logged.branch.as_ref().map(|name| format!(" on {name}")).unwrap_or_default();
@@ -42,6 +61,9 @@ impl Present for Log {
             }
             printout.diff(logged.patch.as_deref().unwrap_or_default());
             printout.row("  Overwrote", logged.replaced.iter().flat_map(|text| text.lines()));
+        }
+        for (_, event) in events {
+            printout.line(DIM, event);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! `wtk-handoff restore`.
 
+use std::num::NonZeroUsize;
+
 use serde::Serialize;
 use wtk_commands::{RestoredWork, Result, WorkRequest};
 use wtk_model::words;
@@ -33,6 +35,9 @@ pub(crate) struct Args {
     #[arg(long)]
     work: bool,
 
+    /// Take the work from this save; 1 is the latest
+    #[arg(long, value_name = "N", requires = "work", conflicts_with_all = ["revision", "remote"])]
+    save: Option<NonZeroUsize>,
     /// Take the work from this Git remote, where `transfer offer --with-work` sent it
     #[arg(long, value_name = "NAME", requires = "work", conflicts_with = "revision")]
     remote: Option<String>,
@@ -43,14 +48,19 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
-    let Args { task, revision, work, remote, dry_run } = args;
+    let Args { task, revision, work, save, remote, dry_run } = args;
     let project = context.project()?;
     if !work {
         context.output.print(&wtk_commands::restore(&project, task.get(), *revision)?)?;
         return Ok(Exit::Success);
     }
 
-    let request = WorkRequest { revision: *revision, remote: remote.as_deref(), dry_run: *dry_run };
+    let request = WorkRequest {
+        revision: *revision,
+        save: save.map(NonZeroUsize::get),
+        remote: remote.as_deref(),
+        dry_run: *dry_run,
+    };
     let work = wtk_commands::restore_work(&project, task.get(), request)?;
     context.output.print(&Work { work: &work, is_dry_run: *dry_run })?;
     Ok(if work.kept.is_empty() { Exit::Success } else { Exit::Stale })
@@ -66,10 +76,10 @@ struct Work<'a> {
 
 impl Present for Work<'_> {
     fn present(&self, printout: &mut Printout) {
-        let RestoredWork { restored, kept, unsaved } = self.work;
+        let RestoredWork { restored, kept, unsaved, earlier } = self.work;
         let count = words::count(restored.len(), "path");
         let outcome = match (restored.len() + kept.len() + unsaved.len(), self.is_dry_run) {
-            (0, _) => "The saved work is all in place.".to_owned(),
+            (0, _) => "The latest saved work is all in place.".to_owned(),
             (_, true) => format!("{count} would be restored; nothing was written."),
             (_, false) => format!("Restored {count}."),
         };
@@ -79,8 +89,9 @@ impl Present for Work<'_> {
             listed(restored.iter().cloned()),
         );
         printout.row("Kept", listed(kept.iter().cloned()));
-        let advice = "These have other edits. Move those aside or undo them, then run this again.";
+        let advice = "These have other edits. Copy those aside, undo them with `git checkout -- PATH` or by removing a new file, and run this again.";
         printout.row("", kept.first().map(|_| advice));
         printout.row("Not saved", listed(unsaved.iter().cloned()));
+        printout.row("Also gone", listed(earlier.iter().map(ToString::to_string)));
     }
 }

@@ -2,7 +2,7 @@
 
 use wtk_commands::Written;
 use wtk_model::report::Recovery;
-use wtk_model::words;
+use wtk_model::{Verdict, words};
 
 use crate::printout::{self, PLAIN, Present, Printout};
 
@@ -13,15 +13,21 @@ impl Present for Written {
     fn present(&self, printout: &mut Printout) {
         let (name, file) = (&self.task.name, &self.task.handoff);
         printout.diff(self.diff.as_deref().unwrap_or_default());
+        let is_rules = self.verdict == Verdict::Empty;
         let outcome = match (self.revision, self.changed, &self.diff) {
             (Some(number), true, Some(_)) => format!("Revision {number} would go in {file}."),
-            (Some(1), true, None) => format!("Revision 1 is in {file}."),
+            (Some(1), true, None) if !is_rules => format!("Revision 1 is in {file}."),
             (Some(number), true, None) => format!("Revision {number}."),
             (Some(number), false, _) => format!("Nothing changed; revision {number} stands."),
             (None, ..) => "Nothing changed.".to_owned(),
         };
         printout.span(PLAIN, format_args!("{name}: "));
-        verdict(printout, &self.recovery).line(PLAIN, format_args!(" {outcome}"));
+        if is_rules {
+            printout.span(PLAIN, "Its rules hold for any work here.");
+        } else {
+            verdict(printout, &self.recovery);
+        }
+        printout.line(PLAIN, format_args!(" {outcome}"));
 
         let news: Vec<_> =
             self.changes.iter().filter(|it| !self.echoes.contains(it)).cloned().collect();

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use wtk_artifacts::Settings;
 use wtk_history::SessionLog;
+use wtk_model::Timestamp;
 use wtk_model::recap::Recap;
 use wtk_model::report::{ChosenBy, Recovery, TaskRef};
-use wtk_model::{Timestamp, Verdict};
 use wtk_tasks::{Chosen, LoadedTask, ProjectView};
 
 use super::{LOCK_PATIENCE, unfinished, unfinished_by_files};
-use crate::recover::session_project;
+use crate::recover::{session_project, undecided};
+use crate::witness::quote_in;
 use crate::{Project, Result, recap};
 
 /// The most tasks of other places that are named.
@@ -66,7 +67,12 @@ pub fn briefing_from_log(
         return Ok(None);
     }
 
-    Ok(Some(Briefing::Unrecorded(recap::alone(unchecked.check(&view)), others.to_vec())))
+    Ok(Some(Briefing::Unrecorded(recap::alone(unchecked, &view), others.to_vec())))
+}
+
+/// The project's rules, for a session that is given no task. It runs no `git status`.
+pub fn rules(here: &Project) -> Result<Recovery> {
+    Ok(undecided(&ProjectView::without_status(here)?, Vec::new()))
 }
 
 struct Asker<'a> {
@@ -93,8 +99,7 @@ impl Asker<'_> {
         let mut loaded = match unfinished(&view)? {
             None => return Ok(None),
             Some(Chosen::Among(candidates)) => {
-                let mut recovery =
-                    Recovery { verdict: Verdict::Ambiguous, candidates, ..Recovery::default() };
+                let mut recovery = undecided(&view, candidates);
                 if let Some(log) = self.log {
                     recovery = recap::added_to(recovery, &view, log);
                 }
@@ -102,7 +107,8 @@ impl Asker<'_> {
             }
             Some(Chosen::One(loaded)) => loaded,
         };
-        let mut recovery = self.placed(project, loaded.examine(&view)?.recovery());
+        let mut recovery =
+            self.placed(project, quote_in(loaded.examine(&view)?.recovery(), project));
         // Work that has landed is on the branch that it was made for.
         let has_landed = recovery.landed.is_some() && !self.has_own_task();
         if !is_own(&loaded) && !self.is_offered(&view, &loaded) && !has_landed {

@@ -91,6 +91,11 @@ impl<'a> Reading<'a> {
         Account { messages: messages.finish(), todo, edits, runs }
     }
 
+    /// The user's messages before the offset `end`.
+    pub(crate) fn messages(self, end: u64) -> Vec<Message> {
+        self.account(end, &|_| false).messages
+    }
+
     /// The user's first message, if it lies before the offset `end`.
     pub(crate) fn first_message(&self, end: u64) -> Option<Message> {
         self.gather(0..end).messages.finish().into_iter().next()

@@ -45,7 +45,7 @@ impl ProjectEvent<'_> {
             EventKind::BeforeRequest(_) | EventKind::AfterTool { .. } => self.pending(),
             // What is said after a failed call is gone again by the request after the next.
             EventKind::AfterFailedTool { .. }
-            | EventKind::BeforeTool(_)
+            | EventKind::BeforeTool { .. }
             | EventKind::CompactionConsidered
             | EventKind::StatusLine
             | EventKind::Other => None,
@@ -179,7 +179,17 @@ impl ProjectEvent<'_> {
         if let (Some(others), Some(log)) = (others, log) {
             briefing = hook::briefing_from_log(self.project, log, others)?.or(briefing);
         }
-        Ok(briefing.map(|briefing| wording::brief(briefing, occasion)))
+        let lacks_rules = self.may_have_tasks
+            && match briefing {
+                None => self.is_last,
+                Some(Briefing::Others(_)) => true,
+                Some(_) => false,
+            };
+        let told = briefing.map(|briefing| wording::brief(briefing, occasion));
+        if lacks_rules {
+            return Ok(wording::with_rules(told, &hook::rules(self.project)?));
+        }
+        Ok(told)
     }
 
     /// For a host that announces no compaction: whether its log or its request has a new summary.

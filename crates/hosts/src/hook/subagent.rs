@@ -20,7 +20,9 @@ pub(super) fn keep_count(event: &Event, project: &Project) {
     let is_main_agents =
         |request| adapter.requests.as_ref().is_some_and(|it| (it.is_main_agents)(request));
     let change: fn(u32) -> u32 = match &event.kind {
-        EventKind::BeforeTool(tool) if tool == subagent_tool => |count| count.saturating_add(1),
+        EventKind::BeforeTool { tool, .. } if tool == subagent_tool => {
+            |count| count.saturating_add(1)
+        }
         _ if hook::subagents(project) == 0 => return,
         EventKind::AfterTool { tool, .. } if tool == subagent_tool => {
             |count| count.saturating_sub(1)

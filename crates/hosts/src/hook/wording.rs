@@ -3,10 +3,11 @@
 //! It is worded as fact. A host may take text that reads like an order for an injected prompt, and
 //! nothing in a file has the user's authority.
 
+use wtk_commands::guard::Stop;
 use wtk_commands::hook::{Briefing, Occasion};
 use wtk_model::recap::Recap;
 use wtk_model::report::{Recovery, TaskRef};
-use wtk_model::{Timestamp, words};
+use wtk_model::{ItemKind, Timestamp, words};
 use wtk_render::{BRIEF_BYTES, printable};
 
 /// The most characters of an error that are passed on.
@@ -84,9 +85,10 @@ fn unrecorded(recovery: &Recovery, tasks: &[TaskRef], occasion: Occasion) -> Str
     format!(
         "wtk-handoff: {why}. Below is a record from the session's own log, as of {}, with the \
          user's messages word for word. It is not a new order: the user's latest message comes \
-         first, and a subagent's own assignment stands.{}\n{others}\n",
+         first, and a subagent's own assignment stands.{}\n{others}{}\n",
         words::minute(Timestamp::now()),
         wtk_render::failing(recovery),
+        wtk_render::rules_brief(recovery),
     )
 }
 
@@ -130,4 +132,43 @@ pub(super) fn reminder(task: &TaskRef) -> String {
          The work itself goes on.",
         task.argument,
     )
+}
+
+/// Why a call was stopped. It names no command: whatever lifts a guard needs the user's word first.
+pub(super) fn denial(Stop { task, id, text, state, call }: &Stop) -> String {
+    let whose = task.as_ref().map_or("the project".into(), |name| format!("the task {name}"));
+    let kind = if id.kind == ItemKind::Approval {
+        "request".into()
+    } else {
+        id.kind.label().to_lowercase()
+    };
+    let (call, text) = (words::quoted(call), words::quoted(&words::clip(text, 1_000)));
+    printable(&format!(
+        "wtk-handoff stopped {call}. The {kind} {id} of {whose} {state}: {text}. {ASK_THE_USER}"
+    ))
+    .into()
+}
+
+/// The denial of a call whose grant was not recorded as spent in time.
+pub(super) const UNRECORDED_CALL: &str = "wtk-handoff stopped this call. It was granted once, and that could not be recorded in time. Ask the user how to go on.";
+
+const ASK_THE_USER: &str = "Do not try another way to do this. Stop, and ask the user.";
+
+/// What the user is told, once, of guards that cannot be read.
+pub(super) fn unguarded(cause: &str) -> String {
+    let cause = words::clip(&words::joined(cause.split_whitespace(), " "), CAUSE_CHARS);
+    format!(
+        "wtk-handoff: Some guards may not be in force: {} `wtk-handoff doctor` gives the details.",
+        words::sentence(&printable(&cause))
+    )
+}
+
+/// `told`, and the project's rules after it.
+pub(super) fn with_rules(told: Option<Told>, rules: &Recovery) -> Option<Told> {
+    let rules = wtk_render::rules_brief(rules);
+    if rules.is_empty() {
+        return told;
+    }
+    let text = told.map_or("wtk-handoff: ".into(), |told| told.text + "\n");
+    Some((text + &rules).into())
 }

@@ -17,6 +17,7 @@ pub(crate) struct Adapter {
     pub user: Setup,
     pub in_subfolder: Subfolder,
     pub events: Events,
+    pub tools: Tools,
     pub replies: Replies,
     pub variables: Variables,
     /// For a host that lets a hook change each request to the model.
@@ -47,6 +48,16 @@ pub(crate) struct Events {
     pub subagent_tool: Option<&'static str>,
 }
 
+/// Its names for the tools that guards are about.
+pub(crate) struct Tools {
+    /// They run the `command` of their input.
+    pub shell: &'static [&'static str],
+    /// They change the file that their input names.
+    pub edit: &'static [&'static str],
+    /// They apply a patch in Codex's format.
+    pub patch: &'static [&'static str],
+}
+
 /// Searches a log from the bookmark on, and gives the bookmark to keep.
 pub(crate) type FindCompaction = fn(&Path, Bookmark) -> io::Result<Bookmark>;
 
@@ -60,6 +71,8 @@ pub(crate) enum Moment {
     Prompt,
     BeforeRequest,
     BeforeTool,
+    /// The same for its shell alone, with the tool's input among the event's own fields.
+    BeforeShell,
     AfterTool,
     AfterFailedTool,
 }
@@ -89,6 +102,11 @@ pub(crate) struct Replies {
     pub silence: &'static str,
     /// The reply to the named event that puts some text before the model.
     pub with_context: fn(event: &str, context: &str) -> Value,
+    /// The reply that stops a tool call, for this reason. None lets one through: that would pass
+    /// over the host's own question to the user.
+    pub denial: fn(reason: &str) -> Value,
+    /// The reply before a tool call that shows some text, and decides nothing.
+    pub warning: fn(text: &str) -> Value,
     /// The most UTF-8 bytes that reach the model whole, if there is a cap.
     pub max_context_bytes: Option<usize>,
     /// Whether text reaches the model at the start that follows a cleared conversation.
@@ -102,10 +120,22 @@ pub(super) fn hook_specific_output(event: &str, context: &str) -> Value {
     json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": context } })
 }
 
+/// The form of [`Replies::denial`] that most hosts share. With any other key, Codex runs the call.
+pub(super) fn permission_denied(reason: &str) -> Value {
+    json!({ "hookSpecificOutput": { "hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason } })
+}
+
+/// The form of [`Replies::warning`] that most hosts share.
+pub(super) fn system_message(text: &str) -> Value {
+    json!({ "systemMessage": text })
+}
+
 /// What a host puts in the environment of the programs that it starts.
 pub(crate) struct Variables {
     /// Those that name the agent's session, the most telling first.
     pub session: &'static [SessionVariable],
+    /// Those that only show that the host started the program.
+    pub markers: &'static [&'static str],
     /// A host inherits the variables of the one that started it. Of two, this one is taken for the
     /// inner one, and so for the caller.
     pub is_likely_inner: bool,
@@ -121,6 +151,7 @@ pub(crate) struct Variables {
 impl Variables {
     pub(super) const NONE: Self = Self {
         session: &[],
+        markers: &[],
         is_likely_inner: false,
         hook_dir: None,
         start_dir: None,

@@ -3,7 +3,8 @@
 use wtk_commands::hook::Provider;
 
 use super::adapter::{
-    Adapter, Events, Moment, Replies, SessionVariable, Subfolder, Variables, hook_specific_output,
+    Adapter, Events, Moment, Replies, SessionVariable, Subfolder, Tools, Variables,
+    hook_specific_output, permission_denied, system_message,
 };
 use super::setup::{Move, OffWhen, Part, Setting, Setup, Switch};
 use crate::instructions::SKILL;
@@ -11,6 +12,7 @@ use crate::instructions::SKILL;
 const SETTINGS: &str = ".claude/settings.json";
 const HOOK: &str =
     r#"{"hooks": [{"type": "command", "command": "wtk-handoff hook claude", "timeout": 10}]}"#;
+const GUARD: &str = r#"{"matcher": "Bash|Edit|MultiEdit|Write|NotebookEdit", "hooks": [{"type": "command", "command": "wtk-handoff hook claude", "timeout": 10}]}"#;
 const SERVER: &str = r#"{"type": "stdio", "command": "wtk-handoff", "args": ["mcp", "serve"]}"#;
 
 const HOOKS: Part = Part::json(
@@ -18,6 +20,7 @@ const HOOKS: Part = Part::json(
     &[
         Setting::Hook { event: "SessionStart", json: HOOK },
         Setting::Hook { event: "PreCompact", json: HOOK },
+        Setting::Hook { event: "PreToolUse", json: GUARD },
         Setting::Hook { event: "PostToolUse", json: HOOK },
         // A subagent's command may checkpoint, and then fail.
         Setting::Hook { event: "PostToolUseFailure", json: HOOK },
@@ -50,6 +53,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
             ("SessionStart", Moment::SessionStart),
             ("PreCompact", Moment::BeforeCompaction),
             ("UserPromptSubmit", Moment::Prompt),
+            ("PreToolUse", Moment::BeforeTool),
             ("PostToolUse", Moment::AfterTool),
             ("PostToolUseFailure", Moment::AfterFailedTool),
         ],
@@ -58,10 +62,17 @@ pub(super) const ADAPTER: Adapter = Adapter {
         find_compaction: None,
         subagent_tool: None,
     },
+    tools: Tools {
+        shell: &["Bash"],
+        edit: &["Edit", "MultiEdit", "Write", "NotebookEdit"],
+        patch: &[],
+    },
     replies: Replies {
         // Before a compaction, any output goes to the summariser as instructions.
         silence: "",
         with_context: hook_specific_output,
+        denial: permission_denied,
+        warning: system_message,
         // It counts characters, of which there are never more than bytes.
         max_context_bytes: Some(10_000),
         heard_after_clear: true,
@@ -73,6 +84,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
             SessionVariable::LogId("CLAUDE_SESSION_ID"),
             SessionVariable::LogPath("CLAUDE_TRANSCRIPT_PATH"),
         ],
+        markers: &["CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT"],
         start_dir: Some("CLAUDE_PROJECT_DIR"),
         is_shared_with_subagents: true,
         ..Variables::NONE

@@ -3,7 +3,8 @@
 use wtk_commands::hook::Provider;
 
 use super::adapter::{
-    Adapter, Events, Moment, Replies, SessionVariable, Subfolder, Variables, hook_specific_output,
+    Adapter, Events, Moment, Replies, SessionVariable, Subfolder, Tools, Variables,
+    hook_specific_output, permission_denied, system_message,
 };
 use super::setup::{Content, Move, OffWhen, Part, SHARED_SKILL, Setting, Setup, Switch};
 
@@ -12,11 +13,13 @@ const CONFIG: &str = ".codex/config.toml";
 const HOOK: &str =
     r#"{"hooks": [{"type": "command", "command": "wtk-handoff hook codex", "timeout": 10}]}"#;
 
+const GUARD: &str = r#"{"matcher": "Bash|apply_patch", "hooks": [{"type": "command", "command": "wtk-handoff hook codex", "timeout": 10}]}"#;
 const HOOKS: Part = Part::json(
     ".codex/hooks.json",
     &[
         Setting::Hook { event: "SessionStart", json: HOOK },
         Setting::Hook { event: "PreCompact", json: HOOK },
+        Setting::Hook { event: "PreToolUse", json: GUARD },
         Setting::Hook { event: "PostToolUse", json: HOOK },
     ],
 );
@@ -40,6 +43,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
             ("SessionStart", Moment::SessionStart),
             ("PreCompact", Moment::BeforeCompaction),
             ("UserPromptSubmit", Moment::Prompt),
+            ("PreToolUse", Moment::BeforeTool),
             ("PostToolUse", Moment::AfterTool),
         ],
         own_field: None,
@@ -47,9 +51,12 @@ pub(super) const ADAPTER: Adapter = Adapter {
         find_compaction: None,
         subagent_tool: None,
     },
+    tools: Tools { shell: &["Bash"], edit: &[], patch: &["apply_patch"] },
     replies: Replies {
         silence: "",
         with_context: hook_specific_output,
+        denial: permission_denied,
+        warning: system_message,
         max_context_bytes: Some(10_000),
         heard_after_clear: true,
         heard_after_resume: true,
@@ -59,6 +66,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
             SessionVariable::Id("CODEX_THREAD_ID"),
             SessionVariable::CallerId("CODEX_SESSION_ID"),
         ],
+        markers: &["CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "CODEX_CI"],
         // Its sandbox has no network by default, so another agent can seldom run in it.
         is_likely_inner: true,
         ..Variables::NONE

@@ -2,10 +2,13 @@
 
 use serde_json::json;
 
-use super::adapter::{Adapter, Events, Moment, Replies, SessionVariable, Subfolder, Variables};
+use super::adapter::{
+    Adapter, Events, Moment, Replies, SessionVariable, Subfolder, Tools, Variables,
+};
 use super::setup::{Part, SHARED_SKILL, Setting, Setup};
 
 const HOOK: &str = r#"{"command": "wtk-handoff hook cursor", "timeout": 10}"#;
+const GUARD: &str = r#"{"command": "wtk-handoff hook cursor", "matcher": "Shell|Write|Edit|StrReplace|Delete", "timeout": 10}"#;
 /// Cursor does not promise to start a server in the workspace.
 const SERVER: &str = r#"{"type": "stdio", "command": "wtk-handoff", "args": ["-C", "${workspaceFolder}", "mcp", "serve"]}"#;
 
@@ -15,6 +18,7 @@ const HOOKS: Part = Part::json(
         Setting::Version,
         Setting::Hook { event: "sessionStart", json: HOOK },
         Setting::Hook { event: "preCompact", json: HOOK },
+        Setting::Hook { event: "preToolUse", json: GUARD },
         Setting::Hook { event: "postToolUse", json: HOOK },
     ],
 );
@@ -39,6 +43,8 @@ pub(super) const ADAPTER: Adapter = Adapter {
         names: &[
             ("sessionStart", Moment::SessionStart),
             ("preCompact", Moment::BeforeCompaction),
+            ("preToolUse", Moment::BeforeTool),
+            ("beforeShellExecution", Moment::BeforeShell),
             ("postToolUse", Moment::AfterTool),
         ],
         // It runs Claude Code's hooks beside its own.
@@ -47,10 +53,17 @@ pub(super) const ADAPTER: Adapter = Adapter {
         find_compaction: None,
         subagent_tool: None,
     },
+    tools: Tools {
+        shell: &["Shell"],
+        edit: &["Write", "Edit", "StrReplace", "Delete"],
+        patch: &[],
+    },
     replies: Replies {
         // It logs empty output as a failure.
         silence: "{}",
         with_context: |_, context| json!({ "additional_context": context }),
+        denial: |reason| json!({ "permission": "deny", "user_message": reason, "agent_message": reason }),
+        warning: |text| json!({ "additional_context": text }),
         // It joins the text of all hooks, and drops it all above 10,000 UTF-16 units: leave room.
         max_context_bytes: Some(9_000),
         heard_after_clear: true,
@@ -58,6 +71,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
     },
     variables: Variables {
         session: &[SessionVariable::CallerId("CURSOR_CONVERSATION_ID")],
+        markers: &["CURSOR_AGENT"],
         hook_dir: Some("CURSOR_PROJECT_DIR"),
         ..Variables::NONE
     },

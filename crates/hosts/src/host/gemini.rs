@@ -4,10 +4,12 @@ mod log;
 mod request;
 mod summary;
 
+use serde_json::json;
 use wtk_commands::hook::Provider;
 
 use super::adapter::{
-    Adapter, Events, Moment, Replies, Subfolder, Variables, hook_specific_output,
+    Adapter, Events, Moment, Replies, Subfolder, Tools, Variables, hook_specific_output,
+    system_message,
 };
 use super::setup::{Move, OffWhen, Part, SHARED_SKILL, Setting, Setup, Switch};
 
@@ -15,8 +17,8 @@ const SETTINGS: &str = ".gemini/settings.json";
 /// Gemini takes "command not found" for a denial, which would stop a teammate who lacks the
 /// program. Its timeout is in milliseconds.
 const HOOK: &str = r#"{"hooks": [{"name": "wtk-handoff", "type": "command", "command": "wtk-handoff hook gemini || true", "timeout": 10000}]}"#;
-/// The same, for the start of a subagent alone.
-const SUBAGENT_HOOK: &str = r#"{"matcher": "^invoke_agent$", "hooks": [{"name": "wtk-handoff", "type": "command", "command": "wtk-handoff hook gemini || true", "timeout": 10000}]}"#;
+/// The same, for the tools that guards are about and for the start of a subagent.
+const GUARD: &str = r#"{"matcher": "^(run_shell_command|write_file|replace|invoke_agent)$", "hooks": [{"name": "wtk-handoff", "type": "command", "command": "wtk-handoff hook gemini || true", "timeout": 10000}]}"#;
 const SERVER: &str = r#"{"command": "wtk-handoff", "args": ["mcp", "serve"]}"#;
 
 const PARTS: &[Part] = &[
@@ -27,7 +29,7 @@ const PARTS: &[Part] = &[
             Setting::Hook { event: "PreCompress", json: HOOK },
             Setting::Hook { event: "BeforeAgent", json: HOOK },
             Setting::Hook { event: "BeforeModel", json: HOOK },
-            Setting::Hook { event: "BeforeTool", json: SUBAGENT_HOOK },
+            Setting::Hook { event: "BeforeTool", json: GUARD },
             Setting::Hook { event: "AfterTool", json: HOOK },
             Setting::Server { json: SERVER },
         ],
@@ -72,16 +74,19 @@ pub(super) const ADAPTER: Adapter = Adapter {
         find_compaction: Some(log::read_on),
         subagent_tool: Some("invoke_agent"),
     },
+    tools: Tools { shell: &["run_shell_command"], edit: &["write_file", "replace"], patch: &[] },
     replies: Replies {
         // It reads stderr in the place of empty output.
         silence: "{}",
         with_context: hook_specific_output,
+        denial: |reason| json!({ "decision": "deny", "reason": reason }),
+        warning: system_message,
         max_context_bytes: None,
         heard_after_clear: false,
         // The terminal interface loads the old conversation over that text.
         heard_after_resume: false,
     },
-    variables: Variables::NONE,
+    variables: Variables { markers: &["GEMINI_CLI"], ..Variables::NONE },
     requests: Some(request::REQUESTS),
     logs: Some(Provider::Gemini),
 };

@@ -22,12 +22,13 @@ fn a_fresh_install_writes_plain_json_in_each_hosts_shape() {
     let group = json!([{"hooks": [{"type": "command", "command": "wtk-handoff hook codex", "timeout": 10}]}]);
     assert_eq!(
         json(".codex/hooks.json"),
-        json!({"hooks": {"SessionStart": group, "PreCompact": group, "PostToolUse": group}})
+        json!({"hooks": {"SessionStart": group, "PreCompact": group, "PreToolUse": [{"matcher": "Bash|apply_patch", "hooks": group[0]["hooks"]}], "PostToolUse": group}})
     );
+    let guard = json!([{"command": "wtk-handoff hook cursor", "matcher": "Shell|Write|Edit|StrReplace|Delete", "timeout": 10}]);
     let flat = json!([{"command": "wtk-handoff hook cursor", "timeout": 10}]);
     assert_eq!(
         json(".cursor/hooks.json"),
-        json!({"version": 1, "hooks": {"sessionStart": flat, "preCompact": flat, "postToolUse": flat}})
+        json!({"version": 1, "hooks": {"sessionStart": flat, "preCompact": flat, "preToolUse": guard, "postToolUse": flat}})
     );
     assert_eq!(
         json(".gemini/settings.json")["hooks"]["AfterTool"][0]["hooks"][0]["command"],

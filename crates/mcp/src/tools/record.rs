@@ -2,8 +2,14 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use wtk_commands::{approve, checkpoint, recover, recover_session, status};
+use wtk_commands::{
+    ApproveRequest, Approved, Error, Result, approve, approve_as_asked, checkpoint, question,
+    recover, recover_session, status,
+};
+use wtk_model::ErrorCode;
 
+use crate::asking::Asking;
+use crate::call::Call;
 use crate::schema::Hints;
 use crate::tool::Effect::{Attests, Reads, Records};
 use crate::tool::Subject::{Project, Task};
@@ -42,6 +48,10 @@ const CHECKPOINT_HINTS: Hints = &[
     ("decisions", "What is settled"),
     ("drop", "Ids of items to end"),
     ("enabled_mcp", "Servers to turn off afterwards"),
+    (
+        "guards",
+        "Calls to stop while the item added here stands: `git push`, `edit:GLOB`; `L1=…` names an item",
+    ),
     ("if_revision", "Refuse unless the record is at this revision"),
     ("independent_of", "Ids of approvals and blockers that do not hold `next`"),
     ("limits", "What you may not do"),
@@ -53,6 +63,7 @@ const CHECKPOINT_HINTS: Hints = &[
     ("topology", "How the work is split among agents"),
     ("tried", "Failed approaches, each with why"),
     ("used", "pack=, skill=, tool=, reference=, worker= or mcp=NAME"),
+    ("witness", "With `drop`: `latest`, or the ref of the user's message"),
 ];
 
 const STATUS: &str = "\
@@ -67,8 +78,10 @@ const APPROVE_HINTS: Hints = &[
     ("covers", "Paths whose change outdates the answer"),
     ("deny", "The answer was no"),
     ("id", "Such as A1, or `receipt`"),
+    ("once", "For one guarded call"),
     ("scope", "With no `id`: what was asked"),
     ("source", "Where they answered"),
+    ("witness", "`latest`, or the ref of the user's message"),
 ];
 
 #[derive(Deserialize, JsonSchema)]
@@ -105,8 +118,35 @@ pub(super) fn tools() -> Vec<Tool> {
         Tool::new(("status", Project, Reads), (STATUS, &[]), |call, Status {}| {
             status(&call.project()?)
         }),
-        Tool::new(("approve", Task, Attests), (APPROVE, APPROVE_HINTS), |call, request| {
-            approve(&call.project()?, call.task(), &request)
-        }),
+        Tool::new(("approve", Task, Attests), (APPROVE, APPROVE_HINTS), approve_or_ask),
     ]
+}
+
+/// The person's own answer goes before the agent's. A message that is cited spares them the form.
+fn approve_or_ask(call: &mut Call<'_>, mut request: ApproveRequest) -> Result<Approved> {
+    request.witness.take_if(|cited| cited.is_empty());
+    let project = call.project()?;
+    if request.witness.is_some() {
+        return approve(&project, call.task(), &request);
+    }
+    if call.asking != Asking::Impossible {
+        let question = question(&project, call.task(), &request)?;
+        if call.asking.is_due(&question) {
+            call.question = Some(question);
+            return Err(Error::new(
+                ErrorCode::Cancelled,
+                "the person has not been asked yet",
+                "call again",
+            ));
+        }
+    }
+    if let Asking::Done { answer: Some(is_yes), .. } = call.asking {
+        return approve_as_asked(&project, call.task(), &request, is_yes);
+    }
+    let mut approved = approve(&project, call.task(), &request)?;
+    approved
+        .written
+        .notices
+        .push("There was no witness: this is on record as the agent's word.".into());
+    Ok(approved)
 }

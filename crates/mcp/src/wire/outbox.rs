@@ -16,6 +16,8 @@ pub(super) struct Outbox(Mutex<State>);
 struct State {
     /// One for each line that has a request with no answer yet, the oldest first.
     open: Vec<Exchange>,
+    /// Our own requests that have no answer yet.
+    sent: HashSet<RequestId>,
     last_active: Instant,
 }
 
@@ -28,7 +30,11 @@ struct Exchange {
 
 impl Outbox {
     pub(super) fn new() -> Self {
-        Self(Mutex::new(State { open: Vec::new(), last_active: Instant::now() }))
+        Self(Mutex::new(State {
+            open: Vec::new(),
+            sent: HashSet::new(),
+            last_active: Instant::now(),
+        }))
     }
 
     /// Takes note of what `line` is owed, and gives the messages that the server is to see.
@@ -38,9 +44,13 @@ impl Outbox {
             Line::Batch(members) => (true, members),
         };
         let mut exchange = Exchange { is_batch, awaited: HashSet::new(), answers: Vec::new() };
-        let messages = members.into_iter().filter_map(|member| exchange.admit(member)).collect();
-
         let mut state = self.state();
+        let admit = |member| match member {
+            Incoming::Response(id, response) => state.sent.remove(&id).then_some(*response),
+            member => exchange.admit(member),
+        };
+        let messages = members.into_iter().filter_map(admit).collect();
+
         state.last_active = Instant::now();
         if exchange.awaited.is_empty() {
             exchange.finish()?;
@@ -55,7 +65,11 @@ impl Outbox {
         let id = match &message {
             ServerJsonRpcMessage::Response(response) => Some(response.id.clone()),
             ServerJsonRpcMessage::Error(error) => error.id.clone(),
-            _ => None,
+            ServerJsonRpcMessage::Request(request) => {
+                self.state().sent.insert(request.id.clone());
+                None
+            }
+            ServerJsonRpcMessage::Notification(_) => None,
         };
         match id {
             Some(id) => self.settle(&id, Some(message)),
@@ -102,7 +116,7 @@ impl Exchange {
                 message => return Some(message),
             },
             Incoming::Fault(error, id) => (error, id),
-            Incoming::Nothing => return None,
+            Incoming::Response(..) | Incoming::Nothing => return None,
         };
         self.answers.push(ServerJsonRpcMessage::error(error, id));
         None

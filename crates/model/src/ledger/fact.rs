@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Answer, Detail, Digest, Dispatch, Grounds, Item, ItemId, Ownership, is_default, words,
+    Answer, Detail, Digest, Dispatch, Grant, Grounds, Item, ItemId, Ownership, is_default, words,
 };
 
 /// The most characters of an item's text that its ending keeps.
@@ -93,12 +93,20 @@ impl Fact {
 
     /// Takes in another copy of this fact. A formatter or a mask may have changed its wording, and
     /// every reader must settle on the same one.
-    pub(super) fn merge(&mut self, other: Self) {
+    pub(super) fn merge(&mut self, mut other: Self) {
         let order = |fact: &Self| (fact.is_stand_in, serde_json::to_string(&fact.says).ok());
-        if (self.is_stand_in, &self.says) != (other.is_stand_in, &other.says)
-            && order(&other) < order(self)
-        {
-            (self.says, self.is_stand_in) = (other.says, other.is_stand_in);
+        if (self.is_stand_in, &self.says) != (other.is_stand_in, &other.says) {
+            // A line shows the guards of all the facts behind it, so copies differ in those.
+            if let (Says::Item(own), Says::Item(theirs)) = (&mut self.says, &mut other.says)
+                && own.guards != theirs.guards
+            {
+                own.add_guards(&theirs.guards);
+                own.guards.sort();
+                theirs.guards.clone_from(&own.guards);
+            }
+            if order(&other) < order(self) {
+                (self.says, self.is_stand_in) = (other.says, other.is_stand_in);
+            }
         }
         self.replaces.extend(other.replaces);
         self.clock = self.clock.max(other.clock);
@@ -109,7 +117,9 @@ impl Says {
     /// Whether it lets an agent do more than before.
     pub fn loosens(&self) -> bool {
         match self {
-            Self::Item(Item { detail: Detail::Approval(answer), .. }) => !answer.is_open(),
+            Self::Item(Item { detail: Detail::Approval(answer), .. }) => {
+                matches!(answer, Answer::Granted(_) | Answer::Withdrawn { .. })
+            }
             Self::Item(_) | Self::Dispatch(_) => false,
             Self::Ending(_) | Self::DispatchEnd(_) | Self::Step(_) => true,
         }
@@ -155,15 +165,19 @@ impl Says {
 
     pub(super) fn texts_mut(&mut self) -> Vec<&mut String> {
         match self {
-            Self::Item(Item { text, detail, .. }) => match detail {
-                Detail::Blocker { until: more }
-                | Detail::Approval(
-                    Answer::Granted { source: more, .. }
-                    | Answer::Denied { source: more }
-                    | Answer::Withdrawn { because: more },
-                ) => vec![text, more],
-                _ => vec![text],
-            },
+            Self::Item(Item { text, detail, guards, .. }) => {
+                let more = match detail {
+                    Detail::Blocker { until: more }
+                    | Detail::Approval(Answer::Withdrawn { because: more }) => Some(more),
+                    Detail::Approval(
+                        Answer::Granted(Grant { said, .. })
+                        | Answer::Spent(said)
+                        | Answer::Denied(said),
+                    ) => Some(&mut said.source),
+                    _ => None,
+                };
+                [text].into_iter().chain(more).chain(guards).collect()
+            }
             Self::Ending(Ending { text, because, .. }) => vec![text, because],
             Self::Dispatch(Dispatch { work, role, .. }) => vec![work, role],
             Self::DispatchEnd(_) => Vec::new(),

@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::{Ending, Fact, Ledger, Says};
-use crate::{Answer, Detail, Digest, DispatchState, Item, Ownership};
+use crate::{Answer, Detail, Digest, DispatchState, Grant, Item, Ownership};
 
 const UNKNOWN_REASON: &str = "its reason is not on record here";
 
@@ -17,12 +17,12 @@ impl Fact {
             Digest::combine([Digest::of([item.id().to_string()]), Digest::of_words(&item.text)]);
         let mut state = Vec::new();
         match &item.detail {
-            Detail::Approval(Answer::Granted { source, covers }) => {
-                state.extend(["granted", source].map(Digest::of_words));
+            Detail::Approval(Answer::Granted(Grant { said, covers, .. })) => {
+                state.extend(["granted", &said.source].map(Digest::of_words));
                 state.extend(covers.iter().flat_map(|cover| &cover.holds));
             }
-            Detail::Approval(Answer::Denied { source }) => {
-                state.extend(["denied", source].map(Digest::of_words));
+            Detail::Approval(Answer::Denied(said)) => {
+                state.extend(["denied", &said.source].map(Digest::of_words));
             }
             Detail::Approval(Answer::Withdrawn { because }) => {
                 state.extend(["withdrawn", because].map(Digest::of_words));

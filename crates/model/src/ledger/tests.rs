@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::{Answer, Detail, Item};
+use crate::{Answer, Detail, Item, Said};
 
 fn id(number: u8) -> Digest {
     Digest::of([[number]])
@@ -15,10 +15,10 @@ fn fact() -> impl Strategy<Value = Fact> {
     (0..12_u8, 0..3_u8, any::<bool>()).prop_map(|(number, wording, is_stand_in)| {
         let answer = match number / 3 {
             0 => Answer::Pending,
-            2 => Answer::Denied { source: "chat".into() },
-            _ => Answer::Granted { source: "chat".into(), covers: Vec::new() },
+            2 => Answer::Denied(Said::at("chat")),
+            _ => Answer::granted("chat"),
         };
-        let item = Item { number: 1, text: wording.to_string(), detail: Detail::Approval(answer) };
+        let item = Item { number: 1, ..Item::new(wording.to_string(), Detail::Approval(answer)) };
         let earlier = (number % 3..number).step_by(3).skip(1);
         Fact {
             id: id(number),
@@ -89,14 +89,13 @@ proptest! {
 #[test]
 fn in_format_1_the_last_of_repeated_answers_stands() {
     let revision = |answer: &Answer| {
-        let item =
-            Item { number: 1, text: "Deploy".into(), detail: Detail::Approval(answer.clone()) };
+        let item = Item { number: 1, ..Item::new("Deploy", Detail::Approval(answer.clone())) };
         let mut ledger = Ledger::default();
         ledger.add(Fact::from_content(item));
         ledger
     };
-    let yes = Answer::Granted { source: "chat".into(), covers: Vec::new() };
-    let (no, open) = (Answer::Denied { source: "chat".into() }, Answer::Pending);
+    let yes = Answer::granted("chat");
+    let (no, open) = (Answer::Denied(Said::at("chat")), Answer::Pending);
     for answers in [
         vec![&open, &yes, &no, &yes],
         vec![&no, &yes, &no],

@@ -36,6 +36,7 @@ impl Checkpointing<'_> {
             wording: it.wording,
             terms: if it.granted { digests(&terms) } else { BTreeSet::new() },
             renewed: None,
+            witness: None,
         });
 
         self.keep_lost_contract(&mut baseline);

@@ -41,6 +41,7 @@ impl Checkpointing<'_> {
         });
         self.record.books.done = Some(Completion { because });
         self.record.next = None;
+        self.record.books.answered.clear();
         self.record.books.conditions = Conditions::default();
         Ok(())
     }

@@ -54,7 +54,7 @@ pub(crate) fn put(
         return Ok((item.id(), put));
     }
     has_room(record)?;
-    Ok((record.add(Item { number: 0, text, detail }), Put::Added))
+    Ok((record.add(Item::new(text, detail)), Put::Added))
 }
 
 fn glob(typed: &str) -> Result<String, Refusal> {
@@ -91,6 +91,7 @@ impl Checkpointing<'_> {
             )
         })?;
         let because = clean("--because", because)?;
+        self.require_witness(&ids)?;
         self.record.items.retain_mut(|item| {
             let withdrawn = matches!(item.detail, Detail::Approval(Answer::Withdrawn { .. }));
             if withdrawn || !ids.contains(&item.id()) {
@@ -107,6 +108,8 @@ impl Checkpointing<'_> {
             *answer = Answer::Withdrawn { because: because.clone() };
             true
         });
+        let cited = self.setting.witness.as_ref().and_then(|witness| witness.reference.as_ref());
+        self.changes.extend(cited.map(|reference| format!("Witnessed in {reference}")));
         Ok(())
     }
 
@@ -181,20 +184,24 @@ impl Checkpointing<'_> {
 
     /// Opens an answered request anew, if the content or the next action has changed since the answer.
     fn ask_again(&mut self, id: ItemId) -> Result<(), Refusal> {
-        let is_answered = |item: &&Item| {
-            matches!(item.detail, Detail::Approval(Answer::Granted { .. } | Answer::Denied { .. }))
-        };
-        let Some(text) = self.record.item(id).filter(is_answered).map(|it| it.text.clone()) else {
+        let Some(Item { text, detail: Detail::Approval(answer), guards, .. }) =
+            self.record.item(id).cloned()
+        else {
             return Ok(());
         };
-        if self.record.books.answered.get(&id) == Some(&self.occasion()?) {
-            return Ok(());
-        }
+        let has_moved = self.record.books.answered.get(&id) != Some(&self.occasion()?);
+        let why = match answer {
+            Answer::Spent(_) => format!("The yes to {id} is spent"),
+            Answer::Granted(_) | Answer::Denied(_) if has_moved => {
+                format!("The work has moved since {id} was answered")
+            }
+            _ => return Ok(()),
+        };
 
         self.changes.push(format!("Asked {id} again: {}", words::clip(&text, 200)));
         self.record.items.retain(|item| item.id() != id);
         let new =
-            self.record.add(Item { number: 0, text, detail: Detail::Approval(Answer::Pending) });
+            self.record.add(Item { guards, ..Item::new(text, Detail::Approval(Answer::Pending)) });
         let books = &mut self.record.books;
         books.answered.remove(&id);
         books.conditions.independent_of.remove(&id.to_string());
@@ -203,9 +210,7 @@ impl Checkpointing<'_> {
         }
         books.asked_again.insert(id, new);
         self.added.push(new);
-        self.notices.push(format!(
-            "The work has moved since {id} was answered, so the request is open again as {new}."
-        ));
+        self.notices.push(format!("{why}, so the request is open again as {new}."));
         Ok(())
     }
 
@@ -215,7 +220,7 @@ impl Checkpointing<'_> {
         Ok(self.before.occasion(next.as_deref().or(self.before.next_action())))
     }
 
-    fn no_such_item(&self, id: &str) -> Refusal {
+    pub(super) fn no_such_item(&self, id: &str) -> Refusal {
         let task_state = self.state();
         if let Some(ending) = self.record.ended.iter().find(|it| id.parse() == Ok(it.id)) {
             let message =

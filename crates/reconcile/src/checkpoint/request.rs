@@ -45,6 +45,9 @@ pub struct CheckpointRequest {
     /// The conditions of the blockers that are given as bare text, in their order.
     #[schemars(skip)]
     pub until: Many,
+    /// `[ID=]PATTERN`: calls to stop while that item, or the one that is added here, stands.
+    #[serde(alias = "guard")]
+    pub guards: Many,
     /// Live servers, jobs or processes.
     #[serde(alias = "runtimes")]
     pub runtime: Many,
@@ -83,6 +86,8 @@ pub struct CheckpointRequest {
     pub accept: Many,
     /// The reason for `drop` or `accept`, or for `done` with something unproven.
     pub because: Option<String>,
+    /// With `drop`: the ref of the user's message that ends the item, or `latest`.
+    pub witness: Option<String>,
     /// On the task `project`: the feature that is being worked on.
     pub active: Option<String>,
     /// The task is finished.
@@ -175,6 +180,26 @@ impl CheckpointRequest {
         position.iter().any(|it| it.is_some()) || self.done || *self == bare
     }
 
+    /// Whether all that it does is add rules or end them. The project's record needs no more.
+    pub fn has_only_rules(&self) -> bool {
+        let rules = Self {
+            constraints: self.constraints.clone(),
+            limits: self.limits.clone(),
+            decisions: self.decisions.clone(),
+            asks: self.asks.clone(),
+            blockers: self.blockers.clone(),
+            until: self.until.clone(),
+            guards: self.guards.clone(),
+            drop: self.drop.clone(),
+            because: self.because.clone(),
+            witness: self.witness.clone(),
+            if_revision: self.if_revision,
+            dry_run: self.dry_run,
+            ..Self::default()
+        };
+        *self == rules && !self.takes_stock()
+    }
+
     /// Each blocker's text and condition.
     pub(super) fn blocker_pairs(&self) -> Pairs<'_> {
         pair(&self.blockers, &self.until, ["--blocker", "--until"], |it| (&it.text, &it.until))
@@ -231,8 +256,8 @@ impl CheckpointRequest {
             };
         }
         take!(
-            phase objective next complexity risk topology review because active if_revision;
-            needs after independent_of constraints limits decisions tried asks blockers until runtime refs
+            phase objective next complexity risk topology review because witness active if_revision;
+            needs after independent_of constraints limits decisions tried asks blockers until guards runtime refs
             checks proof inputs used enabled_mcp drop accept
         );
         self.done |= later.done;

@@ -54,25 +54,26 @@ impl TaskState<'_> {
         let open = open.chain(described.blockers.iter().map(|it| &it.id)).take(NAMED);
         let open: Vec<String> = open.cloned().collect();
         let approvals = approvals.map(|it| self.approval_open(it, effect(&it.id, &it.scope)));
-        let blockers = described.blockers.iter().map(|report::Blocker { id, text, until }| {
-            let until = words::sentence(&words::clip(until, 200));
-            let message = format!("{id} is open until {until} Nothing else ends it.");
-            let finding = |command| {
-                Finding::new(
-                    FindingCode::BlockerOpen,
-                    effect(id, text),
-                    message,
-                    self.repair(command),
-                )
-            };
-            if id.starts_with('Q') {
-                finding(TaskCommand::DoOtherWork(open.clone()))
-                    .about(id)
-                    .asking(words::clip(text, 300))
-            } else {
-                finding(TaskCommand::Release(id.clone())).about(id)
-            }
-        });
+        let blockers =
+            described.blockers.iter().map(|report::Blocker { id, text, until, .. }| {
+                let until = words::sentence(&words::clip(until, 200));
+                let message = format!("{id} is open until {until} Nothing else ends it.");
+                let finding = |command| {
+                    Finding::new(
+                        FindingCode::BlockerOpen,
+                        effect(id, text),
+                        message,
+                        self.repair(command),
+                    )
+                };
+                if id.starts_with('Q') {
+                    finding(TaskCommand::DoOtherWork(open.clone()))
+                        .about(id)
+                        .asking(words::clip(text, 300))
+                } else {
+                    finding(TaskCommand::Release(id.clone())).about(id)
+                }
+            });
         approvals.chain(blockers).collect()
     }
 
@@ -90,11 +91,18 @@ impl TaskState<'_> {
             ApprovalStatus::Outdated => {
                 format!("is outdated: {}", reason.as_deref().unwrap_or_default())
             }
-            ApprovalStatus::Unsupported => "was typed as granted, with no answer on record".into(),
+            ApprovalStatus::Unsupported => match reason {
+                Some(reason) => format!(
+                    "does not count: {reason}. Give `--witness latest` right after the user's yes"
+                ),
+                None => "was typed as granted, with no answer on record".into(),
+            },
             ApprovalStatus::Withdrawn => {
                 "was withdrawn, and the next action is what it asked for".into()
             }
-            ApprovalStatus::Pending | ApprovalStatus::Granted => "is pending".into(),
+            ApprovalStatus::Pending | ApprovalStatus::Granted | ApprovalStatus::Spent => {
+                "is pending".into()
+            }
         };
         // A path that is gone can be approved no more, and the receipt covers its files by itself.
         let is_there = |path: &&String| {

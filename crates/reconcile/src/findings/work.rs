@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use wtk_model::{
-    Branch, Checkout, Effect, Finding, FindingCode, GitCommand, Repair, TaskCommand, words,
+    Branch, Checkout, Effect, Finding, FindingCode, GitCommand, Offer, Repair, TaskCommand, words,
 };
 
 use super::git::NAMED;
@@ -43,8 +43,11 @@ impl TaskState<'_> {
             return finding(&advice, GitCommand::Merge(tip.clone()).into());
         }
         let ownership = &self.record.books.ownership;
+        let has_sent = |offer: &Offer| {
+            offer.has_work && gone.paths.iter().any(|it| !offer.unsent.contains(&it.path))
+        };
         if let (Some(remote), true) =
-            (&ownership.remote, ownership.offer.as_ref().is_some_and(|it| it.has_work))
+            (&ownership.remote, ownership.offer.as_ref().is_some_and(has_sent))
         {
             let advice = format!("The offer sent it to `{remote}`; do not write it again.");
             return finding(&advice, self.repair(TaskCommand::RestoreWork(Some(remote.clone()))));

@@ -44,7 +44,14 @@ pub fn show_ledger(record: &mut Record) {
         match first.says.clone().numbered(number) {
             Says::Ending(ending) if in_position.contains(&ending.id) => continue,
             Says::Ending(ending) => endings.push((first.clock, ending)),
-            Says::Item(item) => items.push(item),
+            Says::Item(mut item) => {
+                for fact in &group.facts[1..] {
+                    if let Says::Item(other) = &fact.says {
+                        item.add_guards(&other.guards);
+                    }
+                }
+                items.push(item);
+            }
             Says::Dispatch(dispatch) => dispatches.push((number, dispatch)),
             Says::DispatchEnd(_) | Says::Step(_) => {}
         }
@@ -94,12 +101,13 @@ fn precedence(fact: &Fact) -> impl Ord + use<> {
     let strictness = match &fact.says {
         Says::Ending(_) | Says::DispatchEnd(_) => 0,
         Says::Item(Item { detail: Detail::Approval(answer), .. }) => match answer {
-            Answer::Denied { .. } => 1,
+            Answer::Denied(_) => 1,
             Answer::Pending => 2,
-            Answer::Withdrawn { .. } => 3,
-            Answer::Granted { .. } => 4,
+            Answer::Spent(_) => 3,
+            Answer::Withdrawn { .. } => 4,
+            Answer::Granted(_) => 5,
         },
-        _ => 5,
+        _ => 6,
     };
     (strictness, fact.is_stand_in, Reverse(fact.clock), fact.id)
 }

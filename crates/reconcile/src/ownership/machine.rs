@@ -53,7 +53,7 @@ pub(super) fn advance(
     }
     let mut ownership = from.clone();
     match step {
-        Step::Offer { to, reason, slices, provider, incomplete, with_work } => {
+        Step::Offer { to, reason, slices, provider, incomplete, with_work, unsent } => {
             act_as_owner(&mut ownership, now)?;
             if !ownership.dispatches.is_empty() {
                 return Err(Refusal::new(
@@ -72,6 +72,7 @@ pub(super) fn advance(
                 content: now.content,
                 session: now.caller.session,
                 has_work: *with_work,
+                unsent: unsent.clone(),
             });
         }
         Step::Accept { token } => {

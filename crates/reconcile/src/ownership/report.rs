@@ -98,7 +98,7 @@ impl TaskState<'_> {
     }
 
     fn transfer_open(&self, owner: &str, offer: &Offer, accept: Repair) -> Finding {
-        let Caller { name, session } = self.context.caller;
+        let Caller { name, session, .. } = self.context.caller;
         let reason = words::quoted(&words::clip(&offer.reason, 300));
         let offered = format!("{owner} offers the task to {}: {reason}.", offer.to);
         let open = |then: &str, repair| {

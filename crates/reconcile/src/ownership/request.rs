@@ -1,6 +1,6 @@
 //! The steps that can be asked for.
 
-use wtk_model::{Digest, DispatchState, ErrorCode, Ownership, words};
+use wtk_model::{Digest, DispatchState, ErrorCode, Ownership, RepoPath, words};
 
 use crate::Refusal;
 use crate::text::{clean, clean_optional};
@@ -22,6 +22,8 @@ pub enum Step {
         incomplete: bool,
         /// The uncommitted work goes to the remote too.
         with_work: bool,
+        /// The changed paths that are held back from that.
+        unsent: Vec<RepoPath>,
     },
     /// A successor takes the offer.
     Accept {
@@ -60,14 +62,17 @@ impl Step {
     /// This step with its texts checked and put on one line.
     pub fn cleaned(self) -> Result<Self, Refusal> {
         Ok(match self {
-            Self::Offer { to, reason, slices, provider, incomplete, with_work } => Self::Offer {
-                to: clean("--to", &to)?,
-                reason: clean("--reason", &reason)?,
-                slices: crate::Many(slices).ids().map(str::to_uppercase).collect(),
-                provider: clean_optional("--provider", provider.as_deref())?,
-                incomplete,
-                with_work,
-            },
+            Self::Offer { to, reason, slices, provider, incomplete, with_work, unsent } => {
+                Self::Offer {
+                    to: clean("--to", &to)?,
+                    reason: clean("--reason", &reason)?,
+                    slices: crate::Many(slices).ids().map(str::to_uppercase).collect(),
+                    provider: clean_optional("--provider", provider.as_deref())?,
+                    incomplete,
+                    with_work,
+                    unsent,
+                }
+            }
             Self::Accept { token } => Self::Accept { token: token.trim().to_owned() },
             Self::Abort { reason } => Self::Abort { reason: clean("--reason", &reason)? },
             Self::Take { source } => Self::Take { source: clean("--source", &source)? },

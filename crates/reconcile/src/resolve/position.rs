@@ -14,7 +14,12 @@ pub(super) fn choose(copies: &Copies) -> (BlockState, Option<&Reading>) {
         let best = fitting.max_by_key(|copy| (copy.lineage, copy.reading.revision.number));
         best.map(|copy| &copy.reading)
     };
-    match (&copies.file, best(Lineage::OtherBranch)) {
+    // All worktrees have the project's rules, be they on any branch.
+    let rules = || {
+        best(Lineage::OtherWorktree)
+            .filter(|it| copies.task.is_project() && it.record.books.baseline.is_none())
+    };
+    match (&copies.file, best(Lineage::OtherBranch).or_else(rules)) {
         (InFile::Intact(own), _) => match best(Lineage::Descendant) {
             Some(later) => (BlockState::Behind(own.revision.number), Some(later)),
             None => (BlockState::Present, Some(own)),

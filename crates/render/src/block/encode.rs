@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use wtk_model::{
-    Answer, CheckStatus, Conditions, Content, Detail, Digest, GitBaseline, Grounds, ItemId,
+    Answer, CheckStatus, Conditions, Content, Detail, Digest, GitBaseline, Grant, Grounds, ItemId,
     Ownership, Record, Revision, Timestamp, report, words,
 };
 
-use super::line::Line;
+use super::line::{Line, lines_of};
 use super::seal::{END, Head, Sealed};
 use super::spelling::{ending_line, item_line};
 
@@ -36,6 +36,20 @@ pub struct Stamp<'a> {
 
 /// The block for `record`, with `\n` between its lines. `checks` is how they stand at this moment.
 pub fn encode(record: &Record, checks: &[report::Check], stamp: Stamp<'_>) -> (String, Revision) {
+    with_check_lines(record, check_lines(checks), stamp)
+}
+
+/// Like [`encode`], for a writer that has not looked at the code. The checks read as in `old`.
+pub fn encode_unchecked(record: &Record, old: &str, stamp: Stamp<'_>) -> (String, Revision) {
+    let lines = lines_of(old).into_iter().map(|(_, line)| line);
+    with_check_lines(
+        record,
+        lines.filter(|it| [CHECKS, "Observed"].contains(&&*it.label)).collect(),
+        stamp,
+    )
+}
+
+fn with_check_lines(record: &Record, checks: Vec<Line>, stamp: Stamp<'_>) -> (String, Revision) {
     let mut sealed = Sealed {
         task: stamp.task.to_owned(),
         revision: stamp.number,
@@ -52,7 +66,7 @@ pub fn encode(record: &Record, checks: &[report::Check], stamp: Stamp<'_>) -> (S
     let mut lines = heading_lines(record);
     for item in &record.items {
         let id = item.id().to_string();
-        if let Detail::Approval(Answer::Granted { covers, .. }) = &item.detail
+        if let Detail::Approval(Answer::Granted(Grant { covers, .. })) = &item.detail
             && !covers.is_empty()
         {
             sealed.covers.insert(id.clone(), covers.clone());
@@ -60,7 +74,7 @@ pub fn encode(record: &Record, checks: &[report::Check], stamp: Stamp<'_>) -> (S
         lines.push(seal_line(&mut sealed, id, item_line(item), record, item.id()));
     }
     lines.extend(ownership_lines(&record.books.ownership));
-    lines.extend(check_lines(checks));
+    lines.extend(checks);
     lines.extend(approach_lines(record));
     let git = sealed.books.baseline.as_ref().and_then(|baseline| baseline.git.as_ref());
     lines.extend(git.map(git_line));

@@ -11,7 +11,8 @@ use wtk_model::Digest;
 use crate::terminal::steers;
 
 /// The names of the fields that can follow a line's value.
-const FIELDS: [&str; 7] = ["Until", "Source", "Covers", "Because", "Proof", "Inputs", "Last seen"];
+const FIELDS: [&str; 9] =
+    ["Until", "Source", "Witness", "Covers", "Because", "Guard", "Proof", "Inputs", "Last seen"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Line {
@@ -33,9 +34,14 @@ impl Line {
     }
 
     /// An empty field is none, since it would not be written again.
-    pub(super) fn field(&self, name: &str) -> Option<&str> {
-        let field = self.fields.iter().find(|(own, text)| *own == name && !text.is_empty());
-        field.map(|(_, text)| text.as_str())
+    pub(super) fn field(&self, name: &'static str) -> Option<&str> {
+        self.each_field(name).next()
+    }
+
+    /// The texts of a field that repeats.
+    pub(super) fn each_field(&self, name: &'static str) -> impl Iterator<Item = &str> {
+        let fields = self.fields.iter().filter(move |(own, text)| *own == name && !text.is_empty());
+        fields.map(|(_, text)| text.as_str())
     }
 
     /// Tells this line's words from any other's.

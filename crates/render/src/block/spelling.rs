@@ -1,6 +1,8 @@
 //! How an item or an ending is spelled as a line, and read back.
 
-use wtk_model::{Answer, Detail, Ending, Item, ItemId, ItemKind, Shape, words};
+use wtk_model::{
+    Answer, Detail, Ending, Grant, Item, ItemId, ItemKind, Said, Shape, Witness, words,
+};
 
 use super::line::Line;
 
@@ -10,13 +12,18 @@ const ENDED: &str = "Ended ";
 pub(super) fn item_line(item: &Item) -> Line {
     let id = item.id();
     let line = |state: &str| Line::new(format!("{} {id}{state}", id.kind.label()), &item.text);
-    match &item.detail {
+    let answered = |state: &str, said: &Said| {
+        line(state).with("Source", &said.source).with("Witness", words::list(&said.witness))
+    };
+    let unguarded = match &item.detail {
         Detail::Plain(_) => line(""),
         Detail::Approval(Answer::Pending) => line(", pending"),
-        Detail::Approval(Answer::Granted { source, covers }) => line(", granted")
-            .with("Source", source)
-            .with("Covers", words::list(covers.iter().map(|cover| &cover.path))),
-        Detail::Approval(Answer::Denied { source }) => line(", denied").with("Source", source),
+        Detail::Approval(Answer::Granted(Grant { said, covers, is_once })) => {
+            answered(if *is_once { ", granted once" } else { ", granted" }, said)
+                .with("Covers", words::list(covers.iter().map(|cover| &cover.path)))
+        }
+        Detail::Approval(Answer::Spent(said)) => answered(", spent", said),
+        Detail::Approval(Answer::Denied(said)) => answered(", denied", said),
         Detail::Approval(Answer::Withdrawn { because }) => {
             line(", withdrawn").with("Because", because)
         }
@@ -26,7 +33,8 @@ pub(super) fn item_line(item: &Item) -> Line {
         Detail::Check { proof, inputs } => {
             line("").with("Proof", proof).with("Inputs", words::list(inputs))
         }
-    }
+    };
+    item.guards.iter().fold(unguarded, |line, guard| line.with("Guard", guard))
 }
 
 /// The item that `line` spells. One typed with no id gets the number 0.
@@ -40,13 +48,20 @@ pub(super) fn parse_item(line: &Line) -> Option<Item> {
     };
     let state = state.trim().to_lowercase();
     let field = |name| line.field(name).unwrap_or(BY_HAND).to_owned();
+    let said = || Said {
+        source: field("Source"),
+        witness: line.field("Witness").and_then(Witness::parse),
+    };
     let detail = match kind.shape() {
         Shape::Plain => Detail::Plain(kind),
         Shape::Approval => Detail::Approval(match state.as_str() {
-            "granted" | "approved" => {
-                Answer::Granted { source: field("Source"), covers: Vec::new() }
-            }
-            "denied" => Answer::Denied { source: field("Source") },
+            "granted" | "granted once" | "approved" => Answer::Granted(Grant {
+                said: said(),
+                covers: Vec::new(),
+                is_once: state.ends_with("once"),
+            }),
+            "spent" => Answer::Spent(said()),
+            "denied" => Answer::Denied(said()),
             "withdrawn" => Answer::Withdrawn { because: field("Because") },
             _ => Answer::Pending,
         }),
@@ -66,7 +81,9 @@ pub(super) fn parse_item(line: &Line) -> Option<Item> {
     if line.value.is_empty() {
         return None;
     }
-    Some(Item { number, text: line.value.clone(), detail })
+    let guards = line.each_field("Guard").filter(|_| kind.takes_guards());
+    let guards = guards.map(|guard| guard.trim_matches('`').to_owned()).collect();
+    Some(Item { number, text: line.value.clone(), detail, guards })
 }
 
 /// Its label is also its key among the sealed lines.

@@ -20,11 +20,11 @@ fn record_with(text: &str) -> Record {
     for detail in [
         Detail::Plain(ItemKind::Constraint),
         Detail::Approval(Answer::Pending),
-        Detail::Approval(Answer::Granted { source: own(), covers: Vec::new() }),
+        Detail::Approval(Answer::granted(own())),
         Detail::Blocker { until: own() },
         Detail::Check { proof: own(), inputs: vec!["src/**".into(), "!*.{md,txt}".into()] },
     ] {
-        record.add(Item { number: 0, text: own(), detail });
+        record.add(Item::new(own(), detail));
     }
     record
 }

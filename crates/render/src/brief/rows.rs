@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use wtk_model::report::{self, ApprovalStatus, BindingKind, ChosenBy, Cited, Recovery, TaskRef};
-use wtk_model::{Effect, Finding, FindingCode, Verdict, words};
+use wtk_model::{Effect, Finding, FindingCode, Verdict, WitnessKind, words};
 
 use super::budget::Rank::{Detail, Foremost, Weighty};
 use super::budget::Row;
@@ -12,7 +12,7 @@ use super::steps::{ASK, questions, repairs};
 
 pub(super) fn of_no_task(recovery: &Recovery) -> Vec<Row> {
     if recovery.verdict == Verdict::Unrecorded {
-        return Vec::new();
+        return vec![project(recovery)];
     }
     let candidates = recovery.candidates.iter();
     let candidates =
@@ -37,6 +37,7 @@ pub(super) fn of_no_task(recovery: &Recovery) -> Vec<Row> {
         .first()
         .map(|_| "To go on with one that the user means: wtk-handoff recover --session REF".into());
     vec![
+        project(recovery),
         Row::new("Candidates", Weighty, candidates),
         Row::new("Sessions", Weighty, sessions.chain(go_on)),
         Row::new("Below", Weighty, below),
@@ -46,11 +47,23 @@ pub(super) fn of_no_task(recovery: &Recovery) -> Vec<Row> {
 
 /// The task's limits, and the items of the project.
 pub(super) fn of_limits(recovery: &Recovery) -> Vec<Row> {
+    vec![Row::binding("Limits", recovery.limits.iter().map(with_id)), project(recovery)]
+}
+
+pub(super) fn project(recovery: &Recovery) -> Row {
     let items = recovery.binding.iter().filter(|it| it.kind == BindingKind::ProjectItem);
-    vec![
-        Row::binding("Limits", recovery.limits.iter().map(with_id)),
-        Row::binding("Project", items.map(|it| (None, format!("{} ({})", it.title, it.source)))),
-    ]
+    Row::binding(
+        "Project",
+        items.map(|it| (None, format!("{} ({}){}", it.title, it.source, guards(&it.guards)))),
+    )
+}
+
+/// What follows an item that has these `patterns`.
+fn guards(patterns: &[String]) -> String {
+    match words::some_of(patterns.iter().map(|pattern| format!("`{pattern}`")), 6) {
+        none if none.is_empty() => none,
+        patterns => format!(" [guards {patterns}]"),
+    }
 }
 
 /// The next action, and what binds.
@@ -89,7 +102,7 @@ pub(super) fn of_task(recovery: &Recovery, task: &TaskRef, is_whole: bool) -> Ve
         .map(|it| format!("No release until this is settled: {}", quoted(it)));
     let go_live = Row::new("Go-live", Weighty, go_live);
     if recovery.verdict == Verdict::Done {
-        return vec![objective, cleanup, go_live, about];
+        return vec![objective, project(recovery), cleanup, go_live, about];
     }
     let pressing = || recovery.findings.iter().filter(|finding| finding.effect > Effect::Info);
     let settled = recovery.approvals.iter().filter(|approval| !approval.status.is_open());
@@ -194,7 +207,9 @@ fn entry(entry: &report::ItemReport) -> String {
     let cites =
         entry.cites.iter().map(|it| format!(" [{} ({})]", words::clip(&it.text, 160), it.source));
     match &entry.id {
-        Some(id) => format!("{id} {}{}", entry.text, words::joined(cites, "")),
+        Some(id) => {
+            format!("{id} {}{}{}", entry.text, words::joined(cites, ""), guards(&entry.guards))
+        }
         None => format!("{} ({})", entry.text, entry.source),
     }
 }
@@ -211,24 +226,45 @@ fn holding(id: &String, set_aside: &HashSet<&String>) -> &'static str {
 }
 
 fn approval(approval: &report::Approval, set_aside: &HashSet<&String>) -> String {
-    let report::Approval { id, scope, status, source, reason, .. } = approval;
+    let report::Approval { id, scope, status, source, reason, once, .. } = approval;
     let grounds =
         listed(source.iter().chain(reason)).map(|it| format!(" ({it})")).unwrap_or_default();
     let meaning = match status {
-        ApprovalStatus::Granted => "",
-        ApprovalStatus::Withdrawn => " It is not authorized.",
-        _ => holding(id, set_aside),
+        ApprovalStatus::Granted => witness(approval),
+        ApprovalStatus::Spent => " Its one call was made; another needs a new yes.".into(),
+        ApprovalStatus::Withdrawn => " It is not authorized.".into(),
+        _ => holding(id, set_aside).into(),
     };
-    words::sentence(&format!("{id} {status}: {scope}{grounds}")) + meaning
+    let once = if *once && *status == ApprovalStatus::Granted { " once" } else { "" };
+    words::sentence(&format!("{id} {status}{once}: {scope}{grounds}"))
+        + &meaning
+        + &guards(&approval.guards)
+}
+
+/// Whose word a grant rests on.
+fn witness(approval: &report::Approval) -> String {
+    let Some(witness) = &approval.witness else {
+        let is_in_contract = approval.id == report::RECEIPT;
+        return if is_in_contract { "" } else { " No witness." }.into();
+    };
+    match (witness.kind, &witness.reference, &approval.quote) {
+        (_, Some(reference), Some(quote)) => {
+            format!(" Witnessed in {reference}: {}", words::quoted(quote))
+        }
+        (_, Some(reference), None) => format!(" Witnessed in {reference}, which is not at hand."),
+        (WitnessKind::Terminal, ..) => " Witnessed: a person typed it at a terminal.".into(),
+        _ => " Witnessed: a person answered the host's form.".into(),
+    }
 }
 
 fn blocker(blocker: &report::Blocker, set_aside: &HashSet<&String>) -> String {
-    let report::Blocker { id, text, until } = blocker;
+    let report::Blocker { id, text, until, .. } = blocker;
     format!(
-        "{id} {} Until {}{}",
+        "{id} {} Until {}{}{}",
         words::sentence(text),
         words::sentence(until),
-        holding(id, set_aside)
+        holding(id, set_aside),
+        guards(&blocker.guards)
     )
 }
 

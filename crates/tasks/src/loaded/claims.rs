@@ -52,7 +52,7 @@ impl LoadedTask {
     /// What each path that an approval covers holds now. One that cannot be read holds nothing.
     fn covered(&self, view: &ProjectView<'_>) -> HashMap<String, BTreeSet<Digest>> {
         let covers = self.stored.record.items.iter().flat_map(|item| match &item.detail {
-            Detail::Approval(Answer::Granted { covers, .. }) => covers.as_slice(),
+            Detail::Approval(Answer::Granted(grant)) => grant.covers.as_slice(),
             _ => &[],
         });
         let paths: HashSet<&String> = covers.map(|cover| &cover.path).collect();

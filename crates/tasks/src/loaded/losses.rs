@@ -12,6 +12,9 @@ use crate::{ProjectView, Result};
 impl LoadedTask {
     pub(super) fn look_for_losses(&mut self, view: &ProjectView<'_>) -> Result<()> {
         view.catalog.require_spelling(&self.task.id)?;
+        if self.has_only_rules() && self.has_lost_its_file() {
+            return Ok(());
+        }
         let baseline = self.stored.record.books.baseline.as_ref();
         let recorded = baseline.iter().flat_map(|baseline| &baseline.files);
         let mut gone: BTreeSet<String> =

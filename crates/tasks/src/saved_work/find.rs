@@ -45,7 +45,7 @@ impl Project {
         &self,
         task: Option<&LoadedTask>,
         now: &Checkout,
-    ) -> Option<Vec<SavedFile>> {
+    ) -> Option<(Vec<SavedFile>, Vec<RepoPath>)> {
         let own = self.saves(|name| is_save_of(name, now.place.id));
         let mut own = own.filter(|save| task.is_none_or(|task| task.may_own(self, save)));
         let recorded = task.and_then(|it| it.stored.record.books.baseline.as_ref()?.git.as_ref());
@@ -55,6 +55,7 @@ impl Project {
         let latest = own.find(is_of_branch);
 
         let has_latest = latest.is_some();
+        let left_out = latest.as_ref().map(|save| save.left_out.clone()).unwrap_or_default();
         let mut files = latest_of_each(latest);
         for (task, gone) in
             task.into_iter().flat_map(|task| task.observed.gone.iter().map(move |it| (task, it)))
@@ -64,13 +65,21 @@ impl Project {
                 files.entry(file.path.clone()).or_insert(file);
             }
         }
-        (has_latest || !files.is_empty()).then(|| files.into_values().collect())
+        (has_latest || !files.is_empty()).then(|| (files.into_values().collect(), left_out))
     }
 
     /// The work that was saved with the code that `seen` saw.
-    pub(super) fn work_of(&self, seen: &GitBaseline) -> Option<Vec<SavedFile>> {
+    pub(super) fn work_of(&self, seen: &GitBaseline) -> Option<Save> {
         let mut saves = self.saves(|name| is_save_of(name, seen.place.id));
-        saves.find(|save| save.fingerprint == seen.content.fingerprint).map(|save| save.files)
+        saves.find(|save| save.fingerprint == seen.content.fingerprint)
+    }
+
+    /// The saves of this checkout, and those that a removed worktree made on this branch. The newest is first.
+    pub(super) fn saves_within_reach(&self, now: &Checkout) -> impl Iterator<Item = Save> {
+        self.saves(|_| true).filter(|save| {
+            save.checkout == now.place.id
+                || (save.branch == now.branch && !self.has_other_checkout(save.checkout))
+        })
     }
 }
 

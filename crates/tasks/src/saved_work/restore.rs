@@ -1,13 +1,13 @@
 //! Puts saved work back in the working tree. The index, the stash and the branches stay as they are.
 
 use std::collections::{HashMap, HashSet};
-use std::io;
+use std::{fmt, io};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_git::Repository;
-use wtk_model::saved_work::{ContentId, Holds, SavedFile};
-use wtk_model::{Blob, Checkout, ErrorCode, GitBaseline, RepoPath};
+use wtk_model::saved_work::{ContentId, Holds, Save, SavedFile};
+use wtk_model::{Blob, Checkout, ErrorCode, GitBaseline, RepoPath, words};
 use wtk_reconcile::saved_work::{Fate, PathNow, fate};
 
 use super::Parcel;
@@ -21,6 +21,8 @@ pub enum WorkSource<'a> {
     Latest,
     /// The save of the code that one checkpoint saw.
     Checkpoint(&'a GitBaseline),
+    /// The save with this number, counted from the latest as 1.
+    Numbered(usize),
     /// What an offer sent to this remote.
     Remote(&'a str),
 }
@@ -34,7 +36,36 @@ pub struct RestoredWork {
     pub kept: Vec<String>,
     /// The paths whose work is gone, and of which there is no saved copy.
     pub unsaved: Vec<String>,
+    /// The other saves with work that is gone, newest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<EarlierSave>,
 }
+
+/// A save that `restore --work --save N` brings back.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct EarlierSave {
+    /// Its number, counted from the latest as 1.
+    pub save: usize,
+    /// The branch that it was made on.
+    pub branch: Option<String>,
+    /// The paths that it would bring back, and no later save has.
+    pub paths: Vec<String>,
+}
+
+impl fmt::Display for EarlierSave {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let branch = self.branch.as_deref().unwrap_or("a detached HEAD");
+        write!(
+            f,
+            "`--save {}`, made on {branch}, has {}",
+            self.save,
+            words::some_of(&self.paths, 6)
+        )
+    }
+}
+
+/// How many saves are looked through for work that is gone.
+const EARLIER_SAVES: usize = 20;
 
 impl ProjectView<'_> {
     /// Brings back the saved work of `task`, whose claims must have been examined.
@@ -50,26 +81,37 @@ impl ProjectView<'_> {
             return Err(Error::new(ErrorCode::NoGit, "--work needs a Git repository", help));
         };
         let mut sent = HashMap::new();
-        let files = match (source, task) {
+        let whole = |save: Save| (save.files, save.left_out);
+        let found = match (source, task) {
             (WorkSource::Latest, _) => project.work_to_restore(task, now),
-            (WorkSource::Checkpoint(seen), _) => project.work_of(seen),
+            (WorkSource::Checkpoint(seen), _) => project.work_of(seen).map(whole),
+            (WorkSource::Numbered(number), _) => {
+                project.saves_within_reach(now).nth(number.saturating_sub(1)).map(whole)
+            }
             (WorkSource::Remote(_), None) => None,
             (WorkSource::Remote(remote), Some(task)) => {
                 let Parcel { files, contents } = Parcel::fetch(self, repo, remote, task)?;
                 sent = contents;
-                Some(files)
+                Some((files, Vec::new()))
             }
         };
-        let mut files = files.ok_or_else(|| {
-            let help = "changed files are saved by each checkpoint, and before each compaction";
-            Error::new(ErrorCode::NoSavedWork, "no work is saved for this here", help)
-        })?;
-
+        let Some((mut files, left_out)) = found else {
+            let help = match words::some_of(self.earlier_saves(repo, now, &[])?, 3) {
+                none if none.is_empty() => {
+                    "changed files are saved by each checkpoint, and before each compaction".into()
+                }
+                saves => format!("there are other saves: {saves}"),
+            };
+            return Err(Error::new(ErrorCode::NoSavedWork, "no work is saved for this here", help));
+        };
         // What is removed may stand in the place of what comes back.
         files.sort_by_key(|file| file.holds != Holds::Nothing);
         let content = |id: &ContentId| sent.get(id).cloned().or_else(|| project.saved_content(id));
-        let mut restorer = Restorer { repo, now, is_dry_run, removed: HashSet::new() };
+        let mut restorer = Restorer { view: self, repo, now, is_dry_run, removed: HashSet::new() };
         let mut outcome = RestoredWork::default();
+        if matches!(source, WorkSource::Latest) {
+            outcome.earlier = self.earlier_saves(repo, now, &files)?;
+        }
         for file in &files {
             let list = match restorer.put_back(file, content)? {
                 Some(Fate::InPlace) => continue,
@@ -82,7 +124,12 @@ impl ProjectView<'_> {
 
         let saved: HashSet<_> = files.iter().map(|file| &file.path).collect();
         let missed = task.iter().flat_map(|task| &task.observed.gone).flat_map(|gone| &gone.paths);
-        let unsaved = missed.map(|it| &it.path).filter(|path| !saved.contains(path));
+        let is_gone =
+            |path: &&RepoPath| now.content.changes.iter().all(|change| change.path != **path);
+        let unsaved = missed
+            .map(|it| &it.path)
+            .chain(left_out.iter().filter(is_gone))
+            .filter(|path| !saved.contains(path));
         outcome.unsaved.extend(unsaved.map(|path| path.seen_from(&project.prefix)));
         for list in [&mut outcome.restored, &mut outcome.kept, &mut outcome.unsaved] {
             list.sort();
@@ -90,9 +137,36 @@ impl ProjectView<'_> {
         }
         Ok(outcome)
     }
+
+    /// The saves with work that is gone from the checkout, and that is not among `files`.
+    fn earlier_saves(
+        &self,
+        repo: &Repository,
+        now: &Checkout,
+        files: &[SavedFile],
+    ) -> Result<Vec<EarlierSave>> {
+        let project = self.project;
+        let mut seen: HashSet<RepoPath> = files.iter().map(|file| file.path.clone()).collect();
+        let mut restorer =
+            Restorer { view: self, repo, now, is_dry_run: true, removed: HashSet::new() };
+        let mut earlier = Vec::new();
+        for (number, save) in (1..).zip(project.saves_within_reach(now).take(EARLIER_SAVES)) {
+            let mut paths = Vec::new();
+            for file in save.files.iter().filter(|file| seen.insert(file.path.clone())) {
+                if restorer.put_back(file, |id| project.saved_content(id))? == Some(Fate::Restore) {
+                    paths.push(file.path.seen_from(&project.prefix));
+                }
+            }
+            if !paths.is_empty() {
+                earlier.push(EarlierSave { save: number, branch: save.branch, paths });
+            }
+        }
+        Ok(earlier)
+    }
 }
 
 struct Restorer<'a> {
+    view: &'a ProjectView<'a>,
     repo: &'a Repository,
     now: &'a Checkout,
     is_dry_run: bool,
@@ -163,7 +237,12 @@ impl Restorer<'_> {
         let changes = &self.now.content.changes;
         Ok(match changes.binary_search_by(|change| change.path.cmp(path)) {
             Ok(index) => changes[index].work.clone(),
-            Err(_) if self.now.planning.binary_search(path).is_ok() => None,
+            Err(_)
+                if self.now.planning.binary_search(path).is_ok()
+                    && !self.view.differs_in_blocks_alone(path) =>
+            {
+                None
+            }
             Err(_) => self.repo.committed(path)?,
         })
     }

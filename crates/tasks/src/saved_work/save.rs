@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use wtk_artifacts::{Files, own_text};
 use wtk_model::limits::{SAVE_BYTES, SAVED_FILE_BYTES};
 use wtk_model::saved_work::{Holds, Save, SavedFile};
 use wtk_model::{Change, Checkout, RepoPath, TaskId, words};
@@ -25,6 +26,11 @@ impl SavedWork {
     /// The files that go to a remote. A successor gets each block through Git, with the offer in it.
     pub fn portable_files(&self) -> impl Iterator<Item = &SavedFile> {
         self.save.files.iter().filter(|file| !file.has_block)
+    }
+
+    /// The changed paths that it lacks.
+    pub fn left_out(&self) -> &[RepoPath] {
+        &self.save.left_out
     }
 
     /// The sentence that names the files that were not `what`.
@@ -54,12 +60,15 @@ impl ProjectView<'_> {
         };
 
         let mut saver = Saver { project, now, shelf, lock: &lock, room: SAVE_BYTES };
-        let (mut files, mut skipped) = (Vec::new(), Vec::new());
+        let (mut files, mut skipped, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
         for change in changes {
-            let shown = change.path.seen_from(&project.prefix);
+            let path = change.path.clone();
             match saver.file(change)? {
                 Ok(file) => files.push(file),
-                Err(why) => skipped.push(format!("{shown} ({why})")),
+                Err(why) => {
+                    skipped.push(format!("{} ({why})", path.seen_from(&project.prefix)));
+                    left_out.push(path);
+                }
             }
         }
         files.sort_by(|a, b| a.path.cmp(&b.path));
@@ -71,6 +80,7 @@ impl ProjectView<'_> {
             project: project.prefix.clone(),
             task: task.cloned(),
             files,
+            left_out,
         };
         if project.saves(|name| is_save_of(name, now.place.id)).next().as_ref() != Some(&save) {
             lock.add_save(&save)?;
@@ -79,15 +89,22 @@ impl ProjectView<'_> {
         Ok(Some(SavedWork { save, skipped }))
     }
 
-    /// Nothing for a committed file with a block. That changes at every write, and `restore` brings
-    /// the block back.
+    /// Nothing for a file in which only blocks have changed. They change at every write, and `restore`
+    /// brings them back.
     fn change_of_plan(&self, path: &RepoPath) -> Result<Option<Change>> {
         let base = self.git.repo.as_ref().map(|repo| repo.committed(path)).transpose()?.flatten();
-        let bytes = || wtk_store::read_limited(&self.project.root().join(path.as_str())).ok()?;
-        if base.is_some() && bytes().is_some_and(|bytes| has_block(&bytes)) {
+        if base.is_some() && self.differs_in_blocks_alone(path) {
             return Ok(None);
         }
         Ok(Some(Change { path: path.clone(), base, work: None }))
+    }
+
+    /// Whether the planning file at `path` has the text that HEAD has, our blocks aside.
+    pub(super) fn differs_in_blocks_alone(&self, path: &RepoPath) -> bool {
+        let path = path.seen_from(&self.project.prefix);
+        let own = |files: &dyn Files| Some(own_text(files.text(&path).ok()??.as_str()));
+        let Ok(Some(head)) = self.git.head() else { return false };
+        own(self.project).is_some_and(|now| Some(now) == own(&self.git.files_at(head)))
     }
 }
 

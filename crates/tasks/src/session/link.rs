@@ -86,6 +86,12 @@ impl Project {
         })
     }
 
+    /// Whether `task` is another session's here, and not that of the session whose notes count.
+    pub fn is_anothers(&self, task: &TaskId) -> bool {
+        self.linked_task().as_ref() != Some(task)
+            && self.links().any(|(_, link)| link.task == *task)
+    }
+
     /// The projects of this checkout that any session last checkpointed in.
     pub(crate) fn linked_folders(&self) -> impl Iterator<Item = PathBuf> {
         self.links().map(|(_, link)| link.folder(self.root()))

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use wtk_artifacts::{checklist_layouts, has_checklist, is_planned};
-use wtk_model::{Digest, Layout, Task, TaskId, words};
+use wtk_model::{Digest, Fact, Layout, Says, Task, TaskId, words};
 use wtk_store::JournalEntry;
 
 use super::ProjectView;
@@ -15,6 +15,7 @@ pub(crate) struct LastRevision {
     pub(crate) id: Digest,
     /// Whether it had a checklist and was marked done, with no approval or blocker open.
     pub(crate) is_done: bool,
+    pub(crate) has_guards: bool,
     pub(super) names: BTreeSet<String>,
     branch: Option<String>,
     file: Option<String>,
@@ -22,9 +23,12 @@ pub(crate) struct LastRevision {
 
 impl LastRevision {
     fn of(task: &TaskId, JournalEntry { id, branch, file, kept, .. }: JournalEntry) -> Self {
+        let is_guarded =
+            |fact: &Fact| matches!(&fact.says, Says::Item(item) if !item.guards.is_empty());
+        let has_guards = kept.as_ref().is_some_and(|it| it.ledger.facts().any(is_guarded));
         let (outline, names) = kept.map(|it| (it.outline, it.ledger.names)).unwrap_or_default();
         let is_done = has_checklist(task) && outline.is_done && !outline.is_waiting;
-        Self { id, is_done, names, branch, file }
+        Self { id, is_done, has_guards, names, branch, file }
     }
 }
 
@@ -43,7 +47,8 @@ impl ProjectView<'_> {
             (id.clone(), project.last_revision(id).map(|it| LastRevision::of(id, it)))
         };
         self.vanished = parallel::map(absent, last).into_iter().collect();
-        let absent = self.vanished.keys().filter(|id| self.belongs_here(id));
+        let needs_no_file = |id: &TaskId| id.is_project() && self.project_record.has_only_rules;
+        let absent = self.vanished.keys().filter(|id| self.belongs_here(id) && !needs_no_file(id));
         // A private task is in one checkout only, wherever the pointer to it has travelled.
         let active =
             self.project_record.active.iter().filter(|id| !has_files(id) && has_checklist(id));

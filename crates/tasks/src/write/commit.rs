@@ -50,6 +50,9 @@ impl Draft {
         // The revision stands. Nothing below is needed to read it, so nothing below may fail it.
         project.mirror_journal(lock, &task.id, true);
         project.keep_private_copies(&task.id);
+        if stored.record.items.iter().any(|item| !item.guards.is_empty()) {
+            project.note_guarded_package();
+        }
         if let (Some(former), Some(text), false) =
             (&stored.former, &self.state_text, loaded.has_lost_its_file())
         {

@@ -6,7 +6,7 @@ use similar::TextDiff;
 use wtk_model::limits::FILE_BYTES;
 use wtk_model::report::Recovery;
 use wtk_model::{
-    Answer, Detail, Digest, ErrorCode, Fact, Item, KeptLedger, Ledger, Record, Run, Says,
+    Answer, Detail, Digest, ErrorCode, Fact, Item, KeptLedger, Ledger, Record, Run, Says, Timestamp,
 };
 use wtk_reconcile::{Amended, Block, BlockState, record_changes, terms};
 use wtk_render::block::{self, Found, Stamp};
@@ -42,7 +42,8 @@ impl Draft {
         let number = old.revision.map_or(1, |last| last.number.saturating_add(1));
         let made =
             record_changes(&mut record, Digest::of([fastrand::u128(..).to_le_bytes()]), number);
-        if loaded.has_lost_its_file() && !ends_something(&record, &made) {
+        let needs_file = !loaded.task.id.is_project() || record.books.baseline.is_some();
+        if loaded.has_lost_its_file() && needs_file && !ends_something(&record, &made) {
             let path = &loaded.task.handoff;
             let help = format!("`wtk-handoff recover {}` says how to get it back", loaded.argument);
             return Err(Error::new(ErrorCode::ContractMissing, format!("{path} is gone"), help));
@@ -72,9 +73,14 @@ impl Draft {
             task: &loaded.task.id.name,
             number,
             parent: old.revision.map(|last| last.id),
-            at: super::now(),
+            at: Timestamp::now(),
         };
-        let (block, revision) = block::encode(record, &after.checks, stamp);
+        let (block, revision) = if view.git.has_status {
+            block::encode(record, &after.checks, stamp)
+        } else {
+            let untouched = loaded.stored.holder().intact().filter(|_| !old.edits.touched);
+            block::encode_unchecked(record, untouched.unwrap_or_default(), stamp)
+        };
         let (text, replaced) = with_block(loaded, &block, &old)?;
         let capped = |run: &Run| Run {
             content: run.content.as_ref().map(block::capped),

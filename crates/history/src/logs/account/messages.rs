@@ -53,7 +53,17 @@ impl Messages {
             };
             let question = Some(part.question().to_owned()).filter(|it| !it.is_empty());
             let reference = self.reference(place);
-            self.push(record.turn, Message { reference, text: text.to_owned(), question, turn });
+            self.push(
+                record.turn,
+                Message {
+                    reference,
+                    text: text.to_owned(),
+                    question,
+                    turn,
+                    offset: line.offset,
+                    time: line.time,
+                },
+            );
         }
     }
 

@@ -1,5 +1,5 @@
 use wtk_model::Outcome::{Fail, NoTest, Pass, Unobserved};
-use wtk_model::{Answer, Cover, Detail, Proof};
+use wtk_model::{Answer, Cover, Detail, Grant, Proof, Said};
 
 use crate::fixture::{Fixture, Row, assert_findings, check_id, digest, said};
 
@@ -14,7 +14,7 @@ fn ask(it: &mut Fixture, answer: Answer) -> &mut Fixture {
 /// Grants A1 for `plan.md` as it was when it said "old". It now says `plan`.
 fn grant(it: &mut Fixture, plan: &str) {
     let cover = Cover { path: "plan.md".into(), holds: [digest("old")].into() };
-    ask(it, Answer::Granted { source: "chat".into(), covers: vec![cover] });
+    ask(it, Answer::Granted(Grant { said: Said::at("chat"), covers: vec![cover], is_once: false }));
     it.observed.covers.insert("plan.md".into(), [digest(plan)].into());
 }
 
@@ -24,7 +24,7 @@ fn set_aside(it: &mut Fixture, id: &str, text: &str) {
 
 #[test]
 fn an_action_that_begins_with_a_scope_waits_for_its_grant() {
-    let granted = || Answer::Granted { source: "chat".into(), covers: Vec::new() };
+    let granted = || Answer::granted("chat");
     let withdrawn = || Answer::Withdrawn { because: "no need".into() };
     for (next, requests, expected) in [
         ("Deploy to staging", vec![("Deploy", Answer::Pending)], "A1"),
@@ -70,7 +70,7 @@ fn an_open_approval_blocks_unless_the_action_is_independent_of_it() {
         ("independent of other words", |it| set_aside(ask(it, Answer::Pending), "A1", "Push"), ASK),
         (
             "denied",
-            |it| _ = ask(it, Answer::Denied { source: "chat".into() }),
+            |it| _ = ask(it, Answer::Denied(Said::at("chat"))),
             &[concat!(
                 "approval-open Blocked: ",
                 r#"checkpoint retry --drop A1 --because "Denied" --next "OTHER WORK""#

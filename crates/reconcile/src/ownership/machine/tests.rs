@@ -31,7 +31,7 @@ fn attempt(
         checks: checks.iter().map(|id| CheckId((*id).into())).collect(),
     };
     let moment = Moment {
-        caller: &Caller { name: Some(name.into()), session: None },
+        caller: &Caller { name: Some(name.into()), ..Caller::default() },
         name,
         at: Timestamp::UNIX_EPOCH,
         content: Digest::of([[content]]),
@@ -49,6 +49,7 @@ fn offer() -> Step {
         provider: None,
         incomplete: false,
         with_work: false,
+        unsent: Vec::new(),
     }
 }
 
@@ -187,7 +188,7 @@ proptest! {
                 prop_assert!(next.epoch > ownership.epoch);
                 let handed_over = matches!(step, Step::Accept { .. } | Step::Take { .. });
                 prop_assert!(handed_over);
-                let former = Caller { name: Some(former.clone()), session: None };
+                let former = Caller { name: Some(former.clone()), ..Caller::default() };
                 prop_assert!(require_open(&next, &former).is_err());
             }
             if let Step::Accept { token } = step {

@@ -1,6 +1,6 @@
 //! Reads the lines of items and endings, and the facts that they spell.
 
-use wtk_model::{Answer, Detail, Digest, Ending, Fact, Item, ItemId, Says};
+use wtk_model::{Answer, Detail, Digest, Ending, Fact, Grant, Item, ItemId, Says};
 
 use super::Decoder;
 use crate::block::line::Line;
@@ -13,7 +13,7 @@ impl Decoder<'_> {
     /// Keeps an item as we wrote it.
     pub(super) fn keep(&mut self, mut item: Item, at: usize) {
         let id = item.id();
-        if let Detail::Approval(Answer::Granted { covers, .. }) = &mut item.detail {
+        if let Detail::Approval(Answer::Granted(Grant { covers, .. })) = &mut item.detail {
             *covers = self.sealed.covers.remove(&id.to_string()).unwrap_or_default();
         }
         self.seal(item, at, false);
@@ -64,11 +64,11 @@ impl Decoder<'_> {
             return;
         }
 
-        let typed_a_grant = matches!(typed.detail, Detail::Approval(Answer::Granted { .. }));
-        if let Detail::Approval(answer) = &mut typed.detail
-            && !answer.is_open()
-        {
-            *answer = Answer::Pending;
+        let typed_a_grant = matches!(typed.detail, Detail::Approval(Answer::Granted(_)));
+        match &mut typed.detail {
+            Detail::Approval(Answer::Denied(said)) => said.witness = None,
+            Detail::Approval(answer) => *answer = Answer::Pending,
+            _ => {}
         }
         match self.sealed.lines.remove(&id.to_string()) {
             None => self.added_item(typed, at, typed_a_grant),
@@ -112,9 +112,14 @@ impl Decoder<'_> {
             return self.seal(typed, at, true);
         };
 
-        let was_granted = matches!(own.detail, Detail::Approval(Answer::Granted { .. }));
-        let says_no = matches!(typed.detail, Detail::Approval(Answer::Denied { .. }));
-        let tightens = !typed_a_grant && own.text == typed.text && (was_granted || says_no);
+        let was_granted = matches!(own.detail, Detail::Approval(Answer::Granted(_)));
+        let says_no = matches!(typed.detail, Detail::Approval(Answer::Denied(_)));
+        let keeps_guards = own.guards.iter().all(|guard| typed.guards.contains(guard));
+        let adds_guard = own.detail == typed.detail && typed.guards.len() > own.guards.len();
+        let tightens = !typed_a_grant
+            && own.text == typed.text
+            && keeps_guards
+            && (was_granted || says_no || adds_guard);
         if typed_a_grant && !was_granted {
             edits.grants.insert(id);
         } else if !tightens {
