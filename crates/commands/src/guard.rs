@@ -66,7 +66,11 @@ pub fn decide(hits: &[Hit<'_>]) -> Option<Stop> {
 
 /// Whether the session has yet to be told of this `fault`. Where that cannot be noted, it is not told.
 pub fn is_new_trouble(project: &Project, fault: &str) -> bool {
-    let told = serde_json::json!({ "fault": wtk_model::Digest::of([fault]) });
+    #[derive(serde::Serialize, serde::Deserialize, PartialEq)]
+    struct Told {
+        fault: wtk_model::Digest,
+    }
+    let told = Told { fault: wtk_model::Digest::of([fault]) };
     project.noted(Note::Trouble).as_ref() != Some(&told) && project.note(Note::Trouble, &told)
 }
 

@@ -26,7 +26,7 @@ pub fn examine(project: &Project) -> Vec<Diagnosis> {
 
 /// Where guards are on record, whether each host that we are installed in asks before a tool call.
 fn examine_guards(project: &Project) -> Option<Diagnosis> {
-    let items = project.guards().ok()?.tasks.into_iter().flat_map(|task| task.items);
+    let items = project.compile_guards().ok()?.tasks.into_iter().flat_map(|task| task.items);
     let count: usize = items.map(|item| item.patterns.len()).sum();
     if count == 0 {
         return None;

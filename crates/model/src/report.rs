@@ -314,7 +314,8 @@ pub struct Blocker {
     pub text: String,
     /// What releases it.
     pub until: String,
-    /// The patterns of the calls that it stops.
+    /// The patterns of the calls that it stops, if it has any.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub guards: Vec<String>,
 }
 

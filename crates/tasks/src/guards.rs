@@ -117,8 +117,10 @@ impl Project {
         }
     }
 
+    /// Makes the list afresh, and stores nothing.
+    ///
     /// Each file is stamped before it is read, so that a change in between is not missed.
-    fn compile_guards(&self) -> Result<GuardList> {
+    pub fn compile_guards(&self) -> Result<GuardList> {
         let stores = [&self.store].into_iter().chain(&self.mirror).map(|store| store.path(WRITES));
         // Whatever moves HEAD may bring another block, or another history of one.
         let heads =

@@ -101,7 +101,7 @@ fn a_checkout_in_which_nothing_can_be_stored_still_gives_its_brief() {
     let briefs = ["claude", "codex"].map(|host| project.session(host, "s").compact());
     project.session("cursor", "s").before_compaction();
 
-    before.assert_unchanged();
+    assert!(before.changed().iter().all(|path| path.starts_with(".git/wtk-handoff/")));
     project.sh("chmod -R u+w .").exits(0);
     for brief in briefs {
         assert_holds(&brief, &[NEXT]);

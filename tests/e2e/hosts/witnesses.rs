@@ -126,6 +126,7 @@ fn with_the_setting_an_agents_word_grants_nothing() {
 fn with_the_setting_a_guarded_item_ends_only_on_the_users_word() {
     let project = asked();
     witnessed_only(&project);
+    project.ok("checkpoint --constraint Backoff");
     project.ok("checkpoint --drop K1 --because 'It has no guard'");
     let drop = "checkpoint --drop A1 --because 'Not needed'";
 

@@ -43,7 +43,7 @@ fn a_grant_that_is_typed_or_outdated_lifts_nothing() {
 #[test]
 fn one_yes_lets_one_call_through() {
     let project = asked();
-    project.ok("prove");
+    project.ok("prove --check C1");
     project.ok("approve --id A1 --source chat --once");
     let without_git = project.with_git_as("exit 1");
     let session = without_git.session("claude", "s");
