@@ -16,6 +16,7 @@ mod formats;
 mod hosts;
 mod ledger;
 mod mcp;
+mod plans;
 mod private;
 mod prove;
 mod pruning;

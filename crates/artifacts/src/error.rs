@@ -48,6 +48,17 @@ pub enum Error {
     #[error(transparent)]
     #[diagnostic(transparent)]
     Misnamed(#[from] Misnamed),
+    /// A path that was given as a plan is none.
+    #[error("there is no plan at {path}: {why}")]
+    #[diagnostic(help("{help}"))]
+    NoPlan {
+        /// The path.
+        path: String,
+        /// What is there instead.
+        why: &'static str,
+        /// What was looked for, or what to give instead.
+        help: String,
+    },
     /// The settings are wrong.
     #[error(transparent)]
     #[diagnostic(transparent)]
@@ -62,6 +73,7 @@ impl HasCode for Error {
             Self::NotAFile { .. } => ErrorCode::NotAFile,
             Self::Encoding { .. } => ErrorCode::UnknownEncoding,
             Self::Misnamed(..) => ErrorCode::Misnamed,
+            Self::NoPlan { .. } => ErrorCode::NoPlan,
             Self::Settings(..) => ErrorCode::BadSetting,
         }
     }
@@ -73,7 +85,7 @@ impl HasCode for Error {
             | Self::NotAFile { path }
             | Self::Encoding { path, .. } => Some(path),
             Self::Misnamed(misnamed) => Some(misnamed.path()),
-            Self::Settings(_) => None,
+            Self::NoPlan { .. } | Self::Settings(_) => None,
         }
     }
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use wtk_markdown::Text;
 use wtk_model::limits::FILE_BYTES;
 
-use crate::Error;
+use crate::{Error, paths};
 
 /// A project's files, as they are on disk or as they were at a commit.
 pub trait Files {
@@ -33,6 +33,26 @@ impl Disk {
     /// The files of the project in `dir`.
     pub fn new(dir: impl Into<PathBuf>) -> Self {
         Self(dir.into())
+    }
+
+    pub(crate) fn has(&self, path: &str) -> bool {
+        self.0.join(path).exists()
+    }
+
+    /// The paths of what is in `folder`, in order; none if it cannot be listed.
+    pub(crate) fn list(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.0.join(folder)).into_iter().flatten().flatten();
+        let mut found: Vec<String> =
+            entries.filter_map(|it| Some(paths::join(folder, it.file_name().to_str()?))).collect();
+        found.sort();
+        found
+    }
+
+    /// The path of the file `name` in `folder`, in whatever letter case it has.
+    pub(crate) fn find(&self, folder: &str, name: &str) -> Option<String> {
+        let is_it = |path: &String| paths::name(path).eq_ignore_ascii_case(name);
+        let usual = Some(paths::join(folder, name)).filter(|path| self.has(path));
+        usual.or_else(|| self.list(folder).into_iter().find(is_it))
     }
 }
 

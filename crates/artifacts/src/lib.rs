@@ -5,7 +5,7 @@
 //! a rewording, so its digest can be stored. Paths are from the project's folder, with `/`.
 //!
 //! `layouts` says which files make up a task, `parts` reads one thing from a file, and `prose` knows
-//! how people write labels, ids and status marks.
+//! how people write labels, ids and status marks. [`plans`] reads the plans of other workflows.
 //!
 //! Must not know: Git, or the fields of our block. Nothing inside a block is ever read.
 
@@ -19,6 +19,7 @@ mod own_text;
 mod page;
 mod parts;
 mod paths;
+pub mod plans;
 mod prose;
 mod settings;
 mod spelling;

@@ -50,3 +50,30 @@ pub(crate) fn inside(path: &str) -> Option<String> {
 pub(crate) fn under<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     path.strip_prefix(folder)?.strip_prefix('/')
 }
+
+/// `name` in `folder`, which is empty for the top one.
+pub(crate) fn join(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+}
+
+/// The last part of `path`.
+pub(crate) fn name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The folder that has `path`; empty for the top one.
+pub(crate) fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// What comes before and after `folder` in `path`, if that passes through it.
+pub(crate) fn around<'a>(folder: &str, path: &'a str) -> Option<(&'a str, &'a str)> {
+    let in_the_middle = path.rsplit_once(&format!("/{folder}/"));
+    in_the_middle.or_else(|| Some(("", under(folder, path)?)))
+}
+
+/// The name of the Markdown file at `path`, without its extension.
+pub(crate) fn markdown_stem(path: &str) -> Option<&str> {
+    let (stem, extension) = name(path).rsplit_once('.')?;
+    ["md", "markdown", "mdx"].iter().any(|it| extension.eq_ignore_ascii_case(it)).then_some(stem)
+}

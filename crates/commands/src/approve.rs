@@ -58,7 +58,8 @@ pub fn question(project: &Project, task: Option<&str>, request: &ApproveRequest)
     let scope = item.map_or("The contract as written", |item| &item.text);
     let guards = item.map(|item| words::some_of(&item.guards, 6)).filter(|it| !it.is_empty());
     let calls = if request.once { "one call" } else { "any number of calls" };
-    let effect = guards.map(|guards| format!(" A yes lets through {calls} that fit: {guards}."));
+    let effect =
+        guards.map(|guards| format!(" A yes lets through {calls} of this kind: {guards}."));
     Ok(format!(
         "Do you approve this for {} ({id})? {}{}",
         loaded.task.id.name,
@@ -165,16 +166,24 @@ fn answer(
     let loaded = view.select_to_write(view.or_the_rules(task))?;
     let (mut written, (id, notices)) =
         amend(view, loaded, ("approve", Mode::Normal), |loaded, task_state| {
-            let asked = request.id.as_deref().and_then(|id| task_state.item(id)).map(Item::id);
+            // A scope may be that of a request on record.
+            let (_, meant) = decide(view, loaded, task_state, request, None)?;
+            let asked = task_state.item(&meant).map(Item::id);
             let witnessed = match seen {
                 Some(kind) => Some(Witnessed { witness: kind.into(), notice: None }),
                 None => witness::find(view, loaded, request.witness.as_deref(), asked.as_slice())?,
             };
+            let is_witnessed = witnessed.is_some();
             let (witness, notice) = witnessed.map(|it| (it.witness, it.notice)).unzip();
             let (amended, id) = decide(view, loaded, task_state, request, witness)?;
 
             let mut notices = Vec::from_iter(notice.flatten());
             let item = id.parse().ok().and_then(|id| amended.record.item(id));
+            if view.needs_witness && !is_witnessed && !request.deny {
+                notices.push(format!(
+                    "The settings ask for a witness, so the yes to {id} does not count yet."
+                ));
+            }
             if request.once && item.is_some_and(|item| item.guards.is_empty()) {
                 notices.push(format!("{id} has no guard, so no call will spend it."));
             }

@@ -67,6 +67,13 @@ pub fn audit(project: &Project, task: Option<&str>, request: AuditRequest<'_>) -
         None => examine_all(&view, request, |_| true)?,
     };
     let mut audit = sum_up(&view, examined)?;
+    if view.tasks.iter().all(|task| !task.id.is_project())
+        && task != Some("project")
+        && !view.rules().is_empty()
+    {
+        let rules = examine(&view, view.load(&view.itself().id)?, request)?;
+        audit.notices.extend(rules.notices.iter().map(|notice| format!("project: {notice}")));
+    }
     let below = if audit.tasks.is_empty() { view.names_of_projects_below()? } else { Vec::new() };
     if !below.is_empty() {
         let folders = words::some_of(below, 8);

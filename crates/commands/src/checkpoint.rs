@@ -6,7 +6,7 @@ use wtk_model::report::ChosenBy;
 use wtk_model::{ErrorCode, Verdict};
 use wtk_reconcile::ownership::require_open;
 use wtk_reconcile::{CheckpointRequest, Setting};
-use wtk_tasks::{LoadedTask, Mode, ProjectView, amend, now};
+use wtk_tasks::{Chosen, LoadedTask, Mode, ProjectView, amend, now};
 
 use crate::witness::{self, Witnessed};
 use crate::{Error, Project, Result, Written};
@@ -28,16 +28,27 @@ pub fn checkpoint(
     request: &CheckpointRequest,
 ) -> Result<Checkpointed> {
     let view = ProjectView::start(project)?;
-    let loaded = match task {
+    let following = request.plan.as_deref().map(|path| project.plan_at(path)).transpose()?;
+    let is_first = || matches!(view.choose(None), Ok(Chosen::Among(none)) if none.is_empty());
+    let name = following
+        .as_ref()
+        .filter(|_| task.is_none() && is_first())
+        .map(|it| view.name_for_plan(&it.plan.path));
+    let task = task.or(name.as_deref());
+    let may_start = request.objective.is_some() || following.is_some();
+    let mut loaded = match task {
         Some("project") if request.has_only_rules() => {
             LoadedTask::read(&view, &view.itself(), Some(ChosenBy::Name))?
         }
-        Some(name) if request.objective.is_some() && view.named(name).is_empty() => {
+        Some(name) if may_start && view.named(name).is_empty() => {
             let task = project.new_private_task(name.strip_prefix("private:").unwrap_or(name))?;
             LoadedTask::read(&view, &task, Some(ChosenBy::Name))?
         }
         _ => view.select_to_write(task)?,
     };
+    if let Some(plan) = &following {
+        loaded.follow(&view, plan.clone())?;
+    }
     let is_private_rules = loaded.has_only_rules() && loaded.has_lost_its_file();
     if is_private_rules && !request.has_only_rules() {
         let help = "add or drop a rule; for work, start a task under a name of its own";
@@ -55,6 +66,7 @@ pub fn checkpoint(
     let active = request.active.as_deref().map(|name| view.select(Some(name))).transpose()?;
     let setting = Setting {
         active: active.map(|loaded| loaded.task.id),
+        following,
         fork: view.git.fork()?,
         now: now(),
         witness,

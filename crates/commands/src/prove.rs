@@ -104,9 +104,9 @@ pub fn prove(
     loaded.stored.refuse_damage(false, &task_state.repair(TaskCommand::Restore(None)))?;
 
     let recovery = task_state.recovery();
-    let plan = task_state.plan(&request.selection, request.force)?;
-    if request.dry_run || plan.is_empty() && !task_state.has_unnoted_pass(&recovery.checks) {
-        let commands = || plan.steps.iter().map(|step| masked(&step.command)).collect();
+    let agenda = task_state.agenda(&request.selection, request.force)?;
+    if request.dry_run || agenda.is_empty() && !task_state.has_unnoted_pass(&recovery.checks) {
+        let commands = || agenda.steps.iter().map(|step| masked(&step.command)).collect();
         let would_run = request.dry_run.then(commands);
         let in_prose =
             request.dry_run.then(|| task_state.in_prose(&request.selection)).transpose()?;
@@ -121,11 +121,11 @@ pub fn prove(
     let mut runs = Runs::default();
     // A failure of the disk or of Git must not cost the results that were earned before it.
     let ended =
-        runs.run(&view, &loaded.task, (&plan, &task_state.globs()?), request.timeout, progress);
+        runs.run(&view, &loaded.task, (&agenda, &task_state.globs()?), request.timeout, progress);
     let view = ProjectView::start(project)?;
     let loaded = LoadedTask::read(&view, &loaded.task, loaded.chosen_by)?;
     let mut proved = record(&view, loaded, selected, |task_state| {
-        Ok(task_state.earned(&plan, &runs.ran, now()))
+        Ok(task_state.earned(&agenda, &runs.ran, now()))
     })?;
     ended?;
     proved.notices.extend(unwatched);

@@ -1,6 +1,6 @@
 //! What a session's log says of the work, with its edits checked against the checkout.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use wtk_git::Repository;
@@ -60,8 +60,15 @@ pub(crate) fn added_to(
 
 /// The recovery of a session that has no task.
 pub(crate) fn alone(recap: Unchecked, view: &ProjectView<'_>) -> Recovery {
+    let edited = recap
+        .edits
+        .iter()
+        .rev()
+        .take(FILES)
+        .map(|edit| locate(view.project, recap.folder.as_deref(), edit));
+    let plan = view.plan_among(&Vec::from_iter(edited.collect::<BTreeSet<_>>()));
     let (session, binding) = (Some(recap.check(view)), view.rules());
-    Recovery { verdict: Verdict::Unrecorded, session, binding, ..Recovery::default() }
+    Recovery { verdict: Verdict::Unrecorded, session, plan, binding, ..Recovery::default() }
 }
 
 impl Unchecked {

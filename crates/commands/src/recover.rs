@@ -63,7 +63,11 @@ pub(crate) fn recover_with(
             if task.is_some() && recovery.revision.is_some() {
                 return Ok(recovery);
             }
-            Ok(Recovery { projects_below, ..undecided(&view, Vec::new()) })
+            Ok(Recovery {
+                projects_below,
+                plans: Some(view.open_plans()?),
+                ..undecided(&view, Vec::new())
+            })
         }
         (_, Some(log)) => Ok(recap::added_to(recovery, &view, log)),
         (_, None) => Ok(recovery),

@@ -4,7 +4,7 @@ mod everywhere;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use wtk_model::report::{ApprovalStatus, Recovery, TaskRef};
+use wtk_model::report::{ApprovalStatus, OpenPlan, Recovery, TaskRef};
 use wtk_model::{Actor, CheckStatus, Effect, Finding, Task, Timestamp, Verdict};
 use wtk_reconcile::{file_unreadable, presented};
 use wtk_tasks::{LoadedTask, ProjectView, parallel};
@@ -17,6 +17,8 @@ use crate::{Project, Result};
 pub struct Status {
     /// The tasks, by name.
     pub tasks: Vec<TaskStatus>,
+    /// The plans with open steps that no task follows, the latest changed first.
+    pub plans: Vec<OpenPlan>,
     /// The files that all tasks share, and that cannot be read.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub findings: Vec<Finding>,
@@ -74,10 +76,11 @@ pub struct Tally {
 /// Recovers every task from one `git status`. One that cannot be read hides no other.
 pub fn status(project: &Project) -> Result<Status> {
     let view = ProjectView::start(project)?;
+    let plans = view.open_plans()?;
     let status = of_view(&view, |_| true)?;
     let has_other_places =
         project.other_worktrees_in_use().next().is_some() || !view.projects_below()?.is_empty();
-    Ok(Status { has_other_places, ..status })
+    Ok(Status { plans, has_other_places, ..status })
 }
 
 /// The status of the tasks of `view` that are `wanted`.
@@ -104,7 +107,7 @@ fn of_view(view: &ProjectView<'_>, wanted: impl Fn(&Task) -> bool) -> Result<Sta
         }
     });
     let findings = view.faults.iter().map(|it| presented(file_unreadable(it), &project.standpoint));
-    Ok(Status { tasks, findings: findings.collect(), has_other_places: false })
+    Ok(Status { tasks, findings: findings.collect(), ..Status::default() })
 }
 
 impl TaskStatus {

@@ -38,6 +38,9 @@ pub(crate) fn find(
     };
     let (message, is_last) = message(project, cited)?;
     let reference = message.reference;
+    if is_about_other_work(project, &reference) {
+        return Err(refusal(&format!("{reference} is from a session in another project")));
+    }
 
     let mut must_be_last = items.is_empty();
     for &id in items {
@@ -57,6 +60,19 @@ pub(crate) fn find(
     let notice = format!("The witness is {reference}: {}", words::quoted(&quote(&message.text)));
     let witness = Witness { kind: WitnessKind::Log, reference: Some(reference) };
     Ok(Some(Witnessed { witness, notice: Some(notice) }))
+}
+
+/// A session may have begun above the checkout, or the caller's own anywhere.
+fn is_about_other_work(project: &Project, reference: &str) -> bool {
+    let session = words::joined(reference.split('/').take(2), "/");
+    let last = Last::in_memory();
+    let log = history(project, &last).ok().and_then(|history| history.session(&session).ok());
+    let others = log.filter(|log| project.caller.session != Some(Digest::of([log.id()])));
+    // A worktree that has been removed can no longer be told from another project.
+    others.and_then(|log| log.folder?.canonicalize().ok()).is_some_and(|folder| {
+        let mut roots = [project.root()].into_iter().chain(project.other_worktrees());
+        !roots.any(|root| folder.starts_with(root) || root.starts_with(&folder))
+    })
 }
 
 /// Adds to the latest witnessed answers of `recovery` what the user wrote, where the log is at hand.

@@ -70,13 +70,30 @@ impl Repository {
     /// When a commit of HEAD last changed each of `paths`, in seconds since 1970, if one has since
     /// the second `since`.
     pub fn last_changed(&self, paths: &[&RepoPath], since: i64) -> Result<HashMap<RepoPath, i64>> {
+        self.times_of_changes(paths, &[&format!("--max-age={}", since.max(0))])
+    }
+
+    /// The same for each file in `folders`, as far as the latest `commits` of any kind tell.
+    pub fn lately_changed(
+        &self,
+        folders: &[&RepoPath],
+        commits: usize,
+    ) -> Result<HashMap<RepoPath, i64>> {
+        self.times_of_changes(folders, &["--sparse", &format!("--max-count={commits}")])
+    }
+
+    fn times_of_changes(
+        &self,
+        paths: &[&RepoPath],
+        bounds: &[&str],
+    ) -> Result<HashMap<RepoPath, i64>> {
         let mut changed = HashMap::new();
         if paths.is_empty() || self.head()?.is_none() {
             return Ok(changed);
         }
         let options =
             ["-z", "--format=/%ct", "--name-only", "--no-renames", "--no-show-signature", "--root"];
-        let git = self.git("log").args(options).arg(format!("--max-age={}", since.max(0)));
+        let git = self.git("log").args(options).args(bounds);
         let output = git.paths(paths.iter().map(|path| path.to_bytes())).run()?;
         let mut time = 0;
         for record in records(&output, 0).map(|it| it.strip_prefix(b"\n").unwrap_or(it)) {

@@ -17,7 +17,7 @@ impl Repository {
         let mut digests = vec![globs.id];
         for glob in &globs.included {
             let found = find(self.objects(), tree, glob, &globs.excluded)?;
-            if found.is_empty() {
+            if found.is_empty() && !glob.is_implied {
                 return Ok(Matched::Nothing(glob.text.clone()));
             }
             digests.extend(found);

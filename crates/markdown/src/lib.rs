@@ -25,7 +25,7 @@ mod splice;
 mod text;
 
 pub use document::{Document, Node, Section};
-pub use lines::widen;
+pub use lines::{Line, lines, widen};
 pub use marks::{BlockSpan, Conflict, Marker, Marks, Stray, scan};
 pub use node_kind::NodeKind;
 pub use splice::{

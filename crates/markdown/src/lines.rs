@@ -7,9 +7,11 @@ use memchr::{memchr2, memrchr2};
 
 /// One line of a text.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Line<'a> {
-    pub(crate) start: usize,
-    pub(crate) content: &'a str,
+pub struct Line<'a> {
+    /// Where it starts in the text.
+    pub start: usize,
+    /// All of it but its ending.
+    pub content: &'a str,
     /// Empty on a last line with no ending.
     pub(crate) ending: &'a str,
 }
@@ -55,7 +57,7 @@ impl<'a> Line<'a> {
 }
 
 /// The lines of `text` from `start` on.
-pub(crate) fn lines(text: &str, mut start: usize) -> impl Iterator<Item = Line<'_>> {
+pub fn lines(text: &str, mut start: usize) -> impl Iterator<Item = Line<'_>> {
     iter::from_fn(move || {
         if start >= text.len() {
             return None;

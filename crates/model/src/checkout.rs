@@ -160,6 +160,14 @@ pub struct Checkout {
     pub operation: Option<Operation>,
 }
 
+impl Checkout {
+    /// Whether the file at `path` differs from HEAD's, be it code or a planning file.
+    pub fn has_uncommitted(&self, path: &RepoPath) -> bool {
+        self.planning.binary_search(path).is_ok()
+            || self.content.changes.binary_search_by(|it| it.path.cmp(path)).is_ok()
+    }
+}
+
 /// Where a branch left the default one, and what it has of its own.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fork {

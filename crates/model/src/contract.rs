@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Digest;
+use crate::{Digest, Plan};
 
 /// A place in a user's file. It prints as `path:line`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,8 +62,10 @@ pub struct Contract {
     pub release_questions: Vec<Statement>,
     /// The first entry of a task list that has an open box.
     pub open_step: Option<Statement>,
-    /// The line with which the workflow closes a feature.
-    pub closed: Option<Source>,
+    /// The plan of another workflow, if that is the contract.
+    pub plan: Option<Plan>,
+    /// How and where the workflow has closed the work.
+    pub closed: Option<Statement>,
     /// Results that the workflow's own tools or verifier wrote down.
     pub reports: Vec<Report>,
     /// Faults that hid a part of a file, such as a check id used twice.

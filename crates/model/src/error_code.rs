@@ -119,6 +119,7 @@ error_codes! {
         NoCommit: "There is no commit to freeze a route at",
         NoFolder: "The folder to work in, or that of a host's settings, cannot be found",
         NoGit: "`--remote` and `--work` need a Git repository",
+        NoPlan: "`--plan` names no plan, or a folder with several",
         NoRecord: "There is no record to restore",
         NoSavedWork: "There is no saved work to restore",
         NotAFeature: "Only a feature has a route",

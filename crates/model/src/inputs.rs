@@ -22,6 +22,8 @@ pub struct Globs {
 pub struct Glob {
     /// As it was typed.
     pub text: String,
+    /// Whether nobody typed it: a list that only takes files out starts from all of them.
+    pub is_implied: bool,
     matcher: GlobMatcher,
     /// The folders before its first wildcard, with a final `/`.
     stem: String,
@@ -71,7 +73,7 @@ impl Globs {
             if text.starts_with('!') { excluded.push(glob) } else { included.push(glob) }
         }
         if included.is_empty() {
-            included.push(Glob::parse("**", "")?);
+            included.push(Glob { is_implied: true, ..Glob::parse("**", "")? });
         }
         Ok(Self { id: Self::id_of(inputs), included, excluded })
     }
@@ -118,7 +120,13 @@ impl Glob {
             GlobBuilder::new(&pattern).literal_separator(true).backslash_escape(true).build();
         let glob = glob.map_err(|error| bad(&format!("cannot be read: {}", error.kind())))?;
         let depth = has_fixed_depth.then_some(base.len() + own.len());
-        Ok(Self { text: typed.to_owned(), matcher: glob.compile_matcher(), stem, depth })
+        Ok(Self {
+            text: typed.to_owned(),
+            is_implied: false,
+            matcher: glob.compile_matcher(),
+            stem,
+            depth,
+        })
     }
 
     /// Whether it names this very file or folder.

@@ -25,6 +25,7 @@ mod ownership;
 pub mod patch;
 mod path;
 mod placeholder;
+mod plan;
 pub mod recap;
 mod record;
 mod repair;
@@ -55,6 +56,7 @@ pub use notes::{Decision, DecisionStatus, Notes, cited_decisions};
 pub use ownership::{Caller, Dispatch, DispatchState, Grounds, Handover, Offer, Ownership};
 pub use path::RepoPath;
 pub use placeholder::Placeholder;
+pub use plan::{Following, Plan, PlanId, Step, StepCount, StepState, Workflow};
 pub use record::{
     Approach, Baseline, Bookkeeping, Completion, Conditions, GitBaseline, HandEdits, Reading,
     ReceiptCover, Record, Revision, Selection,

@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    CheckId, Content, Detail, Digest, Ending, Fact, Fork, Item, ItemId, ItemKind, Ledger, Outline,
-    Ownership, Place, Run, TaskId, Timestamp, Witness, is_default,
+    CheckId, Content, Detail, Digest, Ending, Fact, Following, Fork, Item, ItemId, ItemKind,
+    Ledger, Outline, Ownership, Place, Run, TaskId, Timestamp, Witness, is_default,
 };
 
 /// The state of one task. A block holds exactly one.
@@ -138,6 +138,9 @@ pub struct Bookkeeping {
     /// Who owns the task, and what has been sent out.
     #[serde(rename = "custody", skip_serializing_if = "is_default")]
     pub ownership: Ownership,
+    /// On a private task: the plan that is its contract.
+    #[serde(skip_serializing_if = "is_default")]
+    pub following: Option<Following>,
     /// On the project's own record: the feature that is being worked on.
     #[serde(skip_serializing_if = "is_default")]
     pub active: Option<TaskId>,

@@ -63,6 +63,8 @@ pub enum TaskCommand {
     SetObjective,
     /// State the objective and the next action.
     Start,
+    /// Follow the plan at this path.
+    Follow(String),
     /// Record a new review.
     Review,
     /// End the task.
@@ -174,6 +176,7 @@ impl Repair {
         use GitCommand::{Init, Restore, Untrack, WidenCheckout};
         match self {
             Self::Task { command: TaskCommand::Approve { covers, .. }, .. } => !covers.is_empty(),
+            Self::Task { command: TaskCommand::Follow(_), .. } => true,
             Self::Git(git) => matches!(git, Init | Restore { .. } | Untrack(_) | WidenCheckout(_)),
             Self::Task { .. } | Self::Show(_) | Self::In(..) => false,
             Self::AfterInit(_)

@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use crate::recap::{PastSession, Recap};
 use crate::{
-    Approach, CheckId, CheckStatus, Counts, Dispatch, Finding, Layout, Repair, Selection, Task,
-    Timestamp, Verdict, Witness,
+    Approach, CheckId, CheckStatus, Counts, Dispatch, Finding, Layout, Repair, Selection,
+    StepCount, Task, Timestamp, Verdict, Witness, Workflow,
 };
 
 /// The id of the contract's own approval receipt.
@@ -39,6 +39,9 @@ pub struct Recovery {
     /// With no task here, the project's latest agent sessions, newest first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sessions: Vec<PastSession>,
+    /// With no task here, the plans with open steps that no task follows, the latest changed first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plans: Option<Vec<OpenPlan>>,
     /// With `--session`, what that session's log says. It is history, and never evidence.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub session: Option<Recap>,
@@ -46,6 +49,8 @@ pub struct Recovery {
     pub objective: Option<Cited>,
     /// The one next action.
     pub next: Option<Next>,
+    /// The plan that the task follows; with no task, the one that the session has edited.
+    pub plan: Option<PlanReport>,
     /// Why the task counts as finished.
     pub finished: Option<String>,
     /// Set once the work of the recorded branch is on the default branch.
@@ -169,6 +174,47 @@ pub struct Cited {
     pub text: String,
     /// Where.
     pub source: String,
+}
+
+/// How far a plan says that it is. A tick is a claim, and never evidence.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[schemars(rename = "Plan")]
+pub struct PlanReport {
+    /// Its file or folder.
+    pub path: String,
+    /// The workflow that it was written for.
+    pub workflow: Workflow,
+    /// Its steps.
+    pub steps: StepCount,
+    /// Its first open step.
+    pub next_step: Option<Cited>,
+    /// The steps that were ticked after the checkpoint.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ticked_since: Vec<Cited>,
+    /// What the workflow's own progress file says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub progress: Option<Cited>,
+    /// The command that follows it, where no task does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    pub follow: Option<Repair>,
+}
+
+/// A plan with open steps that no task follows.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct OpenPlan {
+    /// Its file or folder.
+    pub path: String,
+    /// The workflow that it was written for.
+    pub workflow: Workflow,
+    /// Its steps.
+    pub steps: StepCount,
+    /// What names it as the current one, if its workflow does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub named_by: Option<String>,
+    /// The command that follows it.
+    #[schemars(with = "String")]
+    pub follow: Repair,
 }
 
 /// Work that was merged or squashed into the default branch.

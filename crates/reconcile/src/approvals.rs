@@ -150,8 +150,8 @@ impl TaskState<'_> {
 
     /// Whether the approval or blocker `id` holds the next action, given all the `approvals`.
     pub(crate) fn holds_next(&self, approvals: &[Approval], id: &str, text: &str) -> bool {
-        let is_independent =
-            self.record.books.conditions.independent_of.get(id) == Some(&Digest::of_words(text));
+        let is_independent = self.record.books.conditions.independent_of.get(id)
+            == Some(&self.independence_of(text));
         !is_independent || self.is_asked_for(approvals, id)
     }
 
@@ -159,7 +159,10 @@ impl TaskState<'_> {
     ///
     /// A withdrawn request gives way to one that is not, and that says as much of the action.
     pub(crate) fn is_asked_for(&self, approvals: &[Approval], id: &str) -> bool {
-        let shared = |approval: &Approval| words_of_scope_in(self.next_action()?, &approval.scope);
+        let shared = |approval: &Approval| {
+            let in_step = || words_of_scope_in(&self.next_step()?.action, &approval.scope);
+            words_of_scope_in(&self.next_action()?, &approval.scope).or_else(in_step)
+        };
         let Some(approval) = approvals.iter().find(|approval| approval.id == id) else {
             return false;
         };

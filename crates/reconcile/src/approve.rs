@@ -100,7 +100,7 @@ pub fn approve(
         _ => "granted",
     };
     let mut changes = Vec::new();
-    record.books.answered.insert(id, task_state.occasion(task_state.next_action()));
+    record.books.answered.insert(id, task_state.occasion(task_state.next_action().as_deref()));
     if let Some(item) = record.item_mut(id) {
         changes.push(format!("{id} {word}: {} ({source})", words::clip(&item.text, 200)));
         let said = Said { source, witness };

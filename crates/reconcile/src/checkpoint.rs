@@ -9,12 +9,14 @@ mod items;
 mod next;
 mod request;
 
-use wtk_model::{ErrorCode, FindingCode, Fork, ItemId, Record, TaskId, Timestamp, Witness, words};
+use wtk_model::{
+    ErrorCode, FindingCode, Following, Fork, ItemId, Record, TaskId, Timestamp, Witness, words,
+};
 
 pub(crate) use self::items::put;
 pub use self::request::{CheckpointRequest, Complexity};
 use crate::results::note_met;
-use crate::text::clean_optional;
+use crate::text::{clean, clean_optional};
 use crate::{Amended, Refusal, TaskContext, TaskState};
 
 /// What a checkpoint would do.
@@ -35,6 +37,8 @@ pub struct CheckpointOutcome {
 pub struct Setting {
     /// The task that the request's `active` names.
     pub active: Option<TaskId>,
+    /// The plan that the request's `plan` names.
+    pub following: Option<Following>,
     /// Where this branch left the default one.
     pub fork: Option<Fork>,
     /// The time.
@@ -115,6 +119,7 @@ impl Checkpointing<'_> {
 
     fn state_position(&mut self) -> Result<(), Refusal> {
         self.accept()?;
+        self.follow()?;
         self.state_approach()?;
         self.point_to()?;
         self.set_next()?;
@@ -164,7 +169,8 @@ impl Checkpointing<'_> {
     fn state_approach(&mut self) -> Result<(), Refusal> {
         let request = self.request;
         let stated = self.set("Objective", request.objective.as_deref(), |it| &mut it.objective)?;
-        if let (true, Some(own)) = (stated, &self.context.contract.objective) {
+        let contract = self.context.contract;
+        if let (true, Some(own), None) = (stated, &contract.objective, &contract.plan) {
             self.notices.push(format!("The objective at {} stands above --objective.", own.source));
         }
         let complexity = request.complexity.map(<&str>::from);
@@ -174,6 +180,29 @@ impl Checkpointing<'_> {
         self.set("Review", request.review.as_deref(), |it| &mut it.approach.review)?;
         if request.review.is_some() {
             self.record.books.reviewed = Some(self.state().under_review());
+        }
+        Ok(())
+    }
+
+    /// The context has the contract of the new plan already.
+    fn follow(&mut self) -> Result<(), Refusal> {
+        let Some(following) = self.setting.following.clone() else { return Ok(()) };
+        let task = &self.context.task.id;
+        if !task.is_private() {
+            let message =
+                format!("--plan is for private tasks, and {} is a {} task", task.name, task.layout);
+            return Err(Refusal::new(
+                ErrorCode::Usage,
+                message,
+                "give the task that follows the plan a name of its own",
+            ));
+        }
+        let path = clean("--plan", &following.plan.path)?;
+        let old = self.record.books.following.replace(following).map(|it| it.plan.path);
+        if old.as_ref() != Some(&path) {
+            self.changes.push(format!("Follows {path}"));
+            // The objective that was stated for another plan is not this one's.
+            self.record.objective.take_if(|_| old.is_some());
         }
         Ok(())
     }

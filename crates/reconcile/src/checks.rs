@@ -97,7 +97,7 @@ impl TaskState<'_> {
                 status,
                 criteria: check.criteria.clone(),
                 source: check.claim.source.to_string(),
-                inputs: self.inputs_of(check).iter().map(|glob| glob.text.clone()).collect(),
+                inputs: self.declared_inputs(check).iter().map(|glob| glob.text.clone()).collect(),
                 evidence,
                 reason,
             }
@@ -107,7 +107,7 @@ impl TaskState<'_> {
 }
 
 impl Results<'_> {
-    /// The first of these that applies: a verifier's FAIL for this content, inputs that match nothing,
+    /// The first of these that applies: a verifier's FAIL for this content, a check that cannot be proven here,
     /// our own result for it, the worst report on it, our newest result for other content, a report
     /// on other content, a bare claim.
     fn judge(&self, check: &Check) -> Standing {
@@ -118,16 +118,14 @@ impl Results<'_> {
         let reported = self.reported.get(&check.id).map_or(&[][..], Vec::as_slice).iter();
 
         let is_fresh = |basis: &ReportBasis| {
-            let inputs = basis.matches.digest(task_state.inputs_of(check));
+            let inputs = basis.matches.digest(&task_state.inputs_of(check));
             now.is_same_as(Code { fingerprint: Some(&basis.fingerprint), inputs })
                 && basis.wordings.get(&check.id) == Some(&wording)
         };
         let fresh_report = reported.clone().filter(|(_, basis)| basis.is_some_and(is_fresh));
         if let Some(result) = self.rejected.get(&check.id) {
             as_reported(result)
-        } else if let Some(glob) = task_state.unmatched_glob(check) {
-            let reason =
-                format!("its input `{}` matches no file that is watched", words::clip(glob, 120));
+        } else if let Some(reason) = task_state.why_unprovable(check) {
             Standing(CheckStatus::Unsupported, Some(reason), None)
         } else if let Some(evidence) = task_state.result_on(check, now) {
             self.fresh(check, evidence)
@@ -223,7 +221,7 @@ impl Results<'_> {
         if inputs.is_empty() {
             return self.changed.get(then).cloned();
         }
-        let globs = Globs::parse(inputs, task_state.proof_folder()).ok()?;
+        let globs = Globs::parse(&inputs, task_state.proof_folder()).ok()?;
         let paths = task_state.context.observed.changed.get(then)?.iter();
         Some(
             paths

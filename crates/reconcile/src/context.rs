@@ -136,7 +136,9 @@ impl<'a> TaskContext<'a> {
     /// Puts `record` in this context.
     pub fn with(self, record: &'a Record) -> TaskState<'a> {
         let mut contract = Cow::Borrowed(self.contract);
-        if let (None, Some(text)) = (&contract.objective, &record.objective) {
+        // A plan was not written for us, so what its reader takes for the objective gives way.
+        let may_state = contract.objective.is_none() || contract.plan.is_some();
+        if let Some(text) = record.objective.as_ref().filter(|_| may_state) {
             let source = self.source(None);
             contract.to_mut().objective = Some(Statement { text: text.clone(), source });
         }

@@ -29,8 +29,8 @@ impl TaskState<'_> {
                 commit.id.short()
             ));
         }
-        if let Some(line) = self.contract.closed.as_ref().filter(|_| !books.is_reopened) {
-            return Some(format!("Its fix pass is done ({line})"));
+        if let Some(closed) = self.contract.closed.as_ref().filter(|_| !books.is_reopened) {
+            return Some(format!("{} ({})", closed.text, closed.source));
         }
         if books.baseline.is_none() && self.is_verified() {
             return Some("Its verification report passes".into());

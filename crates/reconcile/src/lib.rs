@@ -26,6 +26,7 @@ mod marks;
 mod masking;
 mod observed;
 pub mod ownership;
+mod plan;
 mod project_record;
 mod proving;
 mod recovery;
@@ -50,8 +51,9 @@ pub use ledger::{
 };
 pub use masking::presented;
 pub use observed::{GoneWork, Kept, Missing, Observed, ReportBasis};
+pub use plan::plan_report;
 pub use project_record::{binding_on_others, has_only_rules};
-pub use proving::{CheckSelection, Plan, PlannedCommand, Ran, commands_of};
+pub use proving::{Agenda, CheckSelection, DueCommand, Ran, commands_of};
 pub use refusal::Refusal;
 pub use resolve::{
     Copies, Identity, InFile, Lack, LedgerCopy, Lineage, Link, Origin, Resolved, RevisionCopy,

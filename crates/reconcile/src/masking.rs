@@ -15,6 +15,8 @@ pub(crate) fn mask_credentials(recovery: &mut Recovery) {
         phase,
         objective,
         next,
+        plan: _,
+        plans: _,
         finished,
         constraints,
         limits,

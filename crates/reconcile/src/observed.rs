@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use wtk_model::{
     Branch, CheckId, Commit, Digest, Fingerprint, GitBaseline, ItemId, Landing, Matches, Movement,
-    ObjectId, RepoPath, Reverted,
+    ObjectId, RepoPath, Reverted, Statement,
 };
 
 /// What was looked up in Git and on disk about one record's claims.
@@ -40,6 +40,10 @@ pub struct Observed {
     pub covers: HashMap<String, BTreeSet<Digest>>,
     /// The wording that the contract's terms had at the checkpoint, where it is at hand.
     pub old_terms: BTreeMap<Digest, String>,
+    /// Why the plan that the task follows cannot be read.
+    pub plan_fault: Option<Statement>,
+    /// The checks of that plan that would leave the checkout, each with the folder that it names.
+    pub elsewhere: HashMap<CheckId, String>,
     /// The contract files that are gone.
     pub missing: Vec<Missing>,
     /// The commit that removed the task's files after they had been proven.

@@ -25,6 +25,13 @@ pub fn binding_on_others(record: &Record, block: &Block) -> Vec<Binding> {
             Detail::Approval(Answer::Pending) => ", pending",
             Detail::Approval(Answer::Denied(_)) => ", denied",
             Detail::Approval(Answer::Spent(_)) => ", spent",
+            // Whoever relies on the guard should know that it is open, and on whose word.
+            Detail::Approval(Answer::Granted(ref grant)) if !item.guards.is_empty() => {
+                match grant.said.witness {
+                    Some(_) => ", granted",
+                    None => ", granted with no witness",
+                }
+            }
             _ => return None,
         };
         let (id, text) = (item.id(), words::clip(&wtk_secrets::mask(&item.text), 200));

@@ -20,18 +20,18 @@ pub struct CheckSelection {
 
 /// What has to run, and for which checks.
 #[derive(Debug, Default)]
-pub struct Plan {
+pub struct Agenda {
     /// Each distinct command, in order of first mention.
-    pub steps: Vec<PlannedCommand>,
+    pub steps: Vec<DueCommand>,
     due: Vec<Check>,
     /// Passed checks that share a command with a due one. A failure now outweighs their pass.
     bystanders: Vec<Check>,
     places: HashMap<String, usize>,
 }
 
-/// One command of a [`Plan`].
+/// One command of an [`Agenda`].
 #[derive(Debug)]
-pub struct PlannedCommand {
+pub struct DueCommand {
     /// The command.
     pub command: String,
     /// The checks that it is run for; none if it is only a part of the build.
@@ -78,7 +78,7 @@ impl TaskState<'_> {
 
     /// What to run for `selection`. Unless `force`d, commands that have passed on this very content
     /// do not run again.
-    pub fn plan(&self, selection: &CheckSelection, force: bool) -> Result<Plan, Refusal> {
+    pub fn agenda(&self, selection: &CheckSelection, force: bool) -> Result<Agenda, Refusal> {
         let build = self.contract.build.iter().filter(|_| selection.is_everything());
         let selected: Vec<&Check> = build.chain(self.select(selection)?).collect();
         let standing = self.gate();
@@ -86,26 +86,26 @@ impl TaskState<'_> {
         let passed: HashSet<&CheckId> = passed.map(|check| &check.id).collect();
         let is_due = |check: &&&Check| {
             has_command(check)
-                && self.unmatched_glob(check).is_none()
+                && self.why_unprovable(check).is_none()
                 && (force || !passed.contains(&check.id) && !self.awaits_observation(check))
         };
-        let mut plan = Plan::default();
+        let mut agenda = Agenda::default();
         for check in selected.iter().filter(is_due) {
-            plan.add(check);
+            agenda.add(check);
         }
-        let due: HashSet<CheckId> = plan.due.iter().map(|check| check.id.clone()).collect();
+        let due: HashSet<CheckId> = agenda.due.iter().map(|check| check.id.clone()).collect();
         let others = self.contract.gate().filter(|check| !due.contains(&check.id));
         for check in others.filter(|it| passed.contains(&it.id) || self.awaits_observation(it)) {
-            plan.watch(check);
+            agenda.watch(check);
         }
-        for step in &mut plan.steps {
+        for step in &mut agenda.steps {
             step.checks.retain(|id| self.contract.build.iter().all(|build| build.id != *id));
         }
-        Ok(plan)
+        Ok(agenda)
     }
 }
 
-impl Plan {
+impl Agenda {
     /// Whether no check is due.
     pub fn is_empty(&self) -> bool {
         self.due.is_empty()
@@ -116,7 +116,7 @@ impl Plan {
             let place = *self.places.entry(command.to_owned()).or_insert(self.steps.len());
             if place == self.steps.len() {
                 let command = command.to_owned();
-                self.steps.push(PlannedCommand {
+                self.steps.push(DueCommand {
                     command,
                     checks: Vec::new(),
                     counts_whole: false,
@@ -146,7 +146,7 @@ impl Plan {
     }
 }
 
-impl PlannedCommand {
+impl DueCommand {
     fn expects(&mut self, words: &[String]) {
         self.counts_whole |= words.is_empty();
         if !words.is_empty() && !self.expect.iter().any(|it| it == words) {

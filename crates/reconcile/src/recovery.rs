@@ -1,5 +1,6 @@
 //! Puts the record, the contract and the findings together, and gives the verdict.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
@@ -53,6 +54,7 @@ impl TaskState<'_> {
             task: Some(TaskRef::new(context.task, context.argument.into(), context.chosen_by)),
             objective: self.contract.objective.as_ref().map(cite),
             finished: self.finished(),
+            plan: self.plan_report(),
             landed: self.landed(),
             constraints: self.entries(ItemKind::Constraint, &self.contract.constraints),
             limits: self.entries(ItemKind::Limit, &[]),
@@ -100,11 +102,12 @@ impl TaskState<'_> {
         recovery
     }
 
-    /// The next action: the record's, or else that of notes which may give one.
-    pub(crate) fn next_action(&self) -> Option<&str> {
+    /// The next action: the record's, or else that of its plan, or of notes which may give one.
+    pub(crate) fn next_action(&self) -> Option<Cow<'_, str>> {
         let notes = self.context.notes;
         let by_hand = notes.next.as_ref().filter(|_| notes.next_is_the_action);
-        self.record.next.as_deref().or(by_hand.map(|next| next.text.as_str()))
+        let recorded = self.record.next.as_deref().map(Cow::from);
+        recorded.or_else(|| self.planned_action()).or(by_hand.map(|next| next.text.as_str().into()))
     }
 
     /// The checkout as a checkpoint would see it, but for its fork.
@@ -124,11 +127,14 @@ impl TaskState<'_> {
 
     fn next(&self, held_by: Vec<String>) -> Option<report::Next> {
         let conditions = &self.record.books.conditions;
+        let has_lapsed = |id: &&String| self.record.next.is_none() && held_by.contains(id);
+        let independent_of =
+            conditions.independent_of.keys().filter(|id| !has_lapsed(id)).cloned().collect();
         Some(report::Next {
-            text: self.next_action()?.to_owned(),
+            text: self.next_action()?.into_owned(),
             needs: conditions.needs.clone(),
             after: conditions.after.clone(),
-            independent_of: conditions.independent_of.keys().cloned().collect(),
+            independent_of,
             held_by,
         })
     }
@@ -243,7 +249,13 @@ impl TaskState<'_> {
         let notes = self.context.notes;
         let cited = self.record.items.iter().flat_map(|item| self.cited_by(item));
         let written = notes.sibling.iter().chain(&notes.next).chain(&notes.blockers);
-        let others = cited.map(|it| &it.statement).chain(written).map(|it| &it.source.path);
+        let binding = self.contract.binding.iter().map(|section| &section.title);
+        let progress = self.contract.plan.iter().flat_map(|plan| &plan.progress);
+        let others = binding
+            .chain(progress)
+            .chain(cited.map(|it| &it.statement))
+            .chain(written)
+            .map(|it| &it.source.path);
         let files = self.context.instructions.iter().chain(&self.contract.files).chain(others);
         let referred = self.context.observed.referred.values().filter(|(_, is_there)| *is_there);
         let files = files.chain(referred.map(|(path, _)| path));
@@ -257,7 +269,7 @@ pub(crate) fn in_force(decision: &Decision) -> bool {
     !matches!(decision.status, DecisionStatus::Superseded(_))
 }
 
-fn cite(statement: &Statement) -> Cited {
+pub(crate) fn cite(statement: &Statement) -> Cited {
     Cited { text: statement.text.clone(), source: statement.source.to_string() }
 }
 

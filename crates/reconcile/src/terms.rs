@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use wtk_model::{Baseline, Check, Contract, Digest, Proof, Statement};
+use wtk_model::{Baseline, Check, Contract, Digest, Proof, Statement, StepState};
 
-/// An objective, criterion, constraint or check.
+/// An objective, criterion, constraint, check or step.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Term<'a> {
     /// What a finding calls it. No two terms of a contract share a name.
@@ -13,6 +13,8 @@ pub struct Term<'a> {
     pub digest: Digest,
     /// What it says, and where.
     pub statement: &'a Statement,
+    /// Whether it is a step that is no longer open, and so may change or go.
+    pub(crate) is_behind: bool,
     /// The check, if it is one.
     check: Option<&'a Check>,
 }
@@ -44,10 +46,10 @@ impl Term<'_> {
 pub fn terms(contract: &Contract) -> Vec<Term<'_>> {
     let mut seen = HashMap::<String, usize>::new();
     let mut terms = Vec::new();
-    let mut add = |name: String, statement, digest, check| {
+    let mut add = |name: String, statement, digest, check, is_behind| {
         let uses = seen.entry(name.clone()).and_modify(|uses| *uses += 1).or_insert(1);
         let name = if *uses == 1 { name } else { format!("{name} #{uses}") };
-        terms.push(Term { name, digest, statement, check });
+        terms.push(Term { name, digest, statement, is_behind, check });
     };
     let stated =
         contract.objective.iter().map(|objective| (Baseline::OBJECTIVE.to_owned(), objective));
@@ -58,10 +60,19 @@ pub fn terms(contract: &Contract) -> Vec<Term<'_>> {
         section.entries.iter().map(|entry| (format!("{} entry", section.title.text), entry))
     });
     for (name, statement) in stated.chain(criteria).chain(constraints).chain(binding) {
-        add(name, statement, Digest::of_words(&statement.text), None);
+        add(name, statement, Digest::of_words(&statement.text), None, false);
     }
     for check in &contract.checks {
-        add(check.id.term_name(), &check.claim, check.wording(), Some(check));
+        add(check.id.term_name(), &check.claim, check.wording(), Some(check), false);
+    }
+    for step in contract.plan.iter().flat_map(|plan| &plan.steps) {
+        add(
+            format!("step {}", step.id),
+            &step.statement,
+            step.digest,
+            None,
+            step.state != StepState::Open,
+        );
     }
     terms
 }

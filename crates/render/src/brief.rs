@@ -3,6 +3,7 @@
 mod budget;
 mod ids;
 mod lists;
+mod plans;
 mod rows;
 mod steps;
 
@@ -11,6 +12,7 @@ use wtk_model::{Actor, CheckStatus, Finding, FindingCode, Verdict, words};
 
 use self::budget::Brief;
 pub use self::budget::LABEL_WIDTH;
+pub use self::plans::open_plans;
 pub use self::rows::place;
 pub use self::steps::{ASK, questions, repairs};
 use crate::recap;
@@ -82,6 +84,12 @@ pub fn rules_brief(recovery: &Recovery) -> String {
         in_full: "wtk-handoff recover project --full".into(),
     };
     page.fit(Some(BRIEF_BYTES / 2))
+}
+
+/// How far the plan is that a session with no task has edited; empty if there is none.
+pub fn plan_brief(recovery: &Recovery) -> String {
+    let lines = recovery.plan.iter().flat_map(|plan| plans::progress(plan, None));
+    recap::row("Plan", &Vec::from_iter(lines.map(|line| crate::printable(&line).into())))
 }
 
 /// What a record says when there is no time to check it: the next action, and all that binds.

@@ -11,8 +11,8 @@ mod recap;
 mod terminal;
 
 pub use brief::{
-    ASK, BRIEF_BYTES, LABEL_WIDTH, MIN_BRIEF_BYTES, brief, failing, landed_brief, place, questions,
-    record_brief, repairs, rules_brief, summary, unchecked_brief,
+    ASK, BRIEF_BYTES, LABEL_WIDTH, MIN_BRIEF_BYTES, brief, failing, landed_brief, open_plans,
+    place, plan_brief, questions, record_brief, repairs, rules_brief, summary, unchecked_brief,
 };
 pub use recap::recap;
 pub use terminal::{printable, printable_json};

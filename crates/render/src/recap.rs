@@ -97,7 +97,7 @@ fn within(lines: Vec<String>, room: usize) -> Vec<String> {
     lines
 }
 
-fn row(label: &str, lines: &[String]) -> String {
+pub(crate) fn row(label: &str, lines: &[String]) -> String {
     let mut text = String::new();
     for (index, line) in lines.iter().enumerate() {
         let _ = writeln!(text, "{:LABEL_WIDTH$}{line}", if index == 0 { label } else { "" });

@@ -45,6 +45,7 @@ const WITH_VALUE: &[(&str, &str)] = &[
     ("cp", "-t -S --target-directory --suffix"),
     ("install", "-t -m -o -g --target-directory --mode --owner --group"),
     ("ln", "-t -S --target-directory --suffix"),
+    ("make", "-C -f -I -o -W --directory --file --makefile --include-dir"),
     ("mv", "-t -S --target-directory --suffix"),
     ("perl", "-e -E -I -M"),
     ("sed", "-e -f -l --expression --file --line-length"),

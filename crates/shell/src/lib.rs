@@ -17,11 +17,13 @@
 mod arguments;
 mod commands;
 mod edits;
+mod folders;
 mod here_documents;
 mod parse;
 mod pattern;
 mod runs;
 mod source;
+mod spellings;
 mod syntax;
 mod tree;
 mod word;
@@ -29,6 +31,7 @@ mod wrappers;
 
 pub use commands::{simple_commands, started_commands};
 pub use edits::{Edit, Reach, may_edit};
+pub use folders::folders_entered;
 pub use parse::parse;
 pub use pattern::{Pattern, fits_wildcards};
 pub use runs::{Run, runs};

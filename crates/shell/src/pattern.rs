@@ -28,6 +28,9 @@ impl Pattern {
         if program.starts_with('-') || program.contains(['=', ':', ' ']) || program.ends_with('/') {
             return Err("must start with a program's name, or with `edit:`");
         }
+        if program.contains("**") {
+            return Err("looks like a glob of files; put `edit:` before it");
+        }
         if words.iter().all(|word| word.trim_matches('*').is_empty()) {
             return Err("would fit every command");
         }
@@ -103,7 +106,8 @@ fn start<'a>(wanted: impl Iterator<Item = &'a str>, operands: &[Operand<'_>]) ->
 }
 
 fn bare(path: &str) -> &str {
-    path.strip_prefix("./").unwrap_or(path)
+    let path = path.strip_prefix("./").unwrap_or(path);
+    path.strip_suffix('/').filter(|path| !path.is_empty()).unwrap_or(path)
 }
 
 /// Whether `text` is `pattern`, with anything in the place of each `*`.

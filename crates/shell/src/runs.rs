@@ -1,9 +1,12 @@
 //! All that a command line may start, and in which folder.
 
 use crate::here_documents::HereDocuments;
+use crate::spellings::other_spellings;
 use crate::syntax::{DEEPEST, scripts_in_here_document};
 use crate::wrappers::SHELLS;
 use crate::{Command, Pipeline, inline_script, layers, parse, program_name, unwrapped};
+
+const TOP: [&str; 5] = ["project", "repo", "root", "toplevel", "workspace"];
 
 /// One program that a line may start.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -115,6 +118,16 @@ impl Walk {
         self.found.extend(layers(&run.words).skip(1).map(inner));
 
         let words = unwrapped(&run.words);
+        self.found.extend(other_spellings(words).iter().map(|words| inner(words)));
+        if let Some(input) =
+            run.input.as_ref().filter(|_| layers(&run.words).any(|it| it[0] == "xargs"))
+        {
+            let more = input.split_whitespace().map(String::from);
+            self.found.push(inner(&Vec::from_iter(words.iter().cloned().chain(more))));
+        }
+        if let Some(script) = given_script(&run.words) {
+            return self.script(&script);
+        }
         if let Some(script) = inline_script(words) {
             return self.script(&script.text);
         }
@@ -155,11 +168,27 @@ impl Walk {
             ("cd" | "pushd", Some(target)) => from_folder(&self.folder, target),
             _ => return,
         };
-        // Where a variable leads is not known, and most often that is the project's top.
-        if !next.contains(['$', '`']) || next.starts_with("$HOME") {
+        // Where a variable leads is not known, unless its name says that it is the project's top.
+        let name = next.to_lowercase();
+        let is_top = name.starts_with(['$', '`']) && TOP.iter().any(|word| name.contains(word));
+        if !is_top {
             self.earlier_folders.push(std::mem::replace(&mut self.folder, next + "/"));
         }
     }
+}
+
+/// The script that `flock -c` or `git submodule foreach` gives to a shell.
+fn given_script(words: &[String]) -> Option<String> {
+    let after = |word: &str| Some(&words[words.iter().position(|it| it == word)? + 1..]);
+    let script = match program_name(words.first()?) {
+        "flock" => after("-c").filter(|rest| rest.len() == 1)?,
+        "git" if after("submodule").is_some() => after("foreach")?,
+        _ => return None,
+    };
+    Some(
+        Vec::from_iter(script.iter().map(String::as_str).skip_while(|it| it.starts_with('-')))
+            .join(" "),
+    )
 }
 
 /// The `words` of an action of `find`, with something inside `folder` in the place of `{}`.
@@ -173,6 +202,15 @@ fn printed(run: &Run) -> Option<String> {
     let (program, arguments) = run.words.split_first()?;
     match program_name(program) {
         "cat" if arguments.is_empty() => run.input.clone(),
+        // These print the paths of some files in a folder.
+        "find" => Some(format!("{}/{{}}", arguments.first()?)),
+        "grep" | "rg"
+            if arguments
+                .iter()
+                .any(|it| it.starts_with('-') && !it.starts_with("--") && it.contains('l')) =>
+        {
+            Some(format!("{}/{{}}", arguments.last()?))
+        }
         "echo" | "printf" => Some(arguments.join(" ").replace("\\n", "\n")),
         _ => None,
     }

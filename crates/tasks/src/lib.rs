@@ -16,6 +16,7 @@ mod error;
 mod git_view;
 mod loaded;
 mod neighbours;
+mod plans;
 mod private;
 mod project;
 mod repository;

@@ -4,13 +4,16 @@ mod claims;
 mod covers;
 mod losses;
 mod other_content;
+mod plan;
 mod reports;
 mod route;
 mod work;
 
 use wtk_artifacts::{Artifacts, has_checklist, is_planned};
 use wtk_model::report::{ChosenBy, TaskRef};
-use wtk_model::{Checkout, Contract, Digest, Notes, Source, Statement, Task, TaskId, Timestamp};
+use wtk_model::{
+    Checkout, Contract, Digest, Following, Notes, Source, Statement, Task, TaskId, Timestamp,
+};
 use wtk_reconcile::{
     BlockState, Candidate, Observed, Progress, RouteFacts, TaskContext, TaskState, has_only_rules,
 };
@@ -38,6 +41,8 @@ pub struct LoadedTask {
     /// Its frozen route.
     pub route: Option<RouteFacts>,
     pub(crate) observed: Observed,
+    /// The plan that it is about to follow, in place of any that its record names.
+    pub(crate) new_plan: Option<Following>,
 }
 
 impl LoadedTask {
@@ -63,7 +68,9 @@ impl LoadedTask {
             route: route::facts(view.project, &task.id),
             stored,
             observed: Observed::default(),
+            new_plan: None,
         };
+        loaded.read_plan(view);
         loaded.share_project_notes(view);
         loaded.notice_strange_blocks();
         if loaded.stored.record.books.baseline.is_none() {

@@ -54,7 +54,7 @@ impl LoadedTask {
         Ok(entries)
     }
 
-    /// When the item `id` began to wait for a person: when it was first written, or else last spent.
+    /// When the item `id` began to wait for a person: when it was first written, or else last spent or denied.
     /// Nothing if no revision here tells.
     pub fn waiting_since(&self, view: &ProjectView<'_>, id: ItemId) -> Result<Option<Timestamp>> {
         let record = &self.stored.record;
@@ -66,10 +66,11 @@ impl LoadedTask {
             let Ok(reading) = block::decode(&entry.block, Vec::new) else { continue };
             for fact in reading.ledger.facts().filter(|fact| subjects.contains(&fact.subject)) {
                 let Says::Item(item) = &fact.says else { continue };
-                let is_spent = matches!(item.detail, Detail::Approval(Answer::Spent(_)));
+                let waits_anew =
+                    matches!(item.detail, Detail::Approval(Answer::Spent(_) | Answer::Denied(_)));
                 // A request that is asked again keeps its subject, and gets a new number.
                 let at = first_seen
-                    .entry((item.number, is_spent.then_some(fact.id)))
+                    .entry((item.number, waits_anew.then_some(fact.id)))
                     .or_insert(entry.at);
                 *at = entry.at.min(*at);
             }

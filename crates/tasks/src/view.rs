@@ -31,7 +31,8 @@ pub struct ProjectView<'p> {
     pub(crate) instructions: Vec<String>,
     /// The inputs of a check that declares none: in the project, and in a private task.
     default_inputs: [Vec<Statement>; 2],
-    pub(crate) needs_witness: bool,
+    /// Whether the settings let only a witnessed grant count.
+    pub needs_witness: bool,
     /// The hand-written notes of the project's state file.
     pub(crate) notes: Notes,
     pub(crate) project_record: ProjectRecord,

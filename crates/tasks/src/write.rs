@@ -166,7 +166,7 @@ pub(crate) fn amend_with<T, P: Peer>(
             return Ok((written, extra));
         }
         lock = Some(held);
-        loaded = LoadedTask::read(view, &loaded.task, loaded.chosen_by)?;
+        loaded = loaded.read_again(view)?;
     }
     Err(keeps_changing(&loaded.task.handoff))
 }

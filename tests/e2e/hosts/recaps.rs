@@ -142,6 +142,21 @@ fn edits_are_checked_against_git_and_a_test_run_is_history() {
 }
 
 #[test]
+fn a_session_that_has_edited_one_plan_is_told_how_far_that_is() {
+    let project = Sandbox::new();
+    let session = project.session("claude", "s");
+    session.says(&["Go on"]).writes("NOTES.md", "- [ ] Aside\n");
+    session.writes(".kiro/specs/retry/tasks.md", "- [x] 1. Add the queue\n- [ ] 2. Add the cap\n");
+
+    assert_holds(
+        &session.compact(),
+        &["1 of 2 steps ticked", "2. Add the cap", "tasks.md:2", "--plan .kiro/specs/retry"],
+    );
+    session.writes(".kiro/specs/other/tasks.md", "- [ ] 1. Other\n");
+    project.json("recover --session claude/s").verdict("unrecorded").has("/plan", json!(null));
+}
+
+#[test]
 fn with_a_task_what_came_after_the_checkpoint_fills_the_brief() {
     let project = Sandbox::checkpointed();
     let session = project.session("claude", "s");

@@ -137,3 +137,26 @@ fn with_the_setting_a_guarded_item_ends_only_on_the_users_word() {
     project.ok(format!("{drop} --witness claude/s/2"));
     project.ok("log").says("Witnessed in claude/s/2");
 }
+
+#[test]
+fn an_old_message_or_one_in_another_project_is_no_witness_by_any_way() {
+    let project = Sandbox::new();
+    let session = project.session("claude", "s");
+    session.appends([session.prompt(EARLY, "Never push unasked")]);
+    let other = project.beside("other");
+    other.write("file", "");
+    let stranger = other.session("claude", "o");
+    stranger.appends([stranger.prompt(LATE, "Hello")]);
+    project.ok("checkpoint project --ask Push --guard 'git push'");
+
+    for flags in ["--scope Push --witness claude/s/1", "--id A1 --witness claude/o/1"] {
+        project.refuses(format!("approve project --source chat {flags}"), 2, "bad-witness");
+    }
+    session.appends([session.prompt(project.sh("date -u +%FT%TZ").stdout.trim(), YES)]);
+    project.ok("approve project --id A1 --source chat --deny");
+    project.refuses("approve project --id A1 --source chat --witness claude/s/2", 2, "bad-witness");
+
+    project.ok("approve project --id A1 --source chat");
+    project.run("recover").says("granted with no witness");
+    project.ok("audit").says("A1");
+}

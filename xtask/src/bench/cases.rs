@@ -187,6 +187,15 @@ pub(super) const BENCHMARKS: &[Benchmark] = &[
     case("search-hits", "a rare word", &[Memory(1.5)], |it| {
         Ok((search_beside_rg(it, 20_000, COMMON)?.0, search_beside_rg(it, 20_000, RARE)?.0))
     }),
+    case("recover-plan", "git status", &[Time(1.5)], |it| {
+        let project = recipes::plans(it, 1)?;
+        let ours = Job::handoff(&project, "recover").expect(Value("/plan/steps/ticked", json!(20)));
+        Ok((ours.expect(Every("/checks", "status", "passed")), git_status(&project, 1)))
+    }),
+    case("plans-200", "recover", &[Time(3.0)], |it| {
+        let ours = Job::handoff(&recipes::plans(it, 200)?, "status");
+        Ok((ours.expect(Length("/plans", 200)), usual(it)?))
+    }),
     case("hook-no-task", "--version", &[Time(1.5), GitCalls(0)], |it| {
         let project = recipes::taskless(it)?;
         Ok((after_compaction(&project, None)?.expect(Exactly("")), version(&project)))

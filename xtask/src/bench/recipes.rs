@@ -291,6 +291,40 @@ pub(super) fn many_guards(fixtures: &Fixtures, count: usize) -> Result<Project> 
     })
 }
 
+/// A repository with this many Spec Kit features of 60 steps. If there is one, a task follows it.
+pub(super) fn plans(fixtures: &Fixtures, count: usize) -> Result<Project> {
+    fixtures.get(&format!("plans-{count}"), |project| {
+        sources(project, USUAL.files)?;
+        let sentence =
+            "a failed upload waits in `queue`, and is **sent again** when its turn comes";
+        let (mut spec, mut tasks) = ("## Requirements\n\n".to_owned(), String::new());
+        for n in 1..=60 {
+            writeln!(spec, "- **FR-{n:03}**: In case {n}, {sentence}")?;
+            writeln!(
+                tasks,
+                "- [{}] T{n:03} See that {sentence}, and {sentence} {n}",
+                if n < 20 { 'x' } else { ' ' }
+            )?;
+        }
+        let plan = format!("## Summary\n\n{}", format!("So {sentence}.\n\n").repeat(60));
+        for n in 0..count {
+            for (file, text) in [("spec", &spec), ("plan", &plan), ("tasks", &tasks)] {
+                project.write(&format!("specs/{n:03}-retry/{file}.md"), text)?;
+            }
+        }
+        project.commit("Plan")?;
+        if count == 1 {
+            project
+                .handoff("checkpoint retry --plan specs/000-retry --check Works --proof true")?
+                .read()?;
+            project.handoff("prove")?.read()?;
+            let tasks = tasks.replace("[ ] T020", "[x] T020");
+            project.write("specs/000-retry/tasks.md", tasks)?;
+        }
+        Ok(())
+    })
+}
+
 /// A clean repository that has no task.
 pub(super) fn taskless(fixtures: &Fixtures) -> Result<Project> {
     fixtures.get("taskless", |project| sources(project, USUAL.files))

@@ -1,7 +1,7 @@
 //! How far a feature with no checklist has come: the lines at the top of its plan, and its task list.
 
 use wtk_markdown::{Node, NodeKind};
-use wtk_model::{Source, Statement};
+use wtk_model::Statement;
 
 use super::handoff;
 use crate::page::Page;
@@ -20,14 +20,15 @@ pub(crate) fn settled(page: &Page) -> Vec<Statement> {
 }
 
 /// The `Fix pass` line, if it is done. That is the last step of its workflow.
-pub(crate) fn closed(page: &Page) -> Option<Source> {
+pub(crate) fn closed(page: &Page) -> Option<Statement> {
     let fields = fields::of(page, page.intro());
     let field = fields.iter().rfind(|field| field.is(&["fix pass"]))?;
     let value = field.statement(page)?;
     let is_done = words::is(words::of(&value.text).next()?, &["done", "feito", "hecho"]);
     let is_partial = words::is(&value.text, &["done for *"])
         && words::has(&value.text, &["open", "still", "pending", "only"]);
-    (is_done && !is_partial).then_some(value.source)
+    (is_done && !is_partial)
+        .then(|| Statement { text: "Its fix pass is done".into(), source: value.source })
 }
 
 /// The first task that has an open box and is not marked as done; or else the first open box.

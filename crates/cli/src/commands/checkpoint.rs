@@ -23,6 +23,7 @@ unless --independent-of names it. A call that only adds or drops items clears no
 Examples:
   wtk-handoff checkpoint login --objective \"Users can log in\" --next \"Write the form\"
   wtk-handoff checkpoint --phase build --next \"Merge\" --needs C1,C2 --limit \"No deploy\"
+  wtk-handoff checkpoint login --plan specs/001-login
   wtk-handoff checkpoint project --limit \"No push\" --guard \"git push\"
   wtk-handoff checkpoint --drop L1 --because \"The user lifted it\"";
 
@@ -37,6 +38,9 @@ pub(crate) struct Args {
     /// What the work is for, where the contract does not say; with a new name, starts a private task
     #[arg(long, value_name = "TEXT")]
     objective: Option<String>,
+    /// Follow a Spec Kit, OpenSpec, Kiro, GSD, superpowers or Markdown plan; with a new name, starts a private task
+    #[arg(long, value_name = "PATH")]
+    plan: Option<String>,
     /// The task is finished
     #[arg(long)]
     done: bool,
@@ -158,6 +162,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Exit> {
     let flags = CheckpointRequest {
         phase: args.phase,
         objective: args.objective,
+        plan: args.plan,
         next: next.text,
         needs: next.needs.into(),
         after: next.after.into(),

@@ -44,7 +44,8 @@ impl Present for Everywhere<'_> {
             printout.line(BAD, &finding.message);
         }
         if self.status.tasks.is_empty() {
-            return printout.line(PLAIN, "No task is on record in any worktree.");
+            printout.line(PLAIN, "No task is on record in any worktree.");
+            return present_plans(self.status, printout);
         }
         let header = ["TASK", "WHERE", "BRANCH", "WAITING", "UPDATED", "CHECKS", "VERDICT"];
         let row = |task: &TaskStatus| {
@@ -67,6 +68,7 @@ impl Present for Everywhere<'_> {
         let rows: Vec<_> =
             std::iter::once(header).chain(self.status.tasks.iter().map(row)).collect();
         printout.table(&rows);
+        present_plans(self.status, printout);
     }
 }
 
@@ -100,11 +102,16 @@ impl Present for Status {
             let rows: Vec<_> = std::iter::once(header).chain(self.tasks.iter().map(row)).collect();
             printout.table(&rows);
         }
+        present_plans(self, printout);
         if self.has_other_places {
             printout
                 .line(PLAIN, "`wtk-handoff status --all` adds the other worktrees and packages.");
         }
     }
+}
+
+fn present_plans(status: &Status, printout: &mut Printout) {
+    printout.row("Plans", wtk_render::open_plans(&status.plans));
 }
 
 fn row(task: &TaskStatus) -> [(Style, String); 5] {

@@ -15,6 +15,9 @@ impl Present for Written {
         printout.diff(self.diff.as_deref().unwrap_or_default());
         let is_rules = self.verdict == Verdict::Empty;
         let outcome = match (self.revision, self.changed, &self.diff) {
+            (Some(number), true, Some(_)) if is_rules => {
+                format!("That would be revision {number}.")
+            }
             (Some(number), true, Some(_)) => format!("Revision {number} would go in {file}."),
             (Some(1), true, None) if !is_rules => format!("Revision 1 is in {file}."),
             (Some(number), true, None) => format!("Revision {number}."),

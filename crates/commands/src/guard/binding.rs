@@ -1,7 +1,7 @@
 //! Whose guards bind a session.
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use wtk_model::Digest;
 use wtk_reconcile::guards::EDIT;
@@ -15,6 +15,8 @@ use crate::Project;
 #[derive(Debug)]
 pub struct Guards<'a> {
     here: &'a Project,
+    /// The checkout of a subagent's parent.
+    parents_root: Option<PathBuf>,
     lists: Vec<(Project, GuardList)>,
     /// The random ids of the tasks that it has written.
     written: BTreeSet<Digest>,
@@ -25,8 +27,9 @@ pub struct Guards<'a> {
 }
 
 impl<'a> Guards<'a> {
-    /// Those that bind the caller of `here`. A `subagent` has its parent's, and its own too.
-    pub fn of(here: &'a Project, subagent: Option<Digest>) -> Self {
+    /// Those that bind the caller of `here`. A `subagent` has its own, and those of its parent,
+    /// whose session began in `start`.
+    pub fn of(here: &'a Project, subagent: Option<Digest>, start: Option<&Path>) -> Self {
         let mut written = here.written_tasks();
         if let Some(subagent) = subagent {
             let mut own = here.clone().following(subagent).written_tasks();
@@ -37,11 +40,16 @@ impl<'a> Guards<'a> {
         let is_own = |dir: &PathBuf| {
             dir != here.dir() || here.linked_task().is_some_and(|it| !it.is_project())
         };
-        let has_own_task = linked.as_ref().is_some_and(is_own);
+        let has_own_task = is_own(&linked.clone().unwrap_or_else(|| here.dir().to_owned()));
+        let parent = start
+            .filter(|start| subagent.is_some() && *start != here.start)
+            .and_then(|it| here.neighbour(it).ok());
+        let parent = parent.filter(|parent| parent.shares_repository_with(here));
 
         let mut folders = written.folders;
         folders.extend([here.dir(), here.root()].map(PathBuf::from));
         folders.extend(here.guarded_packages().into_iter().chain(linked));
+        folders.extend(parent.as_ref().map(|parent| parent.dir().to_owned()));
 
         let (mut lists, mut faults) = (Vec::new(), Vec::new());
         // A worktree that has been removed has no guards of its own.
@@ -56,7 +64,14 @@ impl<'a> Guards<'a> {
         }
         // Of a task that several worktrees have, this one's copy comes first.
         lists.sort_by_key(|(project, _)| project.root() != here.root());
-        Self { here, lists, written: written.ids, has_own_task, faults }
+        Self {
+            here,
+            parents_root: parent.map(|parent| parent.root().to_owned()),
+            lists,
+            written: written.ids,
+            has_own_task,
+            faults,
+        }
     }
 
     /// The guards that `call` fits, one for each item.
@@ -85,7 +100,8 @@ impl<'a> Guards<'a> {
     }
 
     fn is_bound_by(&self, project: &Project, task: &GuardedTask) -> bool {
-        let is_in_this_checkout = project.root() == self.here.root();
+        let is_in_this_checkout = project.root() == self.here.root()
+            || Some(project.root()) == self.parents_root.as_deref();
         let binds_all = task.id.is_project() || (task.is_unfinished && !self.has_own_task);
         (is_in_this_checkout && binds_all)
             || self.has_written(task)

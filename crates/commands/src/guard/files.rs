@@ -100,8 +100,18 @@ impl Target {
     }
 }
 
-/// `typed` from `folder`, and then each path on disk that its `*`s stand for.
+/// `typed` from `folder`, and then each path on disk that its `*`s stand for. It may have one `{a,b}`.
 fn expand(folder: &Path, typed: &str) -> Vec<PathBuf> {
+    if let Some((before, rest)) = typed.split_once('{').filter(|(before, _)| !before.ends_with('$'))
+        && let Some((choices, after)) = rest
+            .split_once('}')
+            .filter(|(choices, after)| choices.contains(',') && !after.contains('{'))
+    {
+        return choices
+            .split(',')
+            .flat_map(|choice| expand(folder, &format!("{before}{choice}{after}")))
+            .collect();
+    }
     let in_home = ["~", "$HOME", "${HOME}"].iter().find_map(|home| typed.strip_prefix(home));
     let written = match in_home.zip(env::home_dir()) {
         Some((rest, home)) => home.join(rest.trim_start_matches('/')),

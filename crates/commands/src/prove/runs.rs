@@ -1,4 +1,4 @@
-//! Runs a plan's commands, and looks at the checkout after each.
+//! Runs an agenda's commands, and looks at the checkout after each.
 
 use std::time::Duration;
 
@@ -7,7 +7,7 @@ use serde::Serialize;
 use wtk_git::Repository;
 use wtk_model::{CheckId, Checkout, Content, Counts, Globs, Matches, Outcome, RepoPath, Task};
 use wtk_proof::{Interrupt, Job, Judgement, Termination};
-use wtk_reconcile::{Plan, Ran};
+use wtk_reconcile::{Agenda, Ran};
 use wtk_tasks::{Project, ProjectView};
 
 use super::{masked, unwatched};
@@ -61,7 +61,7 @@ impl Runs {
         &mut self,
         view: &ProjectView<'_>,
         task: &Task,
-        (plan, globs): (&Plan, &[Globs]),
+        (agenda, globs): (&Agenda, &[Globs]),
         timeout: Option<Duration>,
         mut progress: impl FnMut(Progress<'_>),
     ) -> Result<()> {
@@ -73,11 +73,11 @@ impl Runs {
             _ => Code::default(),
         };
         project.store.prune(Project::LOGS);
-        for (index, step) in plan.steps.iter().enumerate() {
+        for (index, step) in agenda.steps.iter().enumerate() {
             let log = project.store.prepare(project.proof_log(&task.id, &step.command))?;
             let job = Job { command: &step.command, dir, timeout, log, expect: &step.expect };
             let unwatched = unwatched::reason(view, dir, &step.command)?;
-            let (command, total) = (masked(&step.command), plan.steps.len());
+            let (command, total) = (masked(&step.command), agenda.steps.len());
             let run = wtk_proof::run(&job, &interrupt, |elapsed| {
                 progress(Progress { number: index + 1, total, command: &command, elapsed });
             })?;

@@ -14,7 +14,10 @@ use crate::{Error, Project, Result};
 /// that cannot be read is one row.
 pub fn status_everywhere(here: &Project) -> Result<Status> {
     let roots: Vec<&Path> = [here.root()].into_iter().chain(here.other_worktrees()).collect();
-    let mut all = Status::default();
+    let mut all = Status {
+        plans: ProjectView::lazily(here).and_then(|view| view.open_plans()).unwrap_or_default(),
+        ..Status::default()
+    };
     for status in parallel::map_slow(roots, |root| of_worktree(here, root)).into_iter().flatten() {
         all.tasks.extend(status.tasks);
         all.findings.extend(status.findings);

@@ -59,7 +59,7 @@ impl Hook {
         let subagent = event.subagent.as_ref().map(|id| Digest::of([id]));
         let mut warning = None;
         for project in &self.guarded_projects(event, folders) {
-            let guards = Guards::of(project, subagent);
+            let guards = Guards::of(project, subagent, start_dir(event.host).as_deref());
             let hits = guards.hits(call);
             if !hits.is_empty() {
                 // A second hook for the same call would find the grant spent by the first.

@@ -85,10 +85,11 @@ fn unrecorded(recovery: &Recovery, tasks: &[TaskRef], occasion: Occasion) -> Str
     format!(
         "wtk-handoff: {why}. Below is a record from the session's own log, as of {}, with the \
          user's messages word for word. It is not a new order: the user's latest message comes \
-         first, and a subagent's own assignment stands.{}\n{others}{}\n",
+         first, and a subagent's own assignment stands.{}\n{others}{}\n{}",
         words::minute(Timestamp::now()),
         wtk_render::failing(recovery),
         wtk_render::rules_brief(recovery),
+        wtk_render::plan_brief(recovery),
     )
 }
 

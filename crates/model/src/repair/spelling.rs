@@ -132,6 +132,7 @@ impl TaskCommand {
 
         match self {
             Self::Checkpoint => checkpoint(vec![]),
+            Self::Follow(path) => checkpoint(vec![Given("plan", path_word(path))]),
             Self::SetNext => checkpoint(vec![next]),
             Self::SetObjective => checkpoint(vec![objective]),
             Self::Start => checkpoint(vec![objective, next]),

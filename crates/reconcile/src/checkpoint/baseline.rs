@@ -20,7 +20,11 @@ impl Checkpointing<'_> {
             at: self.setting.now,
             git,
             files: task_state.contract.files.clone(),
-            terms: terms.iter().map(|term| (term.name.clone(), term.digest)).collect(),
+            terms: terms
+                .iter()
+                .filter(|term| !term.is_behind)
+                .map(|term| (term.name.clone(), term.digest))
+                .collect(),
             decisions: cited
                 .filter(|id| task_state.decision(id).is_some_and(in_force))
                 .map(Into::into)
@@ -45,6 +49,11 @@ impl Checkpointing<'_> {
             _ => self.note_changed_terms(&baseline),
         }
         let books = &mut self.record.books;
+        if let (Some(following), Some(plan), true) =
+            (&mut books.following, &self.context.contract.plan, self.request.takes_stock())
+        {
+            following.ticked = plan.ticked_steps().map(|step| step.digest).collect();
+        }
         books.baseline = Some(baseline);
         books.receipt = cover.or(books.receipt.take());
     }
@@ -85,8 +94,13 @@ impl Checkpointing<'_> {
         let lost = &self.context.observed.missing;
         let Some(old) = &self.record.books.baseline else { return };
         let kept: BTreeSet<_> = new.terms.values().collect();
+        if self.context.observed.plan_fault.is_some() {
+            (new.files, new.terms) = (old.files.clone(), old.terms.clone());
+            return;
+        }
         if lost.is_empty()
             || self.request.objective.is_some()
+            || self.request.plan.is_some()
             || old.terms.values().all(|term| kept.contains(term))
         {
             return;

@@ -76,7 +76,15 @@ impl Checkpointing<'_> {
         let observed = self.context.observed;
         let missing = observed.missing.iter().filter(|_| observed.closed_out.is_none());
         let missing = missing.map(|missing| &missing.path);
+        let steps = task_state.contract.plan.iter().flat_map(|plan| plan.open_steps());
+        // A workflow that has closed its plan has had its say on the steps that it left open.
+        let steps = steps.filter(|_| task_state.contract.closed.is_none());
         let owed = [
+            ("steps of the plan are open", words::some_of(steps.map(|step| &step.id), 20)),
+            (
+                "the plan cannot be read",
+                words::list(observed.plan_fault.iter().map(|it| &it.source.path)),
+            ),
             (
                 "checks are not passed",
                 words::some_of(unproven.map(|it| format!("{} {}", it.id, it.status)), 20),

@@ -217,7 +217,7 @@ impl Checkpointing<'_> {
     /// The content and the next action that this checkpoint leaves.
     fn occasion(&self) -> Result<Digest, Refusal> {
         let next = clean_optional("--next", self.request.next.as_deref())?;
-        Ok(self.before.occasion(next.as_deref().or(self.before.next_action())))
+        Ok(self.before.occasion(next.as_deref().or(self.before.next_action().as_deref())))
     }
 
     pub(super) fn no_such_item(&self, id: &str) -> Refusal {

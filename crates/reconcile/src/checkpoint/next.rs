@@ -12,7 +12,12 @@ impl Checkpointing<'_> {
     pub(super) fn set_next(&mut self) -> Result<(), Refusal> {
         let request = self.request;
         let new_phase = self.set("Phase", request.phase.as_deref(), |it| &mut it.phase)?;
-        let new_action = self.set("Next", request.next.as_deref(), |it| &mut it.next)?;
+        let mut new_action = self.set("Next", request.next.as_deref(), |it| &mut it.next)?;
+        let goes_by_plan = request.plan.is_some() && request.next.is_none();
+        if goes_by_plan && self.record.next.take().is_some() {
+            self.changes.push("The next action follows the plan".into());
+            new_action = true;
+        }
         let (needs, after) = (self.check_ids(&request.needs)?, self.check_ids(&request.after)?);
         let independent_of = self.independent_of()?;
         let has_conditions = !(needs.is_empty() && after.is_empty() && independent_of.is_empty());
@@ -20,7 +25,7 @@ impl Checkpointing<'_> {
 
         let before = self.record.books.conditions.clone();
         let conditions = &mut self.record.books.conditions;
-        if request.next.is_some() {
+        if request.next.is_some() || goes_by_plan {
             let mut met = std::mem::take(&mut conditions.met);
             met.retain(|id| !new_action && after.contains(id));
             *conditions = Conditions { needs, after, met, independent_of };
@@ -61,7 +66,9 @@ impl Checkpointing<'_> {
     pub(super) fn point_out_holds(&mut self) {
         let task_state = self.state();
         let is_new = |id: &str| {
-            self.request.next.is_some() || self.added.iter().any(|it| it.to_string() == id)
+            self.request.next.is_some()
+                || self.request.plan.is_some()
+                || self.added.iter().any(|it| it.to_string() == id)
         };
         let all = task_state.approvals();
         let (own, others): (Vec<_>, Vec<_>) =
@@ -75,7 +82,7 @@ impl Checkpointing<'_> {
         let ids: Vec<String> = holding.take(12).map(|(id, _)| id).collect();
 
         let mut notices = Vec::new();
-        if !ids.is_empty() && self.record.next.is_some() {
+        if !ids.is_empty() && self.has_next() {
             let named = ids.join(",");
             let command = task_state.repair(TaskCommand::SetIndependent(ids));
             notices.push(format!("If the next action does not depend on {named}: {command}"));
@@ -88,6 +95,10 @@ impl Checkpointing<'_> {
             ));
         }
         self.notices.append(&mut notices);
+    }
+
+    fn has_next(&self) -> bool {
+        self.record.next.is_some() || self.record.books.following.is_some()
     }
 
     fn require_next(&self, new_phase: bool, has_conditions: bool) -> Result<(), Refusal> {
@@ -104,6 +115,7 @@ impl Checkpointing<'_> {
                 ));
             }
             (Some(_), false) => return Ok(()),
+            (None, false) if request.plan.is_some() => return Ok(()),
             // Nobody would be shown what a finished task gains.
             _ if books.done.is_some() && !(only_ends && self.added.is_empty()) => {
                 "the task is finished, and only --next reopens it"
@@ -112,8 +124,10 @@ impl Checkpointing<'_> {
             _ if books.baseline.is_none() && request.active.is_none() => {
                 "a first checkpoint needs --next"
             }
-            _ if new_phase => "a change of phase needs --next",
-            _ if has_conditions && self.record.next.is_none() => "conditions belong to a --next",
+            _ if new_phase && (self.record.next.is_some() || !self.has_next()) => {
+                "a change of phase needs --next"
+            }
+            _ if has_conditions && !self.has_next() => "conditions belong to a --next",
             _ => return Ok(()),
         };
         Err(Refusal::new(ErrorCode::MissingNext, reason, "add --next \"NEXT ACTION\""))
@@ -142,10 +156,12 @@ impl Checkpointing<'_> {
             let now =
                 task_state.item(id).map_or_else(|| id.to_owned(), |item| item.id().to_string());
             let found = by_id.get(&now.to_ascii_lowercase());
-            found.map(|(id, text)| (id.clone(), Digest::of_words(text))).ok_or_else(|| {
-                let ids = known.iter().map(|(id, _)| id);
-                task_state.unknown(ErrorCode::UnknownId, "approval or blocker", id, ids)
-            })
+            found.map(|(id, text)| (id.clone(), task_state.independence_of(text))).ok_or_else(
+                || {
+                    let ids = known.iter().map(|(id, _)| id);
+                    task_state.unknown(ErrorCode::UnknownId, "approval or blocker", id, ids)
+                },
+            )
         };
         self.request.independent_of.ids().map(find).collect()
     }

@@ -16,6 +16,8 @@ pub struct CheckpointRequest {
     /// What the work is for, where the contract does not say. With a new name it starts a private
     /// task.
     pub objective: Option<String>,
+    /// The file or folder of a plan to follow. It gives the objective and the next action.
+    pub plan: Option<String>,
     /// The one next action. Needed on a first checkpoint and when the phase changes.
     pub next: Option<String>,
     /// Checks that must be passed, on the content as it then is, before the next action.
@@ -176,7 +178,7 @@ impl CheckpointRequest {
     /// One that only adds or drops something has not looked at what else has changed.
     pub(super) fn takes_stock(&self) -> bool {
         let bare = Self { if_revision: self.if_revision, dry_run: self.dry_run, ..Self::default() };
-        let position = [&self.next, &self.phase, &self.objective];
+        let position = [&self.next, &self.phase, &self.objective, &self.plan];
         position.iter().any(|it| it.is_some()) || self.done || *self == bare
     }
 
@@ -256,7 +258,7 @@ impl CheckpointRequest {
             };
         }
         take!(
-            phase objective next complexity risk topology review because witness active if_revision;
+            phase objective plan next complexity risk topology review because witness active if_revision;
             needs after independent_of constraints limits decisions tried asks blockers until guards runtime refs
             checks proof inputs used enabled_mcp drop accept
         );

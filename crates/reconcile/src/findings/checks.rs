@@ -119,9 +119,11 @@ impl TaskState<'_> {
                 Repair::AfterInit(repair.into())
             };
         } else if let Some(glob) =
-            self.inputs_of(check).first().filter(|_| self.unmatched_glob(check).is_some())
+            self.declared_inputs(check).first().filter(|_| self.unmatched_glob(check).is_some())
         {
             repair = Repair::Edit(glob.source.path.clone());
+        } else if self.context.observed.elsewhere.contains_key(&check.id) {
+            repair = Repair::Edit(check.claim.source.path.clone());
         }
         Some(Finding::new(code, effect, message, repair))
     }

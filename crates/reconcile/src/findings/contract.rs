@@ -17,6 +17,9 @@ impl TaskState<'_> {
         if self.context.observed.closed_out.is_some() {
             return Vec::new();
         }
+        if let Some(fault) = &self.context.observed.plan_fault {
+            return vec![file_unreadable(fault)];
+        }
         let mut findings = self.contract_missing();
         if findings.is_empty() {
             findings.extend(self.contract_changed());
@@ -59,6 +62,10 @@ impl TaskState<'_> {
             .asking(format!("Do you have {path}, or is this task given up?")),
         });
         let mut findings: Vec<Finding> = gone.collect();
+        if let (Some(first), Some(_)) = (findings.first_mut(), &self.record.books.following) {
+            first.message +=
+                " If the plan has only moved, follow it there with `checkpoint --plan PATH`.";
+        }
 
         // The project's own handoff has no contract file. It needs an objective once it is
         // checkpointed as work of its own.

@@ -166,7 +166,11 @@ impl TaskState<'_> {
     }
 
     pub(super) fn paths<'a>(&self, paths: impl Iterator<Item = &'a RepoPath>) -> Vec<String> {
-        paths.map(|path| self.shown(path)).collect()
+        // What was ticked in a plan is told by its steps.
+        let is_code = |path: &&RepoPath| {
+            self.contract.plan.as_ref().is_none_or(|plan| !plan.owns(path.as_str()))
+        };
+        paths.filter(is_code).map(|path| self.shown(path)).collect()
     }
 }
 

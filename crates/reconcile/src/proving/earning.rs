@@ -8,14 +8,14 @@ use wtk_model::{
     TaskCommand, Timestamp, words,
 };
 
-use super::{Plan, commands_in, has_command};
+use super::{Agenda, commands_in, has_command};
 use crate::inputs::Code;
 use crate::{Earned, Refusal, TaskState, clean};
 
 /// How many of the paths that changed under a run are kept with its result.
 const DISTURBED_KEPT: usize = 20;
 
-/// What came of one [`PlannedCommand`](super::Step).
+/// What came of one [`DueCommand`](super::DueCommand).
 #[derive(Debug)]
 pub struct Ran {
     /// The code that it started on.
@@ -33,20 +33,20 @@ pub struct Ran {
 }
 
 impl TaskState<'_> {
-    /// What the `runs` of the plan's first steps earn. A check whose commands have not all run
+    /// What the `runs` of the agenda's first steps earn. A check whose commands have not all run
     /// earns only a failure.
-    pub fn earned(&self, plan: &Plan, runs: &[Ran], at: Timestamp) -> Vec<Earned> {
-        let earn = |check| self.earn(check, plan, runs, at);
-        let contradicted = plan.bystanders.iter().filter_map(earn).filter(|earned| {
+    pub fn earned(&self, agenda: &Agenda, runs: &[Ran], at: Timestamp) -> Vec<Earned> {
+        let earn = |check| self.earn(check, agenda, runs, at);
+        let contradicted = agenda.bystanders.iter().filter_map(earn).filter(|earned| {
             earned.evidence.outcome < Outcome::Unobserved && earned.evidence.disturbed.is_none()
         });
-        plan.due.iter().filter_map(earn).chain(contradicted).collect()
+        agenda.due.iter().filter_map(earn).chain(contradicted).collect()
     }
 
-    fn earn(&self, check: &Check, plan: &Plan, runs: &[Ran], at: Timestamp) -> Option<Earned> {
+    fn earn(&self, check: &Check, agenda: &Agenda, runs: &[Ran], at: Timestamp) -> Option<Earned> {
         let (mut results, mut used, mut is_whole) = (Vec::new(), BTreeSet::new(), true);
         for (command, words) in check.proofs.iter().flat_map(commands_in) {
-            match plan.result(command, words, runs) {
+            match agenda.result(command, words, runs) {
                 Some((step, result)) => {
                     used.insert(step);
                     results.push(result.clone());
@@ -60,7 +60,7 @@ impl TaskState<'_> {
         if !is_whole && !is_bad {
             return None;
         }
-        let declared = self.inputs_of(check);
+        let declared = &self.inputs_of(check);
         let (content, inputs) = match used.first() {
             Some(&first) => (runs[first].content.clone(), runs[first].matches[0].digest(declared)),
             None => (self.content(), self.code_for(check).inputs),
@@ -117,7 +117,7 @@ impl TaskState<'_> {
     }
 }
 
-impl Plan {
+impl Agenda {
     /// The step that ran `command`, and what it says of `words`.
     fn result<'r>(
         &self,

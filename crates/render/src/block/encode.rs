@@ -18,8 +18,10 @@ pub(super) const NEXT: &str = "Next";
 pub(super) const CHECKS: &str = "Checks";
 
 /// The labels of the lines that only show facts. They are written afresh and never read back.
-pub(super) const SHOWN_FACTS: [&str; 10] =
-    ["Done", "Moved", "As of", "Active", "Owner", "Offer", "Dispatch", CHECKS, "Observed", "Git"];
+pub(super) const SHOWN_FACTS: [&str; 11] = [
+    "Done", "Moved", "As of", "Active", "Plan", "Owner", "Offer", "Dispatch", CHECKS, "Observed",
+    "Git",
+];
 
 /// What makes a record into one revision.
 #[derive(Clone, Copy, Debug)]
@@ -125,13 +127,14 @@ fn heading_lines(record: &Record) -> Vec<Line> {
             .with("Because", done.because.clone().unwrap_or_default())
     });
     let active = books.active.as_ref().map(|task| Line::new("Active", &task.name));
+    let plan = books.following.as_ref().map(|it| Line::new("Plan", &it.plan.path));
     let phase = match (&record.phase, &books.baseline) {
         (Some(phase), _) => Some(Line::new("Phase", phase.clone() + &as_of(books))),
         (None, Some(baseline)) => Some(Line::new("As of", words::minute(baseline.at))),
         (None, None) => None,
     };
     let objective = record.objective.as_ref().map(|text| Line::new("Objective", text));
-    [next, done, active, phase, objective].into_iter().flatten().collect()
+    [next, done, active, plan, phase, objective].into_iter().flatten().collect()
 }
 
 /// What follows the phase.

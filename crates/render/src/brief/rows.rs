@@ -8,11 +8,12 @@ use wtk_model::{Effect, Finding, FindingCode, Verdict, WitnessKind, words};
 use super::budget::Rank::{Detail, Foremost, Weighty};
 use super::budget::Row;
 use super::lists::{also_binding, build, checks, git};
+use super::plans;
 use super::steps::{ASK, questions, repairs};
 
 pub(super) fn of_no_task(recovery: &Recovery) -> Vec<Row> {
     if recovery.verdict == Verdict::Unrecorded {
-        return vec![project(recovery)];
+        return vec![project(recovery), plan(recovery)];
     }
     let candidates = recovery.candidates.iter();
     let candidates =
@@ -39,10 +40,16 @@ pub(super) fn of_no_task(recovery: &Recovery) -> Vec<Row> {
     vec![
         project(recovery),
         Row::new("Candidates", Weighty, candidates),
+        Row::new("Plans", Weighty, recovery.plans.iter().flat_map(|it| plans::open_plans(it))),
         Row::new("Sessions", Weighty, sessions.chain(go_on)),
         Row::new("Below", Weighty, below),
         Row::new(label, Foremost, [command.into()]),
     ]
+}
+
+fn plan(recovery: &Recovery) -> Row {
+    let next = recovery.next.as_ref().map(|next| next.text.as_str());
+    Row::new("Plan", Weighty, recovery.plan.iter().flat_map(|plan| plans::progress(plan, next)))
 }
 
 /// The task's limits, and the items of the project.
@@ -102,7 +109,15 @@ pub(super) fn of_task(recovery: &Recovery, task: &TaskRef, is_whole: bool) -> Ve
         .map(|it| format!("No release until this is settled: {}", quoted(it)));
     let go_live = Row::new("Go-live", Weighty, go_live);
     if recovery.verdict == Verdict::Done {
-        return vec![objective, project(recovery), cleanup, go_live, about];
+        let left = recovery.plan.iter().map(plans::headline);
+        return vec![
+            objective,
+            Row::new("Plan", Weighty, left),
+            project(recovery),
+            cleanup,
+            go_live,
+            about,
+        ];
     }
     let pressing = || recovery.findings.iter().filter(|finding| finding.effect > Effect::Info);
     let settled = recovery.approvals.iter().filter(|approval| !approval.status.is_open());
@@ -125,6 +140,8 @@ pub(super) fn of_task(recovery: &Recovery, task: &TaskRef, is_whole: bool) -> Ve
         Row::new(ASK, Weighty, questions(pressing())),
         Row::new("Repair", Weighty, repairs(pressing())),
         objective,
+        plan(recovery),
+        Row::new("Ticked", Weighty, recovery.plan.iter().flat_map(plans::ticked)),
     ];
     rows.extend(binding(recovery));
     rows.extend([

@@ -52,7 +52,7 @@ impl GitView<'_> {
     /// HEAD, if it has the file `path` and the working tree has changed or removed it.
     pub(crate) fn head_if_edited(&self, path: &str) -> Result<Option<&ObjectId>> {
         let path = self.project.in_repo(path);
-        let edited = self.checkout()?.filter(|now| now.planning.contains(&path));
+        let edited = self.checkout()?.filter(|now| now.has_uncommitted(&path));
         let (Some(repo), Some(head)) = (&self.repo, edited.and_then(|it| it.content.head.as_ref()))
         else {
             return Ok(None);

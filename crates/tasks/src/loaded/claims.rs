@@ -40,6 +40,7 @@ impl LoadedTask {
             reports,
             covers,
             old_terms,
+            elsewhere: self.checks_elsewhere(view.project),
             ..earlier
         };
         self.look_for_work(view)

@@ -17,14 +17,20 @@ impl LoadedTask {
         }
         let baseline = self.stored.record.books.baseline.as_ref();
         let recorded = baseline.iter().flat_map(|baseline| &baseline.files);
+        let base = view.project.base_of(&self.task.id);
+        // A plan that its workflow has archived is read where it is now.
+        let has_moved = self.contract.plan.is_some()
+            && self.contract.closed.is_some()
+            && self.contract.missing.is_empty();
         let mut gone: BTreeSet<String> =
-            recorded.filter(|it| !view.project.has(it)).cloned().collect();
+            recorded.filter(|it| !has_moved && !base.join(it).exists()).cloned().collect();
         gone.extend(self.has_lost_its_file().then(|| self.task.handoff.clone()));
         let has_objective =
             self.contract.objective.is_some() || self.stored.record.objective.is_some();
 
         // Checklists cite plans that were never committed, or that a checkpoint has done without.
-        for path in &self.contract.missing {
+        let is_named_by_its_files = self.contract.plan.is_some() && !gone.is_empty();
+        for path in self.contract.missing.iter().filter(|_| !is_named_by_its_files) {
             if !has_objective || (baseline.is_none() && view.git.kept(path)?.is_some()) {
                 gone.insert(path.clone());
             } else if !gone.contains(path) {
@@ -34,7 +40,15 @@ impl LoadedTask {
                 });
             }
         }
-        let missing = |path: String| Ok(Missing { kept: view.git.kept(&path)?, path });
+        let missing = |path: String| {
+            let is_outside = path.starts_with('/');
+            let kept = if is_outside {
+                None
+            } else {
+                view.git.kept(&view.project.shown(base.join(&path)))?
+            };
+            Ok(Missing { path, kept })
+        };
         self.observed.missing = gone.into_iter().map(missing).collect::<Result<_>>()?;
         if self.has_lost_its_file() {
             self.observed.closed_out = self.close_out(view)?;

@@ -15,7 +15,12 @@ impl LoadedTask {
         let recorded = books.baseline.as_ref().and_then(|baseline| baseline.git.as_ref());
         let mut gone = Vec::new();
         for seen in recorded.into_iter().chain(&books.watched) {
-            let paths = view.git.movement(&seen.content)?.map(|it| it.reverted).unwrap_or_default();
+            let mut paths =
+                view.git.movement(&seen.content)?.map(|it| it.reverted).unwrap_or_default();
+            // What becomes of a plan is judged as a change of the contract.
+            paths.retain(|it| {
+                self.contract.plan.as_ref().is_none_or(|plan| !plan.owns(it.path.as_str()))
+            });
             if paths.is_empty() {
                 continue;
             }

@@ -54,9 +54,7 @@ impl Project {
         let earlier = self.noted::<Link>(Note::Link).and_then(|link| link.at).filter(|_| is_linked);
         let at = earlier.or_else(|| Some(Timestamp::now()));
         let link = Link { project: self.prefix.clone(), task: task.clone(), at };
-        if let Some((mirror, name)) =
-            self.place_of_copy().filter(|_| self.root().join(".git").is_file())
-        {
+        if let Some((mirror, name)) = self.place_of_copy() {
             if !mirror.path(&name).exists() {
                 mirror.prune(SESSIONS);
             }
@@ -65,13 +63,13 @@ impl Project {
         self.replace_link(link);
     }
 
-    /// The session's link from a worktree that has been removed.
+    /// The session's link from a worktree that has been removed or cleaned.
     fn left_link(&self) -> Option<Link> {
         let (mirror, name) = self.place_of_copy()?;
         mirror.load(name).ok()?.filter(|_| self.linked_folder().is_none())
     }
 
-    /// Where a linked worktree keeps a copy of the session's link, which outlives it.
+    /// Where a copy of the session's link is kept, which outlives the worktree's private folder.
     pub(super) fn place_of_copy(&self) -> Option<(&Store, String)> {
         Some((self.mirror.as_ref()?, format!("{SESSIONS}/{}.copy.json", self.session?)))
     }

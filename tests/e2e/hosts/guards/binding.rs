@@ -79,3 +79,28 @@ fn a_project_with_nothing_of_ours_gets_no_file() {
 
     before.assert_unchanged();
 }
+
+#[test]
+fn a_cleaned_checkout_still_knows_each_sessions_own_task() {
+    let project = Sandbox::new();
+    as_session(&project, "a").ok(format!("checkpoint one --objective O --next N {NO_PUSH}"));
+    as_session(&project, "b").ok("checkpoint two --objective P --next N");
+
+    project.git("clean -qxdf");
+
+    assert!(project.session("claude", "b").may_push());
+    as_session(&project, "b").recover().has("/task/name", "two");
+}
+
+#[test]
+fn a_subagent_in_a_worktree_is_bound_by_the_work_in_its_parents_checkout() {
+    let project = Sandbox::new();
+    project.ok(format!("checkpoint one --objective O --next N {NO_PUSH}"));
+    let worktree = project.worktree("side").with_env("CLAUDE_PROJECT_DIR", project.dir());
+    let call =
+        json!({"tool_name": "Bash", "tool_input": {"command": "git push"}, "agent_id": "sub"});
+
+    worktree
+        .feed("hook claude", worktree.session("claude", "s").event("PreToolUse", call))
+        .says("deny");
+}
