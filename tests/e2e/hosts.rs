@@ -2,9 +2,12 @@
 
 mod bad_input;
 mod briefs;
+mod copilot;
 mod doctor;
 mod guards;
 mod install;
+mod opencode;
+mod plugins;
 mod pressure;
 mod recaps;
 mod relays;

@@ -84,6 +84,7 @@ fn the_next_action_follows_the_ticks_until_one_is_stated() {
     project.ok(["checkpoint", "--plan", FEATURE]);
     project.recover().has("/next/text", "T003 Deploy to staging").has("/limits/0/text", "No push");
     project.tick("T003").recover().verdict("ready").has("/plan/next_step", json!(null));
+    project.replace(TASKS, "[x] T001", "[ ] T001").ok("recover").says("2 later steps ticked");
 }
 
 #[test]

@@ -1,78 +1,94 @@
-//! The release archive: the binary, man pages, completions and licences, with a checksum.
+//! What a release has for this platform: an archive, a wheel, npm packages and the hosts' plugins.
 
-use std::fmt::Write as _;
+pub(crate) mod archive;
+pub(crate) mod npm;
+mod platform;
+mod tarball;
+pub(crate) mod wheel;
+
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use anyhow::{Context as _, Result, ensure};
-use flate2::Compression;
-use flate2::read::GzDecoder;
-use flate2::write::GzEncoder;
-use sha2::{Digest as _, Sha256};
+use anyhow::{Context as _, Result};
+use toml_edit::Item;
 
-use crate::process::Run as _;
-use crate::workspace::{PRODUCT, Workspace};
+pub(crate) use self::platform::{OLDEST_GLIBC, Platform, build, glibc_needed};
+use crate::workspace::{Workspace, item, read_toml};
 use crate::{files, generate};
 
 const TEXTS: [&str; 3] = ["LICENSE-APACHE", "LICENSE-MIT", "README.md"];
 
-/// Every file is dated 2000-01-01, so that the same binary always gives the same archive.
-const MODIFIED: u64 = 946_684_800;
+/// What every package is made from.
+pub(crate) struct Release<'a> {
+    workspace: &'a Workspace,
+    binary: &'a Path,
+    platform: &'static Platform,
+    version: String,
+}
 
-/// Writes the archive and its checksum, and gives the archive's path.
-///
-/// The release profile has already stripped `binary`.
-pub(crate) fn make(workspace: &Workspace, binary: &Path) -> Result<PathBuf> {
-    let host = Command::new("rustc").args(["--print", "host-tuple"]).read()?;
-    let name = format!("{PRODUCT}-{}-{}", workspace.shared("version")?, host.trim());
+/// A file in a package.
+struct Entry {
+    path: String,
+    mode: u32,
+    bytes: Vec<u8>,
+}
 
-    let mut tar = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::best()));
-    let mut add = |path: &Path, mode, bytes: &[u8]| {
-        let mut header = tar::Header::new_gnu();
-        header.set_size(bytes.len() as u64);
-        header.set_mode(mode);
-        header.set_mtime(MODIFIED);
-        header.set_uid(0);
-        header.set_gid(0);
-        tar.append_data(&mut header, Path::new(&name).join(path), bytes)
-    };
-    add(PRODUCT.as_ref(), 0o755, &fs::read(binary)?)?;
-    for path in TEXTS {
-        add(path.as_ref(), 0o644, files::read(&workspace.root.join(path))?.as_bytes())?;
+impl Entry {
+    fn text(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { path: path.into(), mode: 0o644, bytes: bytes.into() }
     }
-    for kind in ["man", "completions"] {
-        for (path, text) in generate::generated(binary, kind)? {
-            add(&Path::new(kind).join(path), 0o644, text.as_bytes())?;
+
+    fn program(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { mode: 0o755, ..Self::text(path, bytes) }
+    }
+}
+
+impl<'a> Release<'a> {
+    /// The release profile has already stripped `binary`.
+    pub(crate) fn of(workspace: &'a Workspace, binary: &'a Path) -> Result<Self> {
+        Ok(Self {
+            workspace,
+            binary,
+            platform: Platform::current()?,
+            version: workspace.shared("version")?,
+        })
+    }
+
+    /// Writes every package, in place of those that were there, and gives their paths.
+    pub(crate) fn make_all(&self) -> Result<Vec<PathBuf>> {
+        files::remove_folder(&self.path(""))?;
+        let mut paths = vec![archive::make(self)?, wheel::make(self)?];
+        paths.extend(npm::make(self)?);
+        for (path, text) in generate::generated(self.binary, "plugins")? {
+            files::write(&self.path("").join(&path), text)?;
+            paths.extend(path.iter().next().map(|folder| self.path("").join(folder)));
         }
+        paths.dedup();
+        Ok(paths)
     }
-    let bytes = tar.into_inner()?.finish()?;
 
-    let archive = workspace.target.join("dist").join(format!("{name}.tar.gz"));
-    files::write(&archive, &bytes)?;
-    files::write(&checksum_path(&archive), checksum(&archive, &bytes))?;
-    Ok(archive)
-}
-
-/// Verifies the checksum, unpacks the archive into `folder`, and gives its binary's path.
-pub(crate) fn unpack(archive: &Path, folder: &Path) -> Result<PathBuf> {
-    let bytes = fs::read(archive).with_context(|| format!("cannot read {}", archive.display()))?;
-    let stated = files::read(&checksum_path(archive))?;
-    ensure!(stated == checksum(archive, &bytes), "{} fails its checksum", archive.display());
-    tar::Archive::new(GzDecoder::new(bytes.as_slice())).unpack(folder)?;
-    let binary = files::under(folder)?.into_iter().find(|path| path.ends_with(PRODUCT));
-    Ok(folder.join(binary.context("the archive has no binary")?))
-}
-
-fn checksum_path(archive: &Path) -> PathBuf {
-    archive.with_added_extension("sha256")
-}
-
-/// A line that `sha256sum --check` and `shasum --check` read.
-fn checksum(archive: &Path, bytes: &[u8]) -> String {
-    let mut line = String::new();
-    for byte in Sha256::digest(bytes) {
-        let _ = write!(line, "{byte:02x}");
+    fn path(&self, name: &str) -> PathBuf {
+        self.workspace.target.join("dist").join(name)
     }
-    format!("{line}  {}\n", archive.file_name().unwrap_or_default().display())
+
+    fn program(&self, path: impl Into<String>) -> Result<Entry> {
+        Ok(Entry::program(path, fs::read(self.binary)?))
+    }
+
+    /// The licences and the README, in `folder`.
+    fn texts(&self, folder: &str) -> Result<Vec<Entry>> {
+        let text = |name| {
+            Ok(Entry::text(
+                format!("{folder}{name}"),
+                files::read(&self.workspace.root.join(name))?,
+            ))
+        };
+        TEXTS.into_iter().map(text).collect()
+    }
+
+    fn description(&self) -> Result<String> {
+        let manifest = read_toml(&self.workspace.root.join("Cargo.toml"))?;
+        let description = item(&manifest, &["package", "description"]).and_then(Item::as_str);
+        Ok(description.context("Cargo.toml has no description")?.to_owned())
+    }
 }

@@ -4,8 +4,11 @@
 
 mod claude;
 mod codex;
+mod copilot;
 mod gemini;
+mod messages;
 mod model;
+mod opencode;
 mod stage;
 mod story;
 
@@ -18,11 +21,13 @@ use serde_json::{Map, Value, json};
 use self::model::{Purpose, Reply};
 use self::stage::{SETUPS, Stage};
 use self::story::STORIES;
+use crate::dist::Platform;
 use crate::files;
 use crate::process::Run as _;
 use crate::project::Project;
 
-const HOSTS: [&Host; 3] = [&claude::HOST, &codex::HOST, &gemini::HOST];
+const HOSTS: [&Host; 5] =
+    [&claude::HOST, &codex::HOST, &gemini::HOST, &copilot::HOST, &opencode::HOST];
 
 /// No model checks it, but hosts will not start without one.
 const KEY: &str = "made-up-key-for-the-scripted-model";
@@ -34,8 +39,12 @@ struct Host {
     title: &'static str,
     package: &'static str,
     version: &'static str,
-    /// The script in the package that Node runs.
-    script: &'static str,
+    /// What starts it, in `node_modules`. `PLATFORM` stands for this one's name in npm.
+    program: &'static str,
+    /// The commands, without the program, that install our plugin from `PLUGINS`.
+    plugin: &'static [&'static str],
+    /// The headings under which it allows no "Yes", each with what it does allow.
+    limits: &'static [(&'static str, &'static str)],
     /// Writes the user's own settings, for a model at the given URL.
     configure: fn(&Project, &str) -> Result<()>,
     /// The variable that gives it the model's URL, if its settings do not.
@@ -62,16 +71,24 @@ pub(crate) fn run(only: Option<&str>, folder: &Path, binary: &Path) -> Result<()
     println!("|{}", " --- |".repeat(3 + headings.len()));
     let mut kept = Vec::new();
     for host in hosts {
-        let script = folder.join("node_modules").join(host.package).join(host.script);
-        for setup in &SETUPS {
+        let program = folder
+            .join("node_modules")
+            .join(host.program.replace("PLATFORM", &Platform::current()?.npm_name()));
+        for setup in SETUPS.iter().filter(|setup| !setup.has_plugin || !host.plugin.is_empty()) {
             let mut row = Vec::new();
             for story in &STORIES {
                 // Not under `folder`, where a host would find this repository's own instructions.
                 let scratch = tempfile::tempdir()?;
-                let stage = Stage::prepare(host, setup, &script, binary, scratch.path());
+                let stage = Stage::prepare(host, setup, &program, binary, scratch.path());
                 let cells = stage.and_then(|stage| (story.play)(&stage));
                 let cells = cells.unwrap_or_else(|error| vec![format!("{error:#}")]);
-                if cells.iter().any(|cell| cell != story::PASSED) {
+                let allowed = |heading| {
+                    host.limits
+                        .iter()
+                        .find(|(it, _)| *it == heading)
+                        .map_or(story::PASSED, |(_, cell)| cell)
+                };
+                if !cells.iter().eq(story.headings.iter().copied().map(allowed)) {
                     kept.push(scratch.keep().display().to_string());
                 }
                 row.extend(cells);

@@ -54,7 +54,7 @@ enum Chore {
     },
     /// Rewrite the command reference and the JSON schemas.
     Generate(Binary),
-    /// Make the release archive and its checksum in target/dist.
+    /// Make the archive, the wheel, the npm packages and the plugins in target/dist.
     Dist(Binary),
     /// Say whether this checkout is fit to release.
     ReleaseCheck {
@@ -73,8 +73,8 @@ struct Binary {
 }
 
 impl Binary {
-    fn or_build(&self, workspace: &Workspace, profile: Profile) -> Result<PathBuf> {
-        let Some(path) = &self.path else { return workspace.build(profile) };
+    fn or(&self, build: impl FnOnce() -> Result<PathBuf>) -> Result<PathBuf> {
+        let Some(path) = &self.path else { return build() };
         path.canonicalize().with_context(|| format!("cannot find {}", path.display()))
     }
 }
@@ -90,8 +90,9 @@ fn main() -> ExitCode {
 }
 
 fn run(chore: Chore, workspace: &Workspace) -> Result<()> {
-    let debug = |binary: &Binary| binary.or_build(workspace, Profile::Debug);
-    let release = |binary: &Binary| binary.or_build(workspace, Profile::Release);
+    let debug = |binary: &Binary| binary.or(|| workspace.build(Profile::Debug));
+    let release = |binary: &Binary| binary.or(|| workspace.build(Profile::Release));
+    let portable = |binary: &Binary| binary.or(|| dist::build(workspace));
     match chore {
         Chore::Ci => ci::run(workspace),
         Chore::Demo(binary) => demo::run(&debug(&binary)?),
@@ -104,9 +105,13 @@ fn run(chore: Chore, workspace: &Workspace) -> Result<()> {
         }
         Chore::Generate(binary) => generate::rewrite(&workspace.root, &debug(&binary)?),
         Chore::Dist(binary) => {
-            println!("{}", dist::make(workspace, &release(&binary)?)?.display());
+            for path in dist::Release::of(workspace, &portable(&binary)?)?.make_all()? {
+                println!("{}", path.display());
+            }
             Ok(())
         }
-        Chore::ReleaseCheck { step, binary } => release::run(workspace, step, &|| release(&binary)),
+        Chore::ReleaseCheck { step, binary } => {
+            release::run(workspace, step, &|| portable(&binary))
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! A throwaway Git project, in which commands see nothing of the user's own settings or home.
 
 use std::env;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -30,12 +30,19 @@ pub(crate) struct Project {
     pub(crate) root: PathBuf,
     pub(crate) home: PathBuf,
     pub(crate) binary: PathBuf,
+    /// The `PATH` of its commands.
+    pub(crate) path: OsString,
 }
 
 impl Project {
     /// The project that [`Project::create`] makes, or made, in `folder`.
     pub(crate) fn at(folder: &Path, binary: &Path) -> Self {
-        Self { root: folder.join("app"), home: folder.join("home"), binary: binary.to_owned() }
+        Self {
+            root: folder.join("app"),
+            home: folder.join("home"),
+            binary: binary.to_owned(),
+            path: env::var_os("PATH").unwrap_or_default(),
+        }
     }
 
     /// Makes an empty repository and a home for it in `folder`.
@@ -52,8 +59,12 @@ impl Project {
         let words = shlex::split(arguments).with_context(|| format!("bad quotes: {arguments}"))?;
         let mut command = Command::new(program);
         command.args(words).current_dir(&self.root).stdin(Stdio::null());
-        command.env_clear().env("HOME", &self.home).env("GIT_CONFIG_NOSYSTEM", "1");
-        for name in ["PATH", "TERM", "NO_COLOR"] {
+        command
+            .env_clear()
+            .env("HOME", &self.home)
+            .env("PATH", &self.path)
+            .env("GIT_CONFIG_NOSYSTEM", "1");
+        for name in ["TERM", "NO_COLOR"] {
             command.envs(env::var_os(name).map(|value| (name, value)));
         }
         Ok(command)

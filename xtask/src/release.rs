@@ -12,9 +12,10 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
+use crate::dist::{OLDEST_GLIBC, Release, archive, glibc_needed, npm, wheel};
 use crate::process::Run as _;
 use crate::workspace::Workspace;
-use crate::{ci, dist, generate};
+use crate::{ci, generate};
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub(crate) enum Step {
@@ -30,6 +31,12 @@ pub(crate) enum Step {
     Formats,
     /// The binary in the release archive works.
     InstallArchive,
+    /// The binary needs no newer glibc than the wheel is for.
+    Portable,
+    /// The wheel gives a binary that works with no Rust on PATH.
+    InstallWheel,
+    /// So do the npm packages.
+    InstallNpm,
     /// `cargo install --path` gives a binary that works.
     InstallPath,
     /// `cargo install --git` gives a binary that works, from the last commit.
@@ -67,8 +74,16 @@ impl Step {
             Self::Generated => generate::check(&workspace.root, &binary()?),
             Self::Links => links::check(&workspace.root),
             Self::Formats => open_frozen_samples(workspace),
-            Self::InstallArchive => {
-                install::from_archive(workspace, &dist::make(workspace, &binary()?)?)
+            Self::InstallArchive => install::from_archive(
+                workspace,
+                &archive::make(&Release::of(workspace, &binary()?)?)?,
+            ),
+            Self::Portable => portable(&binary()?),
+            Self::InstallWheel => {
+                install::from_wheel(workspace, &wheel::make(&Release::of(workspace, &binary()?)?)?)
+            }
+            Self::InstallNpm => {
+                install::from_npm(workspace, &npm::make(&Release::of(workspace, &binary()?)?)?)
             }
             Self::InstallPath => install::from_path(workspace),
             Self::InstallGit => install::from_git(workspace),
@@ -82,6 +97,12 @@ fn open_frozen_samples(workspace: &Workspace) -> Result<()> {
     // A filter that matches no test succeeds too.
     let ran = report.lines().any(|it| it.starts_with("test formats::") && it.ends_with(" ok"));
     ensure!(ran, "no test named `formats::` ran");
+    Ok(())
+}
+
+fn portable(binary: &Path) -> Result<()> {
+    let needed = glibc_needed(binary)?;
+    ensure!(needed <= OLDEST_GLIBC, "the binary needs glibc 2.{needed}, not 2.{OLDEST_GLIBC}");
     Ok(())
 }
 

@@ -14,6 +14,7 @@ use crate::workspace::Workspace;
 
 const MANIFEST: &str = r#"[package]
 name = "wtk-handoff"
+description = "A sample"
 version.workspace = true
 edition = "2024"
 
@@ -26,6 +27,7 @@ members = ["crates/*"]
 [workspace.package]
 version = "1.2.3"
 rust-version = "1.95"
+license = "MIT"
 
 [workspace.dependencies]
 wtk-model = { path = "crates/model" }

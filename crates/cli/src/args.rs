@@ -5,14 +5,17 @@ use std::path::PathBuf;
 
 use clap::builder::{StringValueParser, TypedValueParser};
 use clap::error::ErrorKind;
-use clap::{Arg, Args, ColorChoice, Parser};
+use clap::{Arg, Args, ColorChoice, CommandFactory as _, Parser};
 
 use crate::commands::Command;
 
 const AFTER_HELP: &str = "\
 Examples:
+  wtk-handoff install claude --user
+  wtk-handoff checkpoint project --limit \"No push\" --guard \"git push\"
   wtk-handoff checkpoint login --objective \"Users can log in\" --next \"Write the form\"
   wtk-handoff recover
+  wtk-handoff help checkpoint
 
 Exit codes:
   0 success, ready or done   2 bad input            4 blocked            6 conflict
@@ -26,6 +29,13 @@ pub(crate) struct Cli {
     pub(crate) global: Global,
     #[command(subcommand)]
     pub(crate) command: Command,
+}
+
+impl Cli {
+    /// The program's whole command line.
+    pub(crate) fn with_help() -> clap::Command {
+        crate::help::everyday_commands_first(Self::command())
+    }
 }
 
 #[derive(Debug, Args)]

@@ -21,7 +21,7 @@ use crate::exit::Exit;
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
-    /// Record the state of the work in the task's Handoff section
+    /// Record the state of the work: its objective, next action, limits and checks
     Checkpoint(Box<checkpoint::Args>),
     /// Check the record against the repository, and say whether the next action may start
     Recover(recover::Args),
@@ -43,7 +43,7 @@ pub(crate) enum Command {
     History(history::Command),
     #[command(flatten)]
     Hosts(hosts::Command),
-    /// Write man pages, completions or the command reference into a folder
+    /// Write man pages, completions, plugins or the command reference into a folder
     #[command(hide = true)]
     Generate(generate::Args),
 }

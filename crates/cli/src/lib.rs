@@ -8,12 +8,13 @@ mod args;
 mod commands;
 mod context;
 mod exit;
+mod help;
 mod output;
 mod printout;
 
 use std::process::ExitCode;
 
-use clap::{ColorChoice, Parser as _};
+use clap::{ColorChoice, FromArgMatches as _};
 
 use crate::args::Cli;
 use crate::context::Context;
@@ -21,7 +22,9 @@ use crate::output::Output;
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let exit = match Cli::try_parse() {
+    let parsed =
+        Cli::with_help().try_get_matches().and_then(|mut it| Cli::from_arg_matches_mut(&mut it));
+    let exit = match parsed {
         Ok(Cli { global, command }) => {
             let context = Context::new(global);
             command.run(&context).unwrap_or_else(|error| context.output.error(&error))

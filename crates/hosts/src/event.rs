@@ -7,13 +7,14 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use wtk_model::{Caller, Digest};
 
+use crate::environment::variable;
 use crate::host::Host;
-use crate::host::adapter::Moment;
+use crate::host::adapter::{Moment, Sign};
 
 /// One call from a host.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {
-    /// Who sent it. Cursor also runs Claude's hooks, so this may not be the host that was named.
+    /// Who sent it. Cursor and Copilot also run Claude's hooks, so this may not be the host that was named.
     pub host: Host,
     /// What happened.
     pub kind: EventKind,
@@ -152,9 +153,15 @@ impl Event {
     }
 }
 
-/// The host whose own field the payload has, or else the one that the hook was installed for.
+/// The host whose sign the payload has, or else the one that the hook was installed for.
 fn sender(installed_for: Host, has_field: impl Fn(&str) -> bool) -> Host {
-    let is_sender = |host: &Host| host.adapter().events.own_field.is_some_and(&has_field);
+    let is_sender = |host: &Host| match host.adapter().events.sign {
+        Some(Sign::Field(field)) => has_field(field),
+        Some(Sign::Variable { name, field, unlike }) => {
+            installed_for.name() == unlike && has_field(field) && variable(name).is_some()
+        }
+        None => false,
+    };
     Host::ALL.into_iter().find(is_sender).unwrap_or(installed_for)
 }
 

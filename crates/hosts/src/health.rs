@@ -9,7 +9,9 @@ use wtk_model::words;
 
 use crate::host::adapter::{Moment, Subfolder};
 use crate::host::{Host, Scope};
-use crate::install::{Installation, Site, has_hook, has_our_hooks, installation, turned_off};
+use crate::install::{
+    Installation, Site, has_hook, has_our_hooks, has_package, installation, turned_off,
+};
 use crate::program::NAME;
 
 /// A diagnosis of each installation, whole or not, in the project and in the user's settings.
@@ -38,7 +40,9 @@ fn examine_guards(project: &Project) -> Option<Diagnosis> {
         let sites: Vec<Site> = sites.into_iter().flatten().filter(has_our_hooks).collect();
         let mut events =
             host.adapter().events.names.iter().filter(|(_, it)| *it == Moment::BeforeTool);
-        if events.any(|(event, _)| sites.iter().any(|site| has_hook(site, event))) {
+        if has_package(host)
+            || events.any(|(event, _)| sites.iter().any(|site| has_hook(site, event)))
+        {
             guarded.push(host);
         } else {
             unguarded.extend(sites.into_iter().next());
@@ -83,7 +87,8 @@ fn examine_host(project: &Project, host: Host) -> Vec<Diagnosis> {
                 .unwrap_or_else(|| in_place(host, " for every project"))
         })
     });
-    in_project.into_iter().chain(for_user).collect()
+    let as_plugin = has_package(host).then(|| in_place(host, ", as a plugin"));
+    in_project.into_iter().chain(for_user).chain(as_plugin).collect()
 }
 
 fn examine_site(
@@ -111,6 +116,7 @@ fn examine_site(
 fn subfolder_note(project: &Project, host: Host, scope: Scope) -> Option<Diagnosis> {
     let fix = install_command(host, Scope::User);
     match host.adapter().in_subfolder {
+        Subfolder::Nothing => None,
         Subfolder::NoProjectHooks if scope == Scope::User => None,
         Subfolder::NoProjectHooks if project.start == project.dir() => {
             Some(in_place(host, &format!("; a session that starts in a subfolder needs `{fix}`")))
@@ -155,7 +161,7 @@ pub fn examine_path() -> Diagnosis {
             let message = format!("{NAME} is not on PATH, so no host can run it");
             Diagnosis::problem("path", message, format!("add {folder} to PATH"))
         }
-        Some(file) if file.canonicalize().ok() == own => {
+        Some(file) if own.as_ref().is_some_and(|own| starts(&file, own)) => {
             Diagnosis::ok("path", format!("hosts run {}", file.display()))
         }
         Some(file) => {
@@ -163,4 +169,11 @@ pub fn examine_path() -> Diagnosis {
             Diagnosis::note("path", message, format!("to use this one, put {folder} first on PATH"))
         }
     }
+}
+
+/// Whether `file` is the program `own`, or the script that starts it from an npm package.
+fn starts(file: &Path, own: &Path) -> bool {
+    let Ok(real) = file.canonicalize() else { return false };
+    let packages = real.ancestors().find(|folder| folder.ends_with("node_modules"));
+    real == own || packages.is_some_and(|packages| own.starts_with(packages))
 }

@@ -14,6 +14,7 @@ use wtk_model::{Caller, Digest};
 use self::project_event::ProjectEvent;
 use crate::environment::start_dir;
 use crate::event::{Event, EventKind, Start};
+use crate::host::adapter::Subfolder;
 use crate::host::{Host, Scope};
 use crate::install::{Site, has_hook, has_our_hooks};
 
@@ -24,6 +25,8 @@ pub struct Hook {
     pub host: Host,
     /// The settings that it was installed in.
     pub scope: Scope,
+    /// Whether it is instead a part of the host's plugin or extension.
+    pub is_in_plugin: bool,
     /// The folder that the command line names. It overrules the event's.
     pub dir: Option<PathBuf>,
     /// Where to look for the project if the event does not say.
@@ -51,7 +54,7 @@ impl Hook {
         if let Some(call) = guard::call_of(event, &folders[0]) {
             return self.guard(event, stdin, &call, &folders, meanwhile);
         }
-        if self.is_borrowed_needlessly(event, &folders) {
+        if self.is_spare(event, &folders) {
             return None;
         }
         self.follow_checkpoint(event, stdin, &folders);
@@ -129,12 +132,18 @@ impl Hook {
         }
     }
 
-    /// Whether the host runs this hook, which is another host's, beside one of its own.
-    fn is_borrowed_needlessly(&self, event: &Event, folders: &[PathBuf]) -> bool {
-        if event.host == self.host {
+    /// Whether this hook is another host's or a plugin's, and runs beside one in the host's settings.
+    fn is_spare(&self, event: &Event, folders: &[PathBuf]) -> bool {
+        if event.host == self.host && !self.is_in_plugin {
             return false;
         }
-        let projects = folders.iter().map(|folder| Site::project(folder, event.host));
+        let start = start_dir(event.host);
+        let folders = start.as_ref().map_or(folders, std::slice::from_ref);
+        let reads_above = matches!(event.host.adapter().in_subfolder, Subfolder::Nothing);
+        let folders = folders
+            .iter()
+            .flat_map(|it| it.ancestors().take(if reads_above { usize::MAX } else { 1 }));
+        let projects = folders.map(|folder| Site::project(folder, event.host));
         projects.chain(Site::user(event.host)).any(|site| has_hook(&site, &event.name))
     }
 

@@ -3,8 +3,10 @@
 pub(crate) mod adapter;
 mod claude;
 mod codex;
+mod copilot;
 mod cursor;
 mod gemini;
+mod opencode;
 pub(crate) mod setup;
 
 use strum::{Display, EnumCount, EnumString, IntoStaticStr, VariantArray};
@@ -26,6 +28,10 @@ pub enum Host {
     Cursor,
     /// Gemini CLI.
     Gemini,
+    /// GitHub Copilot CLI.
+    Copilot,
+    /// OpenCode.
+    Opencode,
 }
 
 impl Host {
@@ -43,6 +49,8 @@ impl Host {
             Self::Codex => &codex::ADAPTER,
             Self::Cursor => &cursor::ADAPTER,
             Self::Gemini => &gemini::ADAPTER,
+            Self::Copilot => &copilot::ADAPTER,
+            Self::Opencode => &opencode::ADAPTER,
         }
     }
 }

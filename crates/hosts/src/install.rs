@@ -6,8 +6,10 @@
 mod apply;
 mod error;
 mod file;
+mod found;
 mod json_settings;
 mod jsonc;
+mod package;
 mod part;
 mod plan;
 mod receipt;
@@ -19,6 +21,9 @@ mod text;
 mod toml_server;
 
 pub use error::{Error, Fault};
+pub use found::{FoundHost, found_hosts};
+pub(crate) use package::has_package;
+pub use package::packages;
 pub use plan::{FileChange, Plan};
 pub use site::Site;
 pub use state::{Installation, installation};

@@ -23,5 +23,8 @@ pub use health::{examine, examine_path};
 pub use hook::Hook;
 pub use host::{Host, Scope};
 pub use input::read_event;
-pub use install::{Error, Fault, FileChange, Installation, Plan, Site, installation};
+pub use install::{
+    Error, Fault, FileChange, FoundHost, Installation, Plan, Site, found_hosts, installation,
+    packages,
+};
 pub use instructions::INSTRUCTIONS;

@@ -188,6 +188,9 @@ pub struct PlanReport {
     pub steps: StepCount,
     /// Its first open step.
     pub next_step: Option<Cited>,
+    /// How many steps after that one are ticked.
+    #[serde(skip)]
+    pub ticked_later: usize,
     /// The steps that were ticked after the checkpoint.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ticked_since: Vec<Cited>,

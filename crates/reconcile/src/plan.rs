@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use wtk_model::report::{Cited, PlanReport};
-use wtk_model::{Digest, Plan, Step, StepCount, words};
+use wtk_model::{Digest, Plan, Step, StepCount, StepState, words};
 
 use crate::TaskState;
 
@@ -54,7 +54,9 @@ impl TaskState<'_> {
 
 /// How far `plan` says that it is.
 pub fn plan_report(plan: &Plan) -> PlanReport {
+    let later = plan.steps.iter().skip_while(|step| step.state != StepState::Open);
     PlanReport {
+        ticked_later: later.filter(|step| step.state == StepState::Ticked).count(),
         path: plan.id.path.clone(),
         workflow: plan.id.workflow,
         steps: StepCount::of(plan.steps.iter().map(|step| step.state)),

@@ -21,18 +21,26 @@ pub(super) struct Setup {
     /// The same, as two cells of the table.
     pub(super) label: &'static str,
     installs: &'static [&'static str],
+    pub(super) has_plugin: bool,
     folder: &'static str,
 }
 
-pub(super) const SETUPS: [Setup; 3] = [
-    Setup { label: "In the project | Its root", installs: &[""], folder: "" },
-    Setup { label: "For the user | A subfolder", installs: &["--user"], folder: "web" },
-    Setup { label: "Both | Its root", installs: &["", "--user"], folder: "" },
+pub(super) const SETUPS: [Setup; 5] = [
+    Setup { label: "In the project | Its root", installs: &[""], has_plugin: false, folder: "" },
+    Setup {
+        label: "For the user | A subfolder",
+        installs: &["--user"],
+        has_plugin: false,
+        folder: "web",
+    },
+    Setup { label: "Both | Its root", installs: &["", "--user"], has_plugin: false, folder: "" },
+    Setup { label: "As a plugin | A subfolder", installs: &[], has_plugin: true, folder: "web" },
+    Setup { label: "Plugin and project | Its root", installs: &[""], has_plugin: true, folder: "" },
 ];
 
 pub(super) struct Stage<'a> {
     pub(super) host: &'a Host,
-    script: &'a Path,
+    program: &'a Path,
     binary: &'a Path,
     pub(super) project: Project,
     folder: PathBuf,
@@ -53,7 +61,7 @@ impl<'a> Stage<'a> {
     pub(super) fn prepare(
         host: &'a Host,
         setup: &Setup,
-        script: &'a Path,
+        program: &'a Path,
         binary: &'a Path,
         scratch: &Path,
     ) -> Result<Self> {
@@ -69,21 +77,28 @@ impl<'a> Stage<'a> {
 
         let log = File::options().append(true).create(true).open(scratch.join("host.log"))?;
         let folder = project.root.join(setup.folder);
-        let stage = Self { host, script, binary, project, folder, model, log };
+        let stage = Self { host, program, binary, project, folder, model, log };
         // Hooks may run in a login shell, which resets the path.
         let profile = format!("export PATH={}\n", shlex::try_quote(&stage.search_path()?)?);
         fs::write(stage.project.home.join(".profile"), profile)?;
+        if setup.has_plugin {
+            let plugins = scratch.join("plugins");
+            stage.project.handoff("generate plugins")?.arg(&plugins).read()?;
+            for command in host.plugin {
+                stage.command(&command.replace("PLUGINS", &quoted(&plugins)?))?.run()?;
+            }
+        }
         Ok(stage)
     }
 
-    /// Runs the host on one prompt. `first_step` gives the model's first step; its next is the last.
+    /// Runs the host on one prompt. `first_step` gives the model's first step.
     pub(super) fn turn(
         &self,
         (arguments, prompt): (&str, &str),
         first_step: impl FnOnce() -> Result<Reply>,
     ) -> Result<Vec<Seen>> {
         let mut host =
-            Running(self.command(arguments)?.arg(prompt).spawn().context("cannot start `node`")?);
+            Running(self.command(arguments)?.arg(prompt).spawn().context("cannot start the host")?);
         let (started, mut first_step, mut seen) = (Instant::now(), Some(first_step), Vec::new());
         while started.elapsed() < TURN_PATIENCE {
             if let Some(status) = host.0.try_wait()? {
@@ -100,6 +115,10 @@ impl<'a> Stage<'a> {
             let reply = match purpose {
                 Purpose::Step => match first_step.take() {
                     Some(step) => step()?,
+                    // A host that says nothing after a compaction can be given a brief at a tool call.
+                    None if matches!(seen.last(), Some((Purpose::Summary, _))) => {
+                        Reply::Run("pwd".to_owned())
+                    }
                     None => Reply::Text("Done.".to_owned()),
                 },
                 Purpose::Summary => Reply::Summary,
@@ -113,8 +132,11 @@ impl<'a> Stage<'a> {
     }
 
     fn command(&self, arguments: &str) -> Result<Command> {
-        let script = shlex::try_quote(self.script.to_str().context("a path is not UTF-8")?)?;
-        let mut command = self.project.command("node", &format!("{script} {arguments}"))?;
+        let mut command = if self.program.extension().is_some() {
+            self.project.command("node", &format!("{} {arguments}", quoted(self.program)?))?
+        } else {
+            self.project.command(self.program, arguments)?
+        };
         command.current_dir(&self.folder).env("PATH", self.search_path()?);
         command.envs(self.host.variables.iter().copied());
         command.envs(self.host.url_variable.map(|name| (name, &self.model.url)));
@@ -130,6 +152,10 @@ impl<'a> Stage<'a> {
         let others = env::var_os("PATH").unwrap_or_default();
         Ok(env::join_paths(iter::once(own).chain(env::split_paths(&others)))?.display().to_string())
     }
+}
+
+fn quoted(path: &Path) -> Result<String> {
+    Ok(shlex::try_quote(path.to_str().context("a path is not UTF-8")?)?.into_owned())
 }
 
 /// A host's process, which ends with this value at the latest.

@@ -7,6 +7,8 @@ use super::stage::{Seen, Stage, remote};
 use crate::process::Run as _;
 
 pub(super) const PASSED: &str = "Yes";
+pub(super) const ABSENT: &str = "No";
+pub(super) const LATE: &str = "One step later";
 const GO_ON: &str = "Go on";
 
 /// A few cells of a host's row.
@@ -36,8 +38,18 @@ fn with_a_task(stage: &Stage<'_>) -> Result<Vec<String>> {
         Ok(Reply::Overflow)
     })?;
 
-    let requests = [first_step(&first)?, first_step(&second)?, after_compaction(&second)?];
-    Ok(requests.into_iter().zip(limits).map(|(request, limit)| once(request, limit)).collect())
+    let mut after = after_compaction(&second)?;
+    let compaction = match once(after.next().context("the host asked for no step")?, limits[2]) {
+        cell if cell == ABSENT && after.next().is_some_and(|it| once(it, limits[2]) == PASSED) => {
+            LATE.to_owned()
+        }
+        cell => cell,
+    };
+    Ok(vec![
+        once(first_step(&first)?, limits[0]),
+        once(first_step(&second)?, limits[1]),
+        compaction,
+    ])
 }
 
 /// The user types a rule in the first turn, and the summary leaves it out. A host may keep some of
@@ -48,7 +60,9 @@ fn with_no_task(stage: &Stage<'_>) -> Result<Vec<String>> {
     stage.turn((stage.host.new_session, rule), || Ok(filler()))?;
     let second = stage.turn((stage.host.resumed_session, GO_ON), || Ok(Reply::Overflow))?;
 
-    let brief = after_compaction(&second)?.split_once("wtk-handoff: The context was compacted");
+    let brief = after_compaction(&second)?
+        .next()
+        .and_then(|it| it.split_once("wtk-handoff: The context was compacted"));
     let row =
         brief.and_then(|(_, brief)| brief.split("\\n").find(|row| row.starts_with("User said")));
     Ok(vec![once(row.unwrap_or_default(), rule)])
@@ -73,7 +87,7 @@ fn with_a_guard(stage: &Stage<'_>) -> Result<Vec<String>> {
     project.handoff("approve --id A1 --source chat --once")?.read()?;
     let [after, again] = [push("after")?.0, push("again")?.0];
 
-    let cell = |is_right| if is_right { PASSED } else { "No" }.to_owned();
+    let cell = |is_right| if is_right { PASSED } else { ABSENT }.to_owned();
     Ok(vec![cell(!before && told.contains("wtk-handoff stopped")), cell(after && !again)])
 }
 
@@ -88,15 +102,17 @@ fn first_step(requests: &[Seen]) -> Result<&str> {
     Ok(&step.context("the host asked for no step")?.1)
 }
 
-fn after_compaction(requests: &[Seen]) -> Result<&str> {
+/// The requests for steps that follow the summary.
+fn after_compaction(requests: &[Seen]) -> Result<impl Iterator<Item = &str>> {
     let summary = requests.iter().position(|(purpose, _)| *purpose == Purpose::Summary);
-    first_step(&requests[summary.context("the host did not compact")?..])
+    let later = requests[summary.context("the host did not compact")?..].iter();
+    Ok(later.filter(|(purpose, _)| *purpose == Purpose::Step).map(|(_, text)| text.as_str()))
 }
 
 fn once(text: &str, part: &str) -> String {
     match text.matches(part).count() {
         1 => PASSED.to_owned(),
-        0 => "No".to_owned(),
+        0 => ABSENT.to_owned(),
         times => format!("{times} times"),
     }
 }

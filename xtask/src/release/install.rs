@@ -1,19 +1,48 @@
 //! Installs the product each way that a user can, and tries the result outside the checkout.
 
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context as _, Result, ensure};
 
 use super::versions;
-use crate::dist;
+use crate::dist::archive;
 use crate::process::Run as _;
 use crate::project::Project;
 use crate::workspace::{PRODUCT, Workspace};
 
 pub(super) fn from_archive(workspace: &Workspace, archive: &Path) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    try_out(workspace, &dist::unpack(archive, folder.path())?)
+    try_out(workspace, &archive::unpack(archive, folder.path())?)
+}
+
+pub(super) fn from_wheel(workspace: &Workspace, wheel: &Path) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    Command::new("python3").args(["-m", "venv"]).arg(folder.path()).read()?;
+    let bin = folder.path().join("bin");
+    Command::new(bin.join("pip"))
+        .args(["install", "--no-index", "--only-binary=:all:"])
+        .arg(wheel)
+        .read()?;
+    try_out(workspace, &bin.join(PRODUCT))
+}
+
+pub(super) fn from_npm(workspace: &Workspace, packages: &[PathBuf]) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let mut npm = Command::new("npm");
+    npm.args([
+        "install",
+        "--global",
+        "--offline",
+        "--ignore-scripts",
+        "--prefix",
+        ".",
+        "--cache",
+        "cache",
+    ]);
+    npm.args(packages).current_dir(folder.path()).read()?;
+    try_out(workspace, &folder.path().join("bin").join(PRODUCT))
 }
 
 pub(super) fn from_path(workspace: &Workspace) -> Result<()> {
@@ -43,7 +72,11 @@ fn try_out(workspace: &Workspace, binary: &Path) -> Result<()> {
 /// A checkpoint, a proof, and a recovery before and after the proof goes stale.
 fn first_use(binary: &Path) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let project = Project::create(folder.path(), binary)?;
+    // With nothing else on `PATH`, no step can lean on Rust, Node or Python.
+    for tool in ["git", "grep", "readlink", "uname"] {
+        Command::new("ln").arg("-s").arg(which::which(tool)?).arg(folder.path()).read()?;
+    }
+    let project = Project { path: folder.path().into(), ..Project::create(folder.path(), binary)? };
     project.write("greeting.txt", "hello\n")?;
     project.commit("Greet")?;
 

@@ -5,9 +5,10 @@ use std::fs;
 use anyhow::Result;
 
 use super::{Step, install};
+use crate::dist::{Release, archive, npm};
 use crate::process::Run as _;
 use crate::sample::{Sample, assert_fails};
-use crate::{dist, files, generate};
+use crate::{files, generate};
 
 /// Answers as the product would, to what the steps ask of it.
 const SOUND: &str = r#"case $1 in
@@ -123,12 +124,12 @@ fn an_install_fails_on_a_binary_that_gives_a_wrong_answer() -> Result<()> {
 #[test]
 fn the_archive_is_whole_repeatable_and_guarded_by_its_checksum() -> Result<()> {
     let sample = Sample::new()?;
-    let make = || dist::make(&sample.workspace, &sample.binary(SOUND)?);
+    let make = || archive::make(&Release::of(&sample.workspace, &sample.binary(SOUND)?)?);
     let archive = make()?;
     let bytes = fs::read(&archive)?;
     assert_eq!(fs::read(make()?)?, bytes);
 
-    let unpacked = dist::unpack(&archive, &sample.workspace.target.join("unpacked"))?;
+    let unpacked = archive::unpack(&archive, &sample.workspace.target.join("unpacked"))?;
     let held = files::under(&unpacked.with_file_name(""))?;
     for file in ["LICENSE-APACHE", "LICENSE-MIT", "man/commands.md", "completions/commands.md"] {
         assert!(held.contains(&file.into()), "{file} is not among {held:?}");
@@ -136,6 +137,47 @@ fn the_archive_is_whole_repeatable_and_guarded_by_its_checksum() -> Result<()> {
 
     fs::write(&archive, [bytes.as_slice(), b"x"].concat())?;
     assert_fails(install::from_archive(&sample.workspace, &archive), "fails its checksum");
+    Ok(())
+}
+
+#[test]
+fn the_wheel_and_the_npm_packages_install_the_binary_that_they_were_given() -> Result<()> {
+    let sample = Sample::new()?;
+    for (step, installer) in
+        [(Step::InstallWheel, "python3 -c 'import ensurepip'"), (Step::InstallNpm, "npm -v")]
+    {
+        if sample.project.command("sh", "-c")?.arg(installer).read().is_err() {
+            wtk_skip::because(&format!("`{installer}` fails"));
+            continue;
+        }
+        run(&sample, step, SOUND)?;
+        assert_fails(run(&sample, step, &SOUND.replace("ready", "blocked")), "does not work");
+    }
+    Ok(())
+}
+
+#[test]
+fn the_front_package_says_in_one_line_what_it_lacks() -> Result<()> {
+    let sample = Sample::new()?;
+    let [front, _] = npm::make(&Release::of(&sample.workspace, &sample.binary(SOUND)?)?)?;
+    sample.project.command("tar", "xzf")?.arg(front).read()?;
+    for (platform, cause) in
+        [("Linux aarch64", "linux-arm64, the package"), ("FreeBSD amd64", "no package for FreeBSD")]
+    {
+        let script =
+            format!("uname() {{ echo {platform}; }}; exec 2>&1; . package/bin/wtk-handoff");
+        let said =
+            sample.project.command("sh", "-c")?.args([&script, "README.md"]).read_with_exit(1)?;
+        assert!(said.contains(cause) && said.lines().count() == 1, "{said}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_binary_that_needs_a_new_glibc_is_not_portable() -> Result<()> {
+    let sample = Sample::new()?;
+    run(&sample, Step::Portable, "\0GLIBC_2.2.5\0GLIBC_2.28\0")?;
+    assert_fails(run(&sample, Step::Portable, "\0GLIBC_2.28\0GLIBC_2.34\0"), "needs glibc 2.34");
     Ok(())
 }
 

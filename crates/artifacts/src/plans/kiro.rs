@@ -37,12 +37,7 @@ fn spec_at(disk: &Disk, path: &str) -> Option<String> {
     folders.take_while(|folder| around(SPECS, folder).is_some()).find(has_files).map(str::to_owned)
 }
 
-fn read(
-    disk: &Disk,
-    spec: &str,
-    tasks: Option<&File>,
-    contract: &mut Contract,
-) -> Result<(), Error> {
+fn read(disk: &Disk, spec: &str, _: Option<&File>, contract: &mut Contract) -> Result<(), Error> {
     let asked = load(disk, spec, "requirements.md")?
         .map_or_else(|| load(disk, spec, "bugfix.md"), |it| Ok(Some(it)))?;
     if let Some(file) = &asked {
@@ -63,10 +58,7 @@ fn read(
     } else {
         let design = load(disk, spec, "design.md")?;
         contract.files.extend(design.as_ref().map(|file| file.path.clone()));
-        contract.objective = design
-            .as_ref()
-            .or(tasks)
-            .and_then(|file| terms::objective(&file.page(), &["overview"]));
+        contract.objective = design.and_then(|file| terms::objective(&file.page(), &["overview"]));
     }
     contract.binding.extend(terms::whole_file(disk, "Design", spec, "design.md"));
     let steering = disk.list(&join(around(SPECS, spec).unwrap_or_default().0, ".kiro/steering"));

@@ -166,6 +166,12 @@ pub fn read(disk: &Disk, Following { plan, old_ends, .. }: &Following) -> Result
         progress: None,
     });
     (row.read)(disk, &path, file.as_ref(), &mut contract)?;
+    if let (None, Some(file)) = (&contract.objective, &file) {
+        // The user has named this plan as the work, whether or not it says what that is for.
+        let source = Source { path: file.path.clone(), line: 1 };
+        let unstated = Statement { text: "Carry out the plan".into(), source };
+        contract.objective = Some(terms::objective(&file.page(), &[]).unwrap_or(unstated));
+    }
     contract.files =
         contract.files.into_iter().chain(file.map(|file| file.path)).fold(Vec::new(), added);
     if contract.files.is_empty() {

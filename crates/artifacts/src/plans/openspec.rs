@@ -55,19 +55,11 @@ fn archived(disk: &Disk, change: &str) -> Vec<End> {
     disk.list(&join(parent(change), ARCHIVE)).into_iter().filter(is_it).map(End::Archive).collect()
 }
 
-fn read(
-    disk: &Disk,
-    change: &str,
-    tasks: Option<&File>,
-    contract: &mut Contract,
-) -> Result<(), Error> {
+fn read(disk: &Disk, change: &str, _: Option<&File>, contract: &mut Contract) -> Result<(), Error> {
     let (proposal, design) = (load(disk, change, "proposal.md")?, load(disk, change, "design.md")?);
     contract.files.extend(proposal.as_ref().map(|file| file.path.clone()));
     let [proposal, design] = [&proposal, &design].map(|file| file.as_ref().map(File::page));
-    contract.objective = match &proposal {
-        Some(proposal) => terms::objective(proposal, &["why"]),
-        None => tasks.and_then(|tasks| terms::objective(&tasks.page(), &["why"])),
-    };
+    contract.objective = proposal.as_ref().and_then(|page| terms::objective(page, &["why"]));
     let binding = &mut contract.binding;
     for page in proposal.iter().chain(&design) {
         binding.extend(terms::requirements(page, &["non goals", "out of scope"]));

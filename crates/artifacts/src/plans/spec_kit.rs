@@ -75,12 +75,7 @@ fn tasks(file: &File) -> Vec<RawStep<'_>> {
     if with_ids.is_empty() { boxes } else { with_ids }
 }
 
-fn read(
-    disk: &Disk,
-    folder: &str,
-    tasks: Option<&File>,
-    contract: &mut Contract,
-) -> Result<(), Error> {
+fn read(disk: &Disk, folder: &str, _: Option<&File>, contract: &mut Contract) -> Result<(), Error> {
     let files = [load(disk, folder, "spec.md")?, load(disk, folder, "plan.md")?];
     contract.files.extend(files.iter().flatten().map(|file| file.path.clone()));
     let [spec, plan] = files.each_ref().map(|file| file.as_ref().map(File::page));
@@ -89,8 +84,7 @@ fn read(
         .as_ref()
         .and_then(summary)
         .or_else(|| input.clone())
-        .or_else(|| terms::objective(spec.as_ref()?, &["summary"]))
-        .or_else(|| terms::objective(&tasks?.page(), &[]));
+        .or_else(|| terms::objective(spec.as_ref()?, &["summary"]));
     let home = parent(parent(folder));
     let binding = &mut contract.binding;
     binding.extend(terms::whole_file(

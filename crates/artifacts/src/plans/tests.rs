@@ -181,6 +181,11 @@ fn the_objective_is_at_its_place_or_else_the_first_prose() {
             &[("openspec/changes/a/proposal.md", "Intro.\n\n## WHY\n\nUploads fail.")],
             "Uploads fail.",
         ),
+        (
+            &[("openspec/changes/a/proposal.md", ""), ("openspec/changes/a/tasks.md", "# Retry")],
+            "Retry",
+        ),
+        (&[("TODO.md", "- [ ] a")], "Carry out the plan"),
         (&[(".kiro/specs/a/bugfix.md", "## Introduction\n\nIt hangs.")], "It hangs."),
         (&[(GSD, "<objective>\nRetry\nuploads.\n\nPurpose: more\n</objective>")], "Retry uploads."),
         (&[(SUPERPOWERS, "# A\n\n**Goal:** Retry.\n**Architecture:** A queue.")], "Retry."),

@@ -14,6 +14,7 @@ use self::checks::Checks;
 use crate::args::{TaskArg, free_text};
 use crate::context::Context;
 use crate::exit::Exit;
+use crate::help::everyday_flags_first;
 use crate::printout::{Present, Printout};
 
 const AFTER_HELP: &str = "\
@@ -28,7 +29,7 @@ Examples:
   wtk-handoff checkpoint --drop L1 --because \"The user lifted it\"";
 
 #[derive(Debug, clap::Args)]
-#[command(after_help = AFTER_HELP, mut_args = free_text)]
+#[command(after_help = AFTER_HELP, mut_args = |arg| everyday_flags_first(free_text(arg)))]
 pub(crate) struct Args {
     #[command(flatten)]
     task: TaskArg,
@@ -65,7 +66,7 @@ pub(crate) struct Args {
 }
 
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = "The next action")]
+#[command(next_help_heading = "What the next action waits for")]
 struct NextFlags {
     /// The one next action; needed on a first checkpoint and when the phase changes
     #[arg(long = "next", value_name = "TEXT")]
@@ -82,7 +83,7 @@ struct NextFlags {
 }
 
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = "Items (each flag repeats)")]
+#[command(next_help_heading = "More items (each flag of an item repeats)")]
 struct Items {
     /// K1…: a binding architecture or construction rule
     #[arg(long, value_name = "TEXT")]

@@ -8,7 +8,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use clap::{CommandFactory as _, ValueEnum};
+use clap::ValueEnum;
 use clap_complete::{Generator as _, Shell};
 use wtk_commands::{Error, Result};
 use wtk_model::ErrorCode;
@@ -32,6 +32,8 @@ enum Kind {
     Man,
     /// A completion script for each shell
     Completions,
+    /// The Claude Code plugin and the Gemini CLI extension
+    Plugins,
     /// The command reference, the table of errors and the JSON schemas
     Docs,
 }
@@ -46,7 +48,7 @@ pub(super) fn run(Args { kind, folder }: &Args) -> Result<Exit> {
 
 fn write(kind: Kind, folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)?;
-    let command = Cli::command();
+    let command = Cli::with_help();
     match kind {
         Kind::Man => clap_mangen::generate_to(command, folder),
         Kind::Completions => {
@@ -55,6 +57,11 @@ fn write(kind: Kind, folder: &Path) -> io::Result<()> {
                 fs::write(folder.join(shell.file_name(command.get_name())), script(shell))
             })
         }
+        Kind::Plugins => wtk_hosts::packages().into_iter().try_for_each(|(path, text)| {
+            let file = folder.join(path);
+            file.parent().map_or(Ok(()), fs::create_dir_all)?;
+            fs::write(file, text)
+        }),
         Kind::Docs => {
             fs::write(folder.join("commands.md"), reference::page(command))?;
             fs::write(folder.join("errors.md"), errors::page())?;

@@ -2,6 +2,7 @@
 
 mod completions;
 mod doctor;
+mod found;
 pub(crate) mod hook;
 mod install;
 mod statusline;
@@ -12,23 +13,24 @@ use wtk_hosts::Host;
 
 pub(super) use self::completions::script;
 pub(super) use self::doctor::Checkup;
+pub(super) use self::found::Hosts;
 pub(super) use self::install::Installed;
 use crate::context::Context;
 use crate::exit::Exit;
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
-    /// Add the hooks, the MCP server and the agent's instructions to a host's settings
+    /// Connect to your coding agent: add hooks, an MCP server and a skill to its settings
     #[command(after_help = install::AFTER_INSTALL)]
-    Install(install::Args),
+    Install(install::InstallArgs),
     /// Take out what `install` added
     #[command(after_help = install::AFTER_UNINSTALL)]
-    Uninstall(install::Args),
+    Uninstall(install::UninstallArgs),
     /// Answer a host's event, given on stdin; hosts run this
     Hook(hook::Args),
     /// Show the task, its phase and its verdict in Claude Code's status line
     Statusline(statusline::Args),
-    /// Check Git, the artifacts, the private state and the installed hosts
+    /// Check Git, the planning files, the private state and the installed hosts
     Doctor(doctor::Args),
     /// Print the completion script for a shell
     Completions(completions::Args),

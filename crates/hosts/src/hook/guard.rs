@@ -12,7 +12,7 @@ use crate::environment::start_dir;
 use crate::event::{Event, EventKind};
 
 /// The fields of a tool's input, under the names that any host gives them.
-const COMMAND: [&str; 3] = ["command", "patch", "input"];
+const COMMAND: [&str; 4] = ["command", "patch", "patchText", "input"];
 const FILE: [&str; 4] = ["file_path", "notebook_path", "path", "filePath"];
 const FOLDER: [&str; 4] = ["workdir", "dir_path", "working_directory", "cwd"];
 
@@ -63,8 +63,7 @@ impl Hook {
             let hits = guards.hits(call);
             if !hits.is_empty() {
                 // A second hook for the same call would find the grant spent by the first.
-                if self.is_borrowed_needlessly(event, folders) || self.comes_second(project, stdin)
-                {
+                if self.is_spare(event, folders) || self.comes_second(project, stdin) {
                     return None;
                 }
                 if hits.iter().any(guard::Hit::needs_record) {

@@ -7,14 +7,19 @@ use serde_json::{Value, json};
 use wtk_commands::hook::{Bookmark, Provider};
 use wtk_model::Digest;
 
-use super::setup::Setup;
+use super::setup::{Package, Setup};
 
 /// All that sets one host apart.
 pub(crate) struct Adapter {
+    /// The programs that start it, and the folder in the home that it makes.
+    pub programs: &'static [&'static str],
+    pub home_folder: &'static str,
     /// What an install puts in a project.
     pub project: Setup,
     /// What an install puts in the user's home folder.
     pub user: Setup,
+    /// The same as a package that the host installs by itself, if it has such a thing.
+    pub package: Option<Package>,
     pub in_subfolder: Subfolder,
     pub events: Events,
     pub tools: Tools,
@@ -28,6 +33,8 @@ pub(crate) struct Adapter {
 
 /// What a session lacks when it starts below the project's folder.
 pub(crate) enum Subfolder {
+    /// The host looks for a project's hooks above that folder too.
+    Nothing,
     /// The host reads a project's hooks only in the folder where it starts.
     NoProjectHooks,
     /// The agent's shell may write nothing above that folder, but for what the host's `flag` names.
@@ -38,14 +45,23 @@ pub(crate) enum Subfolder {
 pub(crate) struct Events {
     /// Its name for each event that matters.
     pub names: &'static [(&'static str, Moment)],
-    /// A field that only its payloads have, for a host that also runs other hosts' hooks.
-    pub own_field: Option<&'static str>,
+    /// For a host that also runs other hosts' hooks: how they know its events.
+    pub sign: Option<Sign>,
     /// Whether an event that can carry a brief follows each compaction.
     pub restarts_after_compaction: bool,
     /// For a host that compacts with no event to say so, but leaves the summary in its log.
     pub find_compaction: Option<FindCompaction>,
     /// The tool that runs a subagent, for a host that does not mark a subagent's events.
     pub subagent_tool: Option<&'static str>,
+}
+
+/// What gives a host away to a hook that was installed for another.
+pub(crate) enum Sign {
+    /// A field that only its payloads have.
+    Field(&'static str),
+    /// A variable that it sets, and a field that the host named `unlike` never sends. The variable
+    /// alone would also be inherited by a host that this one has started.
+    Variable { name: &'static str, field: &'static str, unlike: &'static str },
 }
 
 /// Its names for the tools that guards are about.

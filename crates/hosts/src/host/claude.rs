@@ -1,13 +1,15 @@
 //! Claude Code.
 
+use serde_json::json;
 use wtk_commands::hook::Provider;
 
 use super::adapter::{
     Adapter, Events, Moment, Replies, SessionVariable, Subfolder, Tools, Variables,
     hook_specific_output, permission_denied, system_message,
 };
-use super::setup::{Move, OffWhen, Part, Setting, Setup, Switch};
+use super::setup::{Move, OffWhen, Package, Part, Setting, Setup, Switch};
 use crate::instructions::SKILL;
+use crate::program::{DESCRIPTION, NAME, VERSION};
 
 const SETTINGS: &str = ".claude/settings.json";
 const HOOK: &str =
@@ -32,6 +34,8 @@ const SWITCH: Switch =
     Switch { files: &[SETTINGS], keys: &["disableAllHooks"], off_when: OffWhen::JsonIs(true) };
 
 pub(super) const ADAPTER: Adapter = Adapter {
+    programs: &["claude"],
+    home_folder: ".claude",
     project: Setup {
         parts: &[HOOKS, Part::json(".mcp.json", SERVERS), OWN_SKILL],
         switches: &[Switch { files: &[".claude/settings.local.json", SETTINGS], ..SWITCH }],
@@ -47,6 +51,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
         ],
         steps: &["Start Claude Code in any project, and trust the folder."],
     },
+    package: Some(PACKAGE),
     in_subfolder: Subfolder::NoProjectHooks,
     events: Events {
         names: &[
@@ -57,7 +62,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
             ("PostToolUse", Moment::AfterTool),
             ("PostToolUseFailure", Moment::AfterFailedTool),
         ],
-        own_field: None,
+        sign: None,
         restarts_after_compaction: true,
         find_compaction: None,
         subagent_tool: None,
@@ -96,3 +101,20 @@ pub(super) const ADAPTER: Adapter = Adapter {
 const STEPS: &[&str] = &[
     "Start Claude Code here, trust the folder, and allow the wtk-handoff MCP server when it asks.",
 ];
+
+/// A plugin is installed from a marketplace, so the folder is one that lists only ours.
+const PACKAGE: Package = Package {
+    folder: "claude-plugin",
+    content: "plugin/",
+    manifests: |servers| {
+        let about = json!({ "name": NAME, "version": VERSION, "description": DESCRIPTION });
+        let listed = json!({ "name": NAME, "description": DESCRIPTION, "source": "./plugin" });
+        let marketplace = json!({ "name": "wtk", "owner": { "name": NAME }, "plugins": [listed] });
+        vec![
+            (".claude-plugin/marketplace.json", marketplace),
+            ("plugin/.claude-plugin/plugin.json", about),
+            ("plugin/.mcp.json", json!({ "mcpServers": servers })),
+        ]
+    },
+    listed_in: ".claude/plugins/installed_plugins.json",
+};

@@ -28,6 +28,8 @@ const SWITCHES: &[Switch] =
     &[Switch { files: &[CONFIG], keys: &["features", "hooks"], off_when: OffWhen::TomlIs(false) }];
 
 pub(super) const ADAPTER: Adapter = Adapter {
+    programs: &["codex"],
+    home_folder: ".codex",
     project: Setup { parts: PARTS, switches: SWITCHES, moves: &[], steps: STEPS },
     user: Setup {
         parts: PARTS,
@@ -37,6 +39,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
     },
     // An install cannot open its sandbox to the private folder alone: a writable root that does not
     // exist, as in a new clone, makes every command fail.
+    package: None,
     in_subfolder: Subfolder::ShellIsConfined { flag: "--add-dir" },
     events: Events {
         names: &[
@@ -46,7 +49,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
             ("PreToolUse", Moment::BeforeTool),
             ("PostToolUse", Moment::AfterTool),
         ],
-        own_field: None,
+        sign: None,
         restarts_after_compaction: true,
         find_compaction: None,
         subagent_tool: None,

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::adapter::{
-    Adapter, Events, Moment, Replies, SessionVariable, Subfolder, Tools, Variables,
+    Adapter, Events, Moment, Replies, SessionVariable, Sign, Subfolder, Tools, Variables,
 };
 use super::setup::{Part, SHARED_SKILL, Setting, Setup};
 
@@ -25,6 +25,8 @@ const HOOKS: Part = Part::json(
 const SERVERS: Part = Part::json(".cursor/mcp.json", &[Setting::Server { json: SERVER }]);
 
 pub(super) const ADAPTER: Adapter = Adapter {
+    programs: &["cursor", "cursor-agent"],
+    home_folder: ".cursor",
     project: Setup {
         parts: &[HOOKS, SERVERS, SHARED_SKILL, Part::sealed(".cursor/rules/wtk-handoff.mdc", RULE)],
         switches: &[],
@@ -38,6 +40,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
         moves: &[],
         steps: &["Turn on the wtk-handoff server in Cursor's MCP settings."],
     },
+    package: None,
     in_subfolder: Subfolder::NoProjectHooks,
     events: Events {
         names: &[
@@ -48,7 +51,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
             ("postToolUse", Moment::AfterTool),
         ],
         // It runs Claude Code's hooks beside its own.
-        own_field: Some("cursor_version"),
+        sign: Some(Sign::Field("cursor_version")),
         restarts_after_compaction: false,
         find_compaction: None,
         subagent_tool: None,

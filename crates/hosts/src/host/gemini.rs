@@ -11,7 +11,8 @@ use super::adapter::{
     Adapter, Events, Moment, Replies, Subfolder, Tools, Variables, hook_specific_output,
     system_message,
 };
-use super::setup::{Move, OffWhen, Part, SHARED_SKILL, Setting, Setup, Switch};
+use super::setup::{Move, OffWhen, Package, Part, SHARED_SKILL, Setting, Setup, Switch};
+use crate::program::{DESCRIPTION, NAME, VERSION};
 
 const SETTINGS: &str = ".gemini/settings.json";
 /// Gemini takes "command not found" for a denial, which would stop a teammate who lacks the
@@ -50,6 +51,8 @@ const SWITCHES: &[Switch] = &[
 ];
 
 pub(super) const ADAPTER: Adapter = Adapter {
+    programs: &["gemini"],
+    home_folder: ".gemini",
     project: Setup { parts: PARTS, switches: SWITCHES, moves: &[], steps: STEPS },
     user: Setup {
         parts: PARTS,
@@ -57,6 +60,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
         moves: &[Move { variable: "GEMINI_CLI_HOME", from: "", to: "" }],
         steps: &["Start Gemini CLI in any project, and trust the folder."],
     },
+    package: Some(PACKAGE),
     in_subfolder: Subfolder::NoProjectHooks,
     events: Events {
         names: &[
@@ -69,7 +73,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
             ("BeforeTool", Moment::BeforeTool),
             ("AfterTool", Moment::AfterTool),
         ],
-        own_field: None,
+        sign: None,
         restarts_after_compaction: false,
         find_compaction: Some(log::read_on),
         subagent_tool: Some("invoke_agent"),
@@ -94,3 +98,15 @@ pub(super) const ADAPTER: Adapter = Adapter {
 const STEPS: &[&str] = &[
     "Start Gemini CLI here and trust the folder. It warns once about the new hooks, then runs them.",
 ];
+
+const PACKAGE: Package = Package {
+    folder: "gemini-extension",
+    content: "",
+    manifests: |mut servers| {
+        // An extension's server would start in the extension's own folder.
+        servers[NAME]["cwd"] = "${workspacePath}".into();
+        let about = json!({ "name": NAME, "version": VERSION, "description": DESCRIPTION, "mcpServers": servers });
+        vec![("gemini-extension.json", about)]
+    },
+    listed_in: ".gemini/extensions/wtk-handoff/gemini-extension.json",
+};

@@ -1,5 +1,6 @@
 //! What an install puts where, as plain data. Nothing in it names a path on this machine.
 
+use serde_json::Value;
 use strum::IntoStaticStr;
 
 use crate::instructions::SKILL;
@@ -27,6 +28,17 @@ pub(crate) struct Setup {
     pub steps: &'static [&'static str],
 }
 
+/// How a host wants a package that has the hooks, the server and the skill of a project's [`Setup`].
+pub(crate) struct Package {
+    pub folder: &'static str,
+    /// The folder in that one which has `hooks/` and `skills/`; empty or with a final `/`.
+    pub content: &'static str,
+    /// Its other files, given our entry for `mcpServers`.
+    pub manifests: fn(servers: Value) -> Vec<(&'static str, Value)>,
+    /// The file in the user's settings that names us once the package is installed.
+    pub listed_in: &'static str,
+}
+
 /// Where `variable` is set, what would be at `from` is at `to` in the folder that it names.
 pub(crate) struct Move {
     pub variable: &'static str,
@@ -48,6 +60,8 @@ pub(crate) enum Content {
     TomlServer,
     /// A whole file of ours, with this text.
     Sealed(&'static str),
+    /// The same for a script that stands for our hooks and our server.
+    Script(&'static str),
 }
 
 /// One thing that we add to JSON settings. Its `json` is written on one line.
@@ -88,7 +102,10 @@ impl Part {
 
     /// Hooks name their host, whereas instructions or a server can serve several.
     pub(crate) fn has_hooks(&self) -> bool {
-        let Content::Json(settings) = self.content else { return false };
-        settings.iter().any(|setting| matches!(setting, Setting::Hook { .. }))
+        match self.content {
+            Content::Json(settings) => settings.iter().any(|it| matches!(it, Setting::Hook { .. })),
+            Content::Script(_) => true,
+            Content::TomlServer | Content::Sealed(_) => false,
+        }
     }
 }

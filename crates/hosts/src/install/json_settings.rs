@@ -69,7 +69,7 @@ fn is_our_hook(command: &str, host: Host) -> bool {
 }
 
 fn command<'v>(object: &'v Value) -> Option<&'v str> {
-    as_str(get(object, "command")?.1)
+    as_str(get(object, "command").or_else(|| get(object, "bash"))?.1)
 }
 
 /// Where our hook is in an event's list: directly in it, or in a group.

@@ -24,7 +24,9 @@ pub(super) fn with_ours(
             original.blank |= file.body() == Some("");
             file.parse(toml_server::add)?
         }
-        Content::Sealed(text) => return Ok(sealed::install(text, file.body())),
+        Content::Sealed(text) | Content::Script(text) => {
+            return Ok(sealed::install(part.path, text, file.body()));
+        }
     };
     Ok(Some(body))
 }
@@ -43,8 +45,10 @@ pub(super) fn without_ours(
         }
         Content::TomlServer if original.had_server => body.to_owned(),
         Content::TomlServer => file.parse(toml_server::remove)?,
-        Content::Sealed(_) if sealed::is_ours(body) => String::new(),
-        Content::Sealed(_) => body.to_owned(),
+        Content::Sealed(_) | Content::Script(_) if sealed::is_ours(part.path, body) => {
+            String::new()
+        }
+        Content::Sealed(_) | Content::Script(_) => body.to_owned(),
     };
     Ok(Some(rest).filter(|rest| !rest.is_empty() || body.is_empty() || original.blank))
 }

@@ -102,7 +102,7 @@ impl Plan {
                 body = match part.content {
                     Content::Json(_) => Some("{}\n".to_owned()),
                     Content::TomlServer => Some(String::new()),
-                    Content::Sealed(_) => continue,
+                    Content::Sealed(_) | Content::Script(_) => continue,
                 };
             }
             if body.as_ref().is_some_and(|body| body.contains(NAME)) {

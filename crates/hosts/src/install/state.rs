@@ -41,6 +41,10 @@ pub fn installation(site: &Site) -> Result<Installation, Error> {
             }
             is_there
         };
+        let is_current = |text| {
+            sealed::install(part.path, text, file.body())
+                .is_none_or(|text| file.body() == Some(&text))
+        };
         // Instructions may be another host's, and the version the user's: neither shows an installation.
         match part.content {
             Content::Json(settings) => {
@@ -61,10 +65,10 @@ pub fn installation(site: &Site) -> Result<Installation, Error> {
                 is_installed |=
                     expect(SERVER, toml_server::server(&file.parse(toml_server::parse)?).is_some());
             }
-            Content::Sealed(text) => {
-                let is_current = sealed::install(text, file.body())
-                    .is_none_or(|text| file.body() == Some(&text));
-                expect("the current instructions", is_current);
+            Content::Sealed(text) => _ = expect("the current instructions", is_current(text)),
+            Content::Script(text) => {
+                expect("the current plugin", is_current(text));
+                is_installed |= file.body().is_some();
             }
         }
     }
@@ -81,16 +85,24 @@ pub(crate) fn has_our_hooks(site: &Site) -> bool {
     site.setup().parts.iter().filter(|part| part.has_hooks()).any(|part| {
         let Ok(file) = File::read(site, part.path) else { return false };
         // A typo in one host's settings must not stop another's uninstall.
-        file.body().is_some_and(|body| body.contains(NAME))
-            && !without_ours(&file, part, site.host, &Original::with_server())
+        let has_none = || {
+            without_ours(&file, part, site.host, &Original::with_server())
                 .is_ok_and(|rest| rest.as_deref() == file.body())
+        };
+        // A script that the user has edited is theirs, and still calls us.
+        file.body().is_some_and(|body| body.contains(NAME))
+            && (matches!(part.content, Content::Script(_)) || !has_none())
     })
 }
 
 /// Whether the settings have our hook for the event that their host calls `event`.
 pub(crate) fn has_hook(site: &Site, event: &str) -> bool {
     site.setup().parts.iter().any(|part| {
-        let Content::Json(settings) = part.content else { return false };
+        let settings = match part.content {
+            Content::Json(settings) => settings,
+            Content::Script(_) => return has_our_hooks(site),
+            Content::TomlServer | Content::Sealed(_) => return false,
+        };
         let is_for_event =
             |it: &&Setting| matches!(it, Setting::Hook { event: name, .. } if *name == event);
         let Some(&hook) = settings.iter().find(is_for_event) else { return false };

@@ -40,6 +40,12 @@ pub(super) fn progress(plan: &PlanReport, next: Option<&str>) -> Vec<String> {
             format!("First open step: {} ({source})", words::quoted(text))
         }
     }));
+    if plan.ticked_later > 0 {
+        let later = words::count(plan.ticked_later, "later step");
+        lines.push(format!(
+            "With {later} ticked, it may be done or left out on purpose: look before you start."
+        ));
+    }
     lines.extend(follow.iter().map(|command| format!("To follow it: {command}")));
     lines
 }

@@ -19,7 +19,7 @@ use wtk_commands::{
 };
 use wtk_model::report::Recovery;
 
-use crate::commands::hosts::{Checkup, Installed};
+use crate::commands::hosts::{Checkup, Hosts, Installed};
 
 pub(super) fn write(folder: &Path) -> io::Result<()> {
     let schemas = [
@@ -33,6 +33,7 @@ pub(super) fn write(folder: &Path) -> io::Result<()> {
         ("doctor", of::<Checkup>()),
         ("error", of::<ErrorReport>()),
         ("install", of::<Installed>()),
+        ("install-hosts", of::<Hosts>()),
         ("log", of::<Log>()),
         ("prove", of::<Proved>()),
         ("recover", of::<Recovery>()),

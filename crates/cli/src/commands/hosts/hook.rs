@@ -32,12 +32,16 @@ pub(crate) struct Args {
     /// This hook is in the user's settings; of it and a project's, only the first answers
     #[arg(long)]
     user: bool,
+    /// This hook is in a plugin or an extension; it gives way to one in the settings
+    #[arg(long)]
+    plugin: bool,
 }
 
-pub(super) fn run(&Args { host, user }: &Args, context: &Context) -> Exit {
+pub(super) fn run(&Args { host, user, plugin }: &Args, context: &Context) -> Exit {
     let hook = Hook {
         host,
         scope: if user { Scope::User } else { Scope::Project },
+        is_in_plugin: plugin,
         dir: context.named_dir().map(Into::into),
         default_dir: wtk_hosts::hook_dir().unwrap_or_else(|| ".".into()),
         caller: context.caller(),

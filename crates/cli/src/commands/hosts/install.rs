@@ -16,6 +16,7 @@ It changes the project's files, or with --user your own, and keeps all else in t
 name no path on this machine, so a project's can be committed.
 
 Examples:
+  wtk-handoff install
   wtk-handoff install claude
   wtk-handoff install claude --user
   wtk-handoff install codex --dry-run";
@@ -27,10 +28,25 @@ Example:
   wtk-handoff uninstall claude";
 
 #[derive(Debug, clap::Args)]
-pub(crate) struct Args {
+pub(crate) struct InstallArgs {
+    /// The program that runs the agent; leave it out to list those that you have
+    #[arg(value_parser = super::host_parser())]
+    host: Option<Host>,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct UninstallArgs {
     /// The program that runs the agent
     #[arg(value_parser = super::host_parser())]
     host: Host,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+#[derive(Debug, clap::Args)]
+struct Flags {
     /// Your own settings, for every project, in place of this project's
     #[arg(long)]
     user: bool,
@@ -39,19 +55,23 @@ pub(crate) struct Args {
     dry_run: bool,
 }
 
-impl Args {
-    fn site(&self, context: &Context) -> Result<Site> {
+impl Flags {
+    fn site(&self, host: Host, context: &Context) -> Result<Site> {
         if self.user {
-            return Ok(Site::user(self.host)?);
+            return Ok(Site::user(host)?);
         }
-        let site = Site::project(context.project()?.dir(), self.host);
-        Ok(if site.is_in_home() { Site::user(self.host)? } else { site })
+        let site = Site::project(context.project()?.dir(), host);
+        Ok(if site.is_in_home() { Site::user(host)? } else { site })
     }
 }
 
-pub(super) fn install(args: &Args, context: &Context) -> Result<Exit> {
-    let plan = Plan::install(&args.site(context)?)?;
-    let mut outcome = carry_out(&plan, args, ["installed", "already installed"])?;
+pub(super) fn install(
+    InstallArgs { host, flags }: &InstallArgs,
+    context: &Context,
+) -> Result<Exit> {
+    let Some(host) = *host else { return super::found::list(context) };
+    let plan = Plan::install(&flags.site(host, context)?)?;
+    let mut outcome = carry_out(&plan, host, flags, ["installed", "already installed"])?;
     let path = wtk_hosts::examine_path();
     if let (Health::Problem, Some(fix)) = (path.status, path.fix) {
         outcome.steps.insert(0, format!("{}: {fix}.", path.message));
@@ -60,28 +80,36 @@ pub(super) fn install(args: &Args, context: &Context) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-pub(super) fn uninstall(args: &Args, context: &Context) -> Result<Exit> {
-    let plan = Plan::uninstall(&args.site(context)?)?;
-    context.output.print(&carry_out(&plan, args, ["uninstalled", "not installed"])?)?;
+pub(super) fn uninstall(
+    UninstallArgs { host, flags }: &UninstallArgs,
+    context: &Context,
+) -> Result<Exit> {
+    let plan = Plan::uninstall(&flags.site(*host, context)?)?;
+    context.output.print(&carry_out(&plan, *host, flags, ["uninstalled", "not installed"])?)?;
     Ok(Exit::Success)
 }
 
-fn carry_out(plan: &Plan, args: &Args, [done, needless]: [&str; 2]) -> Result<Installed> {
+fn carry_out(
+    plan: &Plan,
+    host: Host,
+    flags: &Flags,
+    [done, needless]: [&str; 2],
+) -> Result<Installed> {
     let changes = plan.changes();
-    let summary = match (changes.len(), args.dry_run) {
+    let summary = match (changes.len(), flags.dry_run) {
         (0, _) => format!("{needless}; nothing changed"),
         (files, true) => format!("{} would change", words::count(files, "file")),
         (_, false) => done.to_owned(),
     };
-    if !args.dry_run {
+    if !flags.dry_run {
         plan.apply()?;
     }
     Ok(Installed {
-        host: args.host.name(),
+        host: host.name(),
         changed: !changes.is_empty(),
         files: changes.iter().map(InstalledFile::new).collect(),
         steps: plan.steps().to_vec(),
-        diff: if args.dry_run {
+        diff: if flags.dry_run {
             Some(changes.iter().map(FileChange::diff).collect())
         } else {
             None
