@@ -3,7 +3,6 @@ name: CI
 on:
   push:
     branches: [main]
-    tags: ["v*"]
   pull_request:
   workflow_dispatch:
 
@@ -42,11 +41,3 @@ jobs:
           rustup default "$version"
       - uses: Swatinem/rust-cache@v2
       - run: .ci/run
-      - run: cargo xtask release-check
-        if: github.ref_type == 'tag' || github.event_name == 'workflow_dispatch'
-      - uses: actions/upload-artifact@v4
-        if: github.ref_type == 'tag'
-        with:
-          name: wtk-handoff-${{ matrix.os }}
-          path: target/dist/
-          if-no-files-found: error

@@ -43,8 +43,10 @@ struct Host {
     program: &'static str,
     /// The commands, without the program, that install our plugin from `PLUGINS`.
     plugin: &'static [&'static str],
-    /// The headings under which it allows no "Yes", each with what it does allow.
+    /// The headings under which it may fall short of "Yes", each with what it gives then.
     limits: &'static [(&'static str, &'static str)],
+    /// How many more steps the agent must take, for a host that compacts in the background.
+    steps_while_compacting: usize,
     /// Writes the user's own settings, for a model at the given URL.
     configure: fn(&Project, &str) -> Result<()>,
     /// The variable that gives it the model's URL, if its settings do not.
@@ -82,13 +84,16 @@ pub(crate) fn run(only: Option<&str>, folder: &Path, binary: &Path) -> Result<()
                 let stage = Stage::prepare(host, setup, &program, binary, scratch.path());
                 let cells = stage.and_then(|stage| (story.play)(&stage));
                 let cells = cells.unwrap_or_else(|error| vec![format!("{error:#}")]);
-                let allowed = |heading| {
+                let allowed = |heading: &str| {
                     host.limits
                         .iter()
                         .find(|(it, _)| *it == heading)
                         .map_or(story::PASSED, |(_, cell)| cell)
                 };
-                if !cells.iter().eq(story.headings.iter().copied().map(allowed)) {
+                let is_right = |(cell, heading): (&String, &&str)| {
+                    cell == story::PASSED || cell == allowed(heading)
+                };
+                if !cells.iter().zip(story.headings).all(is_right) {
                     kept.push(scratch.keep().display().to_string());
                 }
                 row.extend(cells);

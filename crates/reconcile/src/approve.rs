@@ -22,7 +22,7 @@ pub struct ApproveRequest {
     pub scope: Option<String>,
     /// Where the person gave the answer, such as "chat, 2 January".
     pub source: String,
-    /// Files or folders that the answer was given for. It turns outdated when they change.
+    /// Files or folders that the yes is for. An edit outdates it; in the task's own plan, only one that removes or rewords a term.
     #[serde(default)]
     pub covers: Many,
     /// The answer was no.

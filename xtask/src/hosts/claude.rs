@@ -10,6 +10,7 @@ pub(super) const HOST: Host = Host {
     program: "@anthropic-ai/claude-code/cli-wrapper.cjs",
     plugin: &["plugin marketplace add PLUGINS/claude-plugin", "plugin install wtk-handoff@wtk"],
     limits: &[],
+    steps_while_compacting: 0,
     configure: |_, _| Ok(()),
     url_variable: Some("ANTHROPIC_BASE_URL"),
     variables: &[("ANTHROPIC_API_KEY", KEY), ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")],

@@ -17,6 +17,7 @@ pub(super) const HOST: Host = Host {
     program: "@openai/codex/bin/codex.js",
     plugin: &[],
     limits: &[],
+    steps_while_compacting: 0,
     configure,
     url_variable: None,
     variables: &[],

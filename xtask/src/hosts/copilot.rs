@@ -11,6 +11,7 @@ pub(super) const HOST: Host = Host {
     program: "@github/copilot-PLATFORM/copilot",
     plugin: &[],
     limits: &[("Compaction", LATE), ("No checkpoint", ABSENT)],
+    steps_while_compacting: 3,
     configure: |_, _| Ok(()),
     url_variable: Some("COPILOT_PROVIDER_BASE_URL"),
     variables: &[

@@ -16,6 +16,7 @@ pub(super) const HOST: Host = Host {
     program: "@google/gemini-cli/bundle/gemini.js",
     plugin: &["extensions install PLUGINS/gemini-extension --consent"],
     limits: &[],
+    steps_while_compacting: 0,
     configure,
     url_variable: Some("GOOGLE_GEMINI_BASE_URL"),
     variables: &[("GEMINI_API_KEY", KEY)],

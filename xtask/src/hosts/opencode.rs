@@ -16,6 +16,7 @@ pub(super) const HOST: Host = Host {
     program: "opencode-PLATFORM/bin/opencode",
     plugin: &[],
     limits: &[("No checkpoint", ABSENT)],
+    steps_while_compacting: 0,
     configure,
     url_variable: None,
     variables: &[

@@ -100,6 +100,7 @@ impl<'a> Stage<'a> {
         let mut host =
             Running(self.command(arguments)?.arg(prompt).spawn().context("cannot start the host")?);
         let (started, mut first_step, mut seen) = (Instant::now(), Some(first_step), Vec::new());
+        let mut more_steps = 0;
         while started.elapsed() < TURN_PATIENCE {
             if let Some(status) = host.0.try_wait()? {
                 ensure!(status.success(), "the host ended with {status}");
@@ -115,15 +116,18 @@ impl<'a> Stage<'a> {
             let reply = match purpose {
                 Purpose::Step => match first_step.take() {
                     Some(step) => step()?,
-                    // A host that says nothing after a compaction can be given a brief at a tool call.
-                    None if matches!(seen.last(), Some((Purpose::Summary, _))) => {
-                        Reply::Run("pwd".to_owned())
+                    None if more_steps > 0 => {
+                        more_steps -= 1;
+                        Reply::Run("sleep 1".to_owned())
                     }
                     None => Reply::Text("Done.".to_owned()),
                 },
                 Purpose::Summary => Reply::Summary,
                 Purpose::Aside => Reply::Aside,
             };
+            if matches!(reply, Reply::Overflow) {
+                more_steps = self.host.steps_while_compacting;
+            }
             seen.push((purpose, request.body.to_string()));
             let answer = (self.host.answer)(&request.path, &reply);
             request.answer(&answer);

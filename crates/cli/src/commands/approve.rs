@@ -31,7 +31,7 @@ pub(crate) struct Args {
     /// Where the person gave the answer
     #[arg(long, value_name = "TEXT")]
     source: String,
-    /// A file or folder that the answer was given for; the approval is outdated when it changes
+    /// A file or folder that the yes is for; an edit outdates the yes, but for ticks and additions in the task's own plan
     #[arg(long, value_name = "PATH")]
     covers: Vec<String>,
     /// The answer was no
