@@ -24,3 +24,9 @@ pub fn has_markers(text: &str) -> bool {
 pub fn block_of(record: &Record) -> String {
     encode(record, &[], Stamp { task: TASK, number: 1, parent: None, at: Timestamp::UNIX_EPOCH }).0
 }
+
+/// Lets the product catch a panic of the shell's parser, as it does in use. The fuzzer's own hook
+/// would end the process first. A panic that nothing catches still ends it.
+pub fn allow_caught_panics() {
+    drop(std::panic::take_hook());
+}

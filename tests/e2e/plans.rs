@@ -100,6 +100,22 @@ fn independence_lapses_with_its_step_and_never_frees_what_was_asked_for() {
 }
 
 #[test]
+fn independence_does_not_pass_to_a_step_with_the_same_words() {
+    let project = Sandbox::new();
+    let [staging, production] =
+        ["Staging", "Production"].map(|it| format!("## {it}\n\n- [ ] Migrate\n\n"));
+    project.write("plan.md", format!("# Move\n\n{staging}{production}"));
+    project
+        .json("checkpoint --plan plan.md --ask Production --independent-of A1")
+        .has("/verdict", "ready");
+
+    project
+        .write("plan.md", format!("# Move\n\n{production}{staging}"))
+        .recover()
+        .verdict("blocked");
+}
+
+#[test]
 fn only_an_open_step_or_a_requirement_that_changes_or_goes_changes_the_contract() {
     for (file, old, new, is_change) in [
         (TASKS, "[ ] T002", "[X] T002", false),
@@ -136,6 +152,11 @@ fn open_steps_at_the_end_need_a_reason() {
 
     project.refuses("checkpoint --done", 4, "unfinished").says("T002, T003");
     project.tick("T002").tick("T003").ok("checkpoint --done");
+    following().tick("T002").replace(TASKS, "- [ ] T003", "").refuses(
+        "checkpoint --done",
+        4,
+        "unfinished",
+    );
     following().json("checkpoint --done --because 'Out of scope'").has("/verdict", "done");
 }
 
@@ -146,6 +167,7 @@ fn a_plan_that_is_lost_or_cannot_be_read_holds_the_work_and_hides_no_limit() {
 
     let recovery =
         project.remove(FEATURE).recover().verdict("blocked").has("/limits/0/text", "No push");
+    assert!(recovery.text("/findings/0/repair").ends_with(FEATURE));
     project.repair(&recovery, "contract-missing");
     project.recover().verdict("ready");
 
@@ -169,7 +191,8 @@ fn a_plan_that_is_archived_while_it_is_followed_is_finished() {
         CHANGE,
     ]);
 
-    project.remove(CHANGE).recover().verdict("blocked");
+    let namesake = "openspec/changes/archive/2024-01-01-add-retry/proposal.md";
+    project.write(namesake, "Other work.").remove(CHANGE).recover().verdict("blocked");
     project.add_change(&new).json("recover retry").verdict("done").has("/plan/path", &*new);
     project.ok("checkpoint retry --next 'Review it' --ask Release");
     project.recover().verdict("blocked").has("/next/held_by", json!(["A1"]));

@@ -5,6 +5,7 @@ use crate::sandbox::{BINARY, Running, Sandbox};
 /// The subcommands that a help text lists.
 fn subcommands(help: &str) -> Vec<&str> {
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let listed = listed.filter(|line| !["", "More commands:"].contains(line));
     let names = listed.map_while(|line| line.strip_prefix("  ")?.split(' ').next());
     names.filter(|name| !["", "help"].contains(name)).collect()
 }
@@ -21,7 +22,19 @@ fn the_help_of_every_command_has_an_example_of_it() {
         waiting.extend(subcommands(&help.stdout).iter().map(|name| format!("{command} {name}")));
         seen += 1;
     }
-    assert!(seen > 6);
+    assert!(seen > 20);
+}
+
+#[test]
+fn help_starts_with_what_is_used_every_day() {
+    let anywhere = Sandbox::without_git();
+
+    assert_eq!(
+        subcommands(&anywhere.ok("--help").stdout)[..3],
+        ["install", "checkpoint", "recover"]
+    );
+    let flags = anywhere.ok("checkpoint --help").stdout;
+    assert!(flags.find("--guard") < flags.find("--phase"));
 }
 
 #[test]

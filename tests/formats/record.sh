@@ -37,6 +37,24 @@ git commit -qam Decide
 git pull -q --no-rebase --no-edit -s ours ../mate
 wtk-handoff checkpoint retry-policy --drop D2 --because 'Too many'
 
+# A plan that is followed, guards, a witness, a grant that is spent, a denial, and saved work.
+printf '# Plan\n\n- [x] Add the queue\n- [ ] Add the cap\n' > PLAN.md
+git add PLAN.md
+git commit -qm Plan
+echo draft > draft.txt
+wtk-handoff checkpoint planned --plan PLAN.md --ask Push --guard 'git push'
+rm draft.txt
+wtk-handoff checkpoint planned
+mkdir -p ~/.claude/projects/app
+echo '{"type":"user","sessionId":"s","cwd":"'"$PWD"'","timestamp":"2100-01-01T00:00:00Z","message":{"content":"Yes"}}' \
+  > ~/.claude/projects/app/s.jsonl
+wtk-handoff approve planned --id A1 --source 'The chat' --once --witness claude/s/1
+rm -r ~/.claude
+for call in spends is-denied; do
+  echo '{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"git push"}}' | wtk-handoff hook claude
+done
+wtk-handoff checkpoint project --limit 'No migration' --guard 'edit:migrations/**'
+
 # A record with every kind of item, uncommitted work, results, and a transfer through a remote.
 echo jitter=full >> src/retry.sh
 wtk-handoff checkpoint retry-policy --phase build --next 'Add the *cancellation* case' --needs C1 \

@@ -19,7 +19,7 @@ pub(crate) fn everyday_commands_first(program: Command) -> Command {
     let (heading, literal) =
         (*program.get_styles().get_header(), *program.get_styles().get_literal());
     for (title, commands) in
-        [("Everyday commands", Vec::from_iter(everyday)), ("Other commands", others.collect())]
+        [("Commands", everyday.collect::<Vec<_>>()), ("More commands", others.collect())]
     {
         let _ = writeln!(template, "\n{heading}{title}:{heading:#}");
         for command in commands {

@@ -58,7 +58,7 @@ pub fn decide(hits: &[Hit<'_>]) -> Option<Stop> {
     let call = words::clip(&wtk_secrets::mask(&hit.call), CALL_CHARS);
     let (task, GuardedItem { id, text, .. }) = (&hit.task.id, hit.item);
     let denial = Denial { at: now(), id: id.to_string(), guard: hit.pattern.to_owned(), call };
-    hit.project.note_denial(task, &denial);
+    hit.project.note_denial(hit.task, &denial);
 
     let task = Some(task.name.clone()).filter(|_| !task.is_project());
     Some(Stop { task, id: *id, text: text.clone(), state, call: denial.call })

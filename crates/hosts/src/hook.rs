@@ -66,7 +66,7 @@ impl Hook {
         for folder in &folders {
             match self.open(event, folder) {
                 Ok(Some(project)) if projects.iter().all(|it| it.dir() != project.dir()) => {
-                    projects.push(project)
+                    projects.push(project);
                 }
                 Err(error)
                     if projects.is_empty() && matches!(event.kind, EventKind::SessionStart(_)) =>

@@ -17,8 +17,8 @@ pub struct File<'a> {
 /// The files of the patches in `text`, in order.
 pub fn files(text: &str) -> Vec<File<'_>> {
     let mut files: Vec<File<'_>> = Vec::new();
-    let (_, patch) = text.split_once(BEGIN).unwrap_or_default();
-    for section in patch.split("\n*** ") {
+    let (_, sections) = text.split_once(BEGIN).unwrap_or_default();
+    for section in sections.split("\n*** ") {
         let (header, diff) = section.split_once('\n').unwrap_or((section, ""));
         let (verb, path) = header.split_once(':').unwrap_or_default();
         let file = File { path: path.trim(), is_removed: verb == "Delete File", diff };

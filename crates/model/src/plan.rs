@@ -84,6 +84,8 @@ pub struct Step {
     pub action: String,
     /// Tells it from every other step, whatever its number and its box.
     pub digest: Digest,
+    /// The heading that it stands under. Steps with the same words may differ by nothing else.
+    pub heading: Digest,
     /// What the plan claims of it.
     pub state: StepState,
 }

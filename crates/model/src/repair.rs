@@ -176,9 +176,9 @@ impl Repair {
         use GitCommand::{Init, Restore, Untrack, WidenCheckout};
         match self {
             Self::Task { command: TaskCommand::Approve { covers, .. }, .. } => !covers.is_empty(),
-            Self::Task { command: TaskCommand::Follow(_), .. } => true,
             Self::Git(git) => matches!(git, Init | Restore { .. } | Untrack(_) | WidenCheckout(_)),
-            Self::Task { .. } | Self::Show(_) | Self::In(..) => false,
+            Self::Task { command, .. } => matches!(command, TaskCommand::Follow(_)),
+            Self::Show(_) | Self::In(..) => false,
             Self::AfterInit(_)
             | Self::ListJjWorkspaces
             | Self::Edit(_)

@@ -29,7 +29,12 @@ impl TaskState<'_> {
                 commit.id.short()
             ));
         }
-        if let Some(closed) = self.contract.closed.as_ref().filter(|_| !books.is_reopened) {
+        // Another workflow knows nothing of what we have proven.
+        let has_failure = self.contract.plan.is_some()
+            && self.record.ledger.marks.values().any(|it| it.failed.is_some());
+        if let Some(closed) =
+            self.contract.closed.as_ref().filter(|_| !books.is_reopened && !has_failure)
+        {
             return Some(format!("{} ({})", closed.text, closed.source));
         }
         if books.baseline.is_none() && self.is_verified() {

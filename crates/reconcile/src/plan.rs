@@ -38,7 +38,7 @@ impl TaskState<'_> {
     /// Given for one step of a plan, it does not hold for another.
     pub(crate) fn independence_of(&self, text: &str) -> Digest {
         let item = Digest::of_words(text);
-        self.next_step().map_or(item, |step| Digest::combine([item, step.digest]))
+        self.next_step().map_or(item, |step| Digest::combine([item, step.digest, step.heading]))
     }
 
     pub(crate) fn plan_report(&self) -> Option<PlanReport> {

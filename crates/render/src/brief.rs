@@ -89,7 +89,7 @@ pub fn rules_brief(recovery: &Recovery) -> String {
 /// How far the plan is that a session with no task has edited; empty if there is none.
 pub fn plan_brief(recovery: &Recovery) -> String {
     let lines = recovery.plan.iter().flat_map(|plan| plans::progress(plan, None));
-    recap::row("Plan", &Vec::from_iter(lines.map(|line| crate::printable(&line).into())))
+    recap::row("Plan", &lines.map(|line| crate::printable(&line).into()).collect::<Vec<_>>())
 }
 
 /// What a record says when there is no time to check it: the next action, and all that binds.

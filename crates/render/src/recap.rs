@@ -70,14 +70,14 @@ fn wanted_by_messages(recap: &Recap) -> usize {
 
 /// The rows of the agent's own work. Each may take what those before it have left of their share.
 fn work(recap: &Recap, room: usize) -> String {
-    let tests = row("Tests", &within(tests(&recap.runs), room / 5 * 2));
-    let files = row("Edited", &within(files(recap, room), (room - tests.len()) / 2));
+    let tests = row("Tests", &within(&tests(&recap.runs), room / 5 * 2));
+    let files = row("Edited", &within(&files(recap, room), (room - tests.len()) / 2));
     let left = room - tests.len() - files.len();
-    row("Its to-do", &within(todo(recap, left), left)) + &files + &tests
+    row("Its to-do", &within(&todo(recap, left), left)) + &files + &tests
 }
 
 /// The first of `lines` that fit in `room`, and how many more there are.
-fn within(lines: Vec<String>, room: usize) -> Vec<String> {
+fn within(lines: &[String], room: usize) -> Vec<String> {
     const NOTE_BYTES: usize = LABEL_WIDTH + 24;
 
     let mut lines: Vec<String> =

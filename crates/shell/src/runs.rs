@@ -123,7 +123,7 @@ impl Walk {
             run.input.as_ref().filter(|_| layers(&run.words).any(|it| it[0] == "xargs"))
         {
             let more = input.split_whitespace().map(String::from);
-            self.found.push(inner(&Vec::from_iter(words.iter().cloned().chain(more))));
+            self.found.push(inner(&words.iter().cloned().chain(more).collect::<Vec<_>>()));
         }
         if let Some(script) = given_script(&run.words) {
             return self.script(&script);
@@ -186,7 +186,11 @@ fn given_script(words: &[String]) -> Option<String> {
         _ => return None,
     };
     Some(
-        Vec::from_iter(script.iter().map(String::as_str).skip_while(|it| it.starts_with('-')))
+        script
+            .iter()
+            .map(String::as_str)
+            .skip_while(|it| it.starts_with('-'))
+            .collect::<Vec<_>>()
             .join(" "),
     )
 }

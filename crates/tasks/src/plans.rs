@@ -1,7 +1,7 @@
 //! Finds the plans of other workflows: one that a user names, or all that no task follows.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
@@ -32,20 +32,21 @@ impl Project {
 impl ProjectView<'_> {
     /// A name that no task has, for one that is to follow the plan at `path`.
     pub fn name_for_plan(&self, path: &str) -> String {
-        let name = plans::task_name(path);
-        let mut names = std::iter::once(name.clone())
-            .chain((2..=self.tasks.len() + 2).map(|number| format!("{name}-{number}")));
-        names.find(|name| self.tasks.iter().all(|task| task.id.name != *name)).unwrap_or(name)
+        unused_name(path, &mut self.task_names())
     }
 
-    fn command_to_follow(&self, path: &str) -> Repair {
+    fn task_names(&self) -> HashSet<String> {
+        self.tasks.iter().map(|task| task.id.name.clone()).collect()
+    }
+
+    fn command_to_follow(&self, path: &str, names: &mut HashSet<String>) -> Repair {
         let project = self.project;
         let typed = if path.starts_with('/') {
             path.to_owned()
         } else {
             project.shown(project.root().join(path))
         };
-        project.repair(&self.name_for_plan(path), TaskCommand::Follow(typed))
+        project.repair(&unused_name(path, names), TaskCommand::Follow(typed))
     }
 
     /// The plans with open steps that no task follows: the current ones, then the latest changed.
@@ -65,11 +66,12 @@ impl ProjectView<'_> {
         let branch = self.git.branch.as_deref();
         let current: Vec<_> =
             homes.iter().flat_map(|home| plans::current(&disk, home, branch)).collect();
+        let mut names = self.task_names();
         let describe = |Unfinished { id: PlanId { path, workflow }, steps, .. }| {
-            let named = current.iter().find(|it| Path::new(&path).starts_with(&it.path));
+            let pointer = current.iter().find(|it| Path::new(&path).starts_with(&it.path));
             OpenPlan {
-                follow: self.command_to_follow(&path),
-                named_by: named.map(|it| it.named_by.clone()),
+                follow: self.command_to_follow(&path, &mut names),
+                named_by: pointer.map(|it| it.named_by.clone()),
                 path,
                 workflow,
                 steps,
@@ -129,11 +131,28 @@ impl ProjectView<'_> {
         let is_other = |plan: &Plan| plan.id.workflow == Workflow::Markdown;
         let (mut other, own): (Vec<Plan>, Vec<Plan>) =
             paths.iter().filter_map(read).partition(is_other);
-        other.retain(|plan| !plan.steps.is_empty());
+        other.retain(|plan| !plan.steps.is_empty() && !has_boxes_for_others(&plan.id.path));
         let [plan] = &(if own.is_empty() { other } else { own })[..] else { return None };
         Some(PlanReport {
-            follow: Some(self.command_to_follow(&plan.id.path)),
+            follow: Some(self.command_to_follow(&plan.id.path, &mut self.task_names())),
             ..plan_report(plan)
         })
     }
+}
+
+/// A name for the plan at `path` that is not among the `names`, which it is then added to.
+fn unused_name(path: &str, names: &mut HashSet<String>) -> String {
+    let stem = plans::task_name(path);
+    let (mut name, mut number) = (stem.clone(), 1);
+    while !names.insert(name.clone()) {
+        number += 1;
+        name = format!("{stem}-{number}");
+    }
+    name
+}
+
+/// Whether the file at `path` is one whose boxes are a form or a roadmap, and not the work in hand.
+fn has_boxes_for_others(path: &str) -> bool {
+    const NAMES: [&str; 4] = [".github", "checklists", "contributing.md", "readme.md"];
+    path.split('/').any(|name| NAMES.iter().any(|it| name.eq_ignore_ascii_case(it)))
 }

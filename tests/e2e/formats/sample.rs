@@ -10,12 +10,15 @@ use walkdir::WalkDir;
 
 use crate::sandbox::Sandbox;
 
-const QUESTIONS: [&str; 11] = [
+const QUESTIONS: [&str; 14] = [
     "recover retry-policy",
     "recover project",
     "recover export",
     "recover notes",
     "recover agentit",
+    "recover planned",
+    "log planned",
+    "restore planned --work --revision 1 --dry-run",
     "log retry-policy",
     "log export",
     "route show retry-policy",

@@ -124,7 +124,7 @@ fn each_host_is_denied_in_its_own_form_and_with_no_git() {
 fn each_hosts_edit_tools_are_guarded() {
     let project = Sandbox::checkpointed();
     project.ok("checkpoint --constraint Frozen --guard 'edit:migrations/**'");
-    let patch = |path: &str| {
+    let moving_to = |path: &str| {
         format!("*** Begin Patch\n*** Update File: a\n*** Move to: {path}\n*** End Patch")
     };
 
@@ -134,7 +134,7 @@ fn each_hosts_edit_tools_are_guarded() {
             ("claude", "Edit", json!({ "file_path": whole })),
             ("claude", "Write", json!({ "file_path": whole, "content": "migrations/1.sql" })),
             ("claude", "NotebookEdit", json!({ "notebook_path": whole })),
-            ("codex", "apply_patch", json!({ "command": patch(&path) })),
+            ("codex", "apply_patch", json!({ "command": moving_to(&path) })),
             ("gemini", "replace", json!({ "file_path": path })),
             ("gemini", "write_file", json!({ "file_path": whole })),
             ("gemini", "run_shell_command", json!({ "command": "rm 1.sql", "dir_path": folder })),

@@ -145,7 +145,9 @@ fn edits_are_checked_against_git_and_a_test_run_is_history() {
 fn a_session_that_has_edited_one_plan_is_told_how_far_that_is() {
     let project = Sandbox::new();
     let session = project.session("claude", "s");
-    session.says(&["Go on"]).writes("NOTES.md", "- [ ] Aside\n");
+    session.says(&["Go on"]).writes("README.md", "- [ ] Some day\n");
+    assert!(!session.compact().contains("ticked"));
+    session.writes("NOTES.md", "- [ ] Aside\n");
     session.writes(".kiro/specs/retry/tasks.md", "- [x] 1. Add the queue\n- [ ] 2. Add the cap\n");
 
     assert_holds(

@@ -63,13 +63,28 @@ fn automated_commands_are_checks_and_a_summary_proves_none() {
         .verdict("stale")
         .says("check-weakened");
 
-    project.write(GSD.replace("PLAN", "SUMMARY"), "Done.").ok([
-        "checkpoint",
-        "review",
-        "--plan",
-        GSD,
-    ]);
+    project.write(GSD.replace("PLAN", "SUMMARY"), "Done.").recover().verdict("stale");
+    project.ok(["checkpoint", "review", "--plan", GSD]);
     project.json("recover review").has("/checks/0/status", "unsupported");
+}
+
+#[test]
+fn a_check_keeps_its_id_when_a_task_is_put_in_above_and_a_tasks_action_is_a_term() {
+    let project = Sandbox::new();
+    with_commands(&project, GSD, &["true"]);
+    project
+        .replace(GSD, "Cap</name>", "Task 1: Cap</name>\n<action>Stop at two</action>")
+        .ok("checkpoint");
+    let id = project.json("prove").text("/checks/0/id").to_owned();
+
+    project.replace(GSD, "<task>\n<name>Task 1", "<task><name>Queue</name><verify><automated>false</automated></verify></task>\n<task>\n<name>Task 2");
+
+    project.recover().verdict("ready").has("/checks/1/id", id).has("/checks/1/status", "passed");
+    project
+        .replace(GSD, "at two", "at ten")
+        .recover()
+        .verdict("stale")
+        .explains("contract-changed", "step");
 }
 
 #[test]
@@ -86,7 +101,7 @@ fn a_command_that_leaves_the_checkout_is_not_run() {
     with_commands(
         &project,
         GSD,
-        &Vec::from_iter(leaving.iter().chain(&staying).map(String::as_str)),
+        &leaving.iter().chain(&staying).map(String::as_str).collect::<Vec<_>>(),
     );
 
     let proved = project.json("prove").exits(3).has("/ran", json!(staying));

@@ -35,7 +35,8 @@ fn configure(project: &Project, _: &str) -> Result<()> {
         "general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
     });
     files::write(&folder.join("settings.json"), settings.to_string())?;
-    let trusted = json!({project.root.display().to_string(): "TRUST_FOLDER"});
+    // The extension is installed from a folder beside the project.
+    let trusted = json!({project.root.display().to_string(): "TRUST_PARENT"});
     files::write(&folder.join("trustedFolders.json"), trusted.to_string())
 }
 

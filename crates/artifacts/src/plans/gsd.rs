@@ -3,7 +3,7 @@
 mod tags;
 
 use wtk_model::{
-    Binding, Check, CheckId, Contract, Proof, Source, Statement, StepState, Workflow, words,
+    Binding, Check, CheckId, Contract, Digest, Proof, Source, Statement, StepState, Workflow, words,
 };
 
 use self::tags::Tag;
@@ -77,9 +77,8 @@ fn summary_of(path: &str) -> Option<String> {
 fn summary(disk: &Disk, plan: &str) -> Option<String> {
     let file = File::load(disk, summary_of(plan)?).ok()??;
     let is_halted = |line: &PlanLine<'_>| {
-        let value =
-            line.text.strip_prefix("status:").and_then(|value| prose::words::of(value).next());
-        value.is_some_and(|value| value.eq_ignore_ascii_case("halted"))
+        let words: Vec<&str> = prose::words::of(line.text).take(2).collect();
+        words.join(" ").eq_ignore_ascii_case("status halted")
     };
     let is_finished = !front_matter(&lines::all(file.text())).iter().any(is_halted);
     is_finished.then_some(file.path)
@@ -114,13 +113,17 @@ fn current(disk: &Disk, home: &str, _: Option<&str>) -> Option<Current> {
     Some(Current { path, named_by: format!("{state}, by its phase") })
 }
 
-fn own_steps(text: &str) -> Vec<RawStep<'_>> {
+fn own_steps<'a>(text: &'a str) -> Vec<RawStep<'a>> {
     let lines = lines::prose(text);
     let tasks = tags::starting_lines(text, &lines, "task");
     if tasks.is_empty() {
         return steps::task_headings(&lines);
     }
-    tasks.iter().map(|task| RawStep::open(task.line, task_name(task))).collect()
+    let detail = |task: &Tag<'a>| task.inner("action").next().map_or("", |action| action.body);
+    tasks
+        .iter()
+        .map(|task| RawStep { detail: detail(task), ..RawStep::open(task.line, task_name(task)) })
+        .collect()
 }
 
 fn task_name<'a>(task: &Tag<'a>) -> &'a str {
@@ -173,15 +176,21 @@ fn read(disk: &Disk, file: &File, contract: &mut Contract) -> Result<(), Error> 
     ));
 
     let ticked = summary(disk, &file.path).map(|path| Source { path, line: 1 });
-    for (number, task) in (1..).zip(tags::starting_lines(text, &lines, "task")) {
-        for (count, (command, line)) in (1..).zip(commands(&task)) {
+    let steps = contract.plan.iter().flat_map(|plan| &plan.steps);
+    for (step, task) in steps.zip(tags::starting_lines(text, &lines, "task")) {
+        // An id that went by position would pass to another check when a task is put in above.
+        let stem = format!("V{:.4}", Digest::of_words(&step.action).to_string());
+        for (command, line) in commands(&task) {
+            let id = match contract.checks.iter().filter(|it| it.id.0.starts_with(&stem)).count() {
+                0 => stem.clone(),
+                earlier => format!("{stem}.{}", earlier + 1),
+            };
             contract.checks.push(Check {
-                id: CheckId(if count == 1 {
-                    format!("V{number}")
-                } else {
-                    format!("V{number}.{count}")
-                }),
-                claim: said(task_name(&task), line),
+                id: CheckId(id),
+                claim: Statement {
+                    text: step.action.clone(),
+                    source: Source { path: file.path.clone(), line },
+                },
                 proofs: vec![Proof::Command(run_from(home(&file.path), command))],
                 inputs: Vec::new(),
                 criteria: Vec::new(),

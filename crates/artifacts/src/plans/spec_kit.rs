@@ -50,13 +50,13 @@ fn is_feature(disk: &Disk, folder: &str) -> bool {
 /// Its own scripts read `feature.json` first, and then go by the number that the branch starts with.
 fn current(disk: &Disk, home: &str, branch: Option<&str>) -> Option<Current> {
     let pointer = join(home, ".specify/feature.json");
-    let pointed = || {
+    let from_file = || {
         let json: serde_json::Value =
             serde_json::from_str(disk.text(&pointer).ok()??.as_str()).ok()?;
         let folder = json.get("feature_directory")?.as_str()?.trim_end_matches('/');
         Some(join(&join(home, "specs"), name(folder))).filter(|path| disk.has(path))
     };
-    if let Some(path) = pointed() {
+    if let Some(path) = from_file() {
         return Some(Current { path, named_by: pointer });
     }
     let (branch, folders) = (branch?, disk.list(&join(home, "specs")));

@@ -18,19 +18,32 @@ pub(super) struct RawStep<'a> {
     pub(super) is_optional: bool,
     /// The task heading that it stands under, or is.
     pub(super) task: Option<&'a str>,
+    /// The nearest heading above it.
+    pub(super) heading: &'a str,
+    /// What else it asks, where its text is only a name.
+    pub(super) detail: &'a str,
 }
 
 impl<'a> RawStep<'a> {
     pub(super) fn open(line: usize, text: &'a str) -> Self {
-        Self { line, text: text.into(), state: StepState::Open, is_optional: false, task: None }
+        Self {
+            line,
+            text: text.into(),
+            state: StepState::Open,
+            is_optional: false,
+            task: None,
+            heading: "",
+            detail: "",
+        }
     }
 }
 
 /// Every list item of `lines` that starts with a box.
 pub(super) fn boxes<'a>(lines: &[PlanLine<'a>]) -> Vec<RawStep<'a>> {
-    let (mut steps, mut task) = (Vec::new(), None);
+    let (mut steps, mut task, mut heading) = (Vec::new(), None, "");
     for (at, line) in lines.iter().enumerate() {
         task = task_heading(line.text).or(task);
+        heading = lines::heading(line.text).unwrap_or(heading);
         let Some(mut step) = boxed(line) else { continue };
         let following = lines[at + 1..].iter().zip(line.number + 1..);
         for (more, _) in
@@ -38,7 +51,7 @@ pub(super) fn boxes<'a>(lines: &[PlanLine<'a>]) -> Vec<RawStep<'a>> {
         {
             step.text.to_mut().extend([" ", more.text]);
         }
-        steps.push(RawStep { task, ..step });
+        steps.push(RawStep { task, heading, ..step });
     }
     steps
 }
@@ -101,13 +114,14 @@ pub(super) fn finish(path: &str, raw: &[RawStep<'_>]) -> Vec<Step> {
         if let Some(task_number) = task_number {
             (id, text) = (format!("{task_number}.{id}"), format!("{text} ({task})"));
         }
-        let wording = Digest::combine([action, task_action].map(Digest::of_words));
+        let wording = Digest::combine([action, task_action, raw.detail].map(Digest::of_words));
         let uses = uses.entry(wording).and_modify(|uses| *uses += 1).or_insert(1);
         Step {
             id,
             statement: Statement { text, source: Source { path: path.to_owned(), line: raw.line } },
             action: action.to_owned(),
             digest: Digest::combine([wording, Digest::of([uses.to_string()])]),
+            heading: Digest::of_words(split_number(raw.heading).1),
             state: raw.state,
         }
     };
@@ -116,7 +130,7 @@ pub(super) fn finish(path: &str, raw: &[RawStep<'_>]) -> Vec<Step> {
 
 /// The number that `text` starts with, and what it says without that, its `[P]` and its status marks.
 fn split_number(text: &str) -> (Option<&str>, &str) {
-    let unmarked = |text| status::unmark(text, |_| false).0;
+    let unmarked = |text| status::unmark(text, |_| false).0.trim_matches('~');
     let text = unmarked(text);
     let number = ["step", "task", "t", ""].iter().find_map(|word| lines::number_after(word, text));
     let Some(number) = number else { return (None, text) };

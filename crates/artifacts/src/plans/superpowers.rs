@@ -7,7 +7,7 @@ use super::steps::{self, RawStep};
 use super::{WorkflowRow, terms};
 use crate::page::File;
 use crate::paths::{around, join, markdown_stem};
-use crate::{Disk, Error};
+use crate::{Disk, Error, prose};
 
 const PLANS: &str = "docs/superpowers/plans";
 /// Where its plans were kept earlier, and other people's are.
@@ -87,8 +87,12 @@ fn progress(disk: &Disk, plan: &str) -> Option<(String, Vec<String>)> {
     let file = File::load(disk, progress_file(plan)?).ok()??;
     let complete = |line: PlanLine<'_>| {
         let text = lines::item(line.text).unwrap_or(line.text);
-        let said = text.split_once(':')?.1.trim_start_matches([' ', '*']).to_lowercase();
-        Some(number_after("task", text).filter(|_| said.starts_with("complete"))?.to_owned())
+        let said = prose::words::of(text.split_once(':')?.1).next()?;
+        Some(
+            number_after("task", text)
+                .filter(|_| prose::words::is(said, &["complete", "completed"]))?
+                .to_owned(),
+        )
     };
     let tasks = lines::all(file.text()).into_iter().filter_map(complete).collect();
     Some((file.path, tasks))

@@ -9,6 +9,19 @@ use crate::prose::fields;
 use crate::prose::words::{self, Names};
 use crate::{Disk, paths};
 
+/// The labels of the lines at the top of a plan, which change as it is worked on.
+const HEADER: Names = &[
+    "status",
+    "date",
+    "created",
+    "updated",
+    "last updated",
+    "author",
+    "owner",
+    "branch",
+    "progress",
+];
+
 /// The first paragraph under a heading or a label with one of `names`.
 pub(super) fn stated(page: &Page, names: Names) -> Option<Statement> {
     let in_section = page.section(names).and_then(|it| objective::opening(page, it.nodes()));
@@ -24,7 +37,13 @@ pub(super) fn objective(page: &Page, names: Names) -> Option<Statement> {
         let source = page.document.source();
         let line = &source[source[..node.offset].rfind(['\n', '\r']).map_or(0, |end| end + 1)..];
         let opens_plainly = !line.trim_start().starts_with(['*', '_', '<', '@']);
-        node.kind == NodeKind::Paragraph && node.depth == 0 && !node.quoted && opens_plainly
+        let is_header =
+            fields::split(node.text).is_some_and(|(label, _)| words::is_named(label, HEADER));
+        node.kind == NodeKind::Paragraph
+            && node.depth == 0
+            && !node.quoted
+            && opens_plainly
+            && !is_header
     };
     let prose = || objective::opening(page, page.document.nodes().filter(is_prose));
     let title = || page.document.nodes().find(is_heading).map(|node| page.statement(node.text));

@@ -75,7 +75,7 @@ fn each_workflow_counts_by_its_own_rule() {
         "<tasks>\n<task>\n</task>\n```\n<task>\n```\n  <task type=\"checkpoint\">\n- [x] a";
     let progress = (
         ".superpowers/sdd/2026-01-05-retry/progress.md",
-        "Task 1: complete (3 commits)\nTask 2: started",
+        "Task 1: complete (3 commits)\nTask 2: completely broken",
     );
     for (files, expected) in [
         (
@@ -99,7 +99,7 @@ fn each_workflow_counts_by_its_own_rule() {
         ),
         (&[(GSD, tagged)], "oo"),
         (&[(GSD, tagged), (summary, "---\nstatus: partial\n---")], "xx"),
-        (&[(GSD, tagged), (summary, "---\r\nstatus: \"halted\"\r\n---")], "oo"),
+        (&[(GSD, tagged), (summary, "---\r\nStatus: \"Halted\"\r\n---")], "oo"),
         (&[(GSD, tagged), (".planning/phases/01-upload/SUMMARY.md", "")], "oo"),
         (&[(GSD, "## Tasks\n### Task 1: a\n- [x] b\n#### **task 2** c")], "oo"),
         (
@@ -185,6 +185,7 @@ fn the_objective_is_at_its_place_or_else_the_first_prose() {
             &[("openspec/changes/a/proposal.md", ""), ("openspec/changes/a/tasks.md", "# Retry")],
             "Retry",
         ),
+        (&[("TODO.md", "# Retry\n\nStatus: draft\n\n- [ ] a")], "Retry"),
         (&[("TODO.md", "- [ ] a")], "Carry out the plan"),
         (&[(".kiro/specs/a/bugfix.md", "## Introduction\n\nIt hangs.")], "It hangs."),
         (&[(GSD, "<objective>\nRetry\nuploads.\n\nPurpose: more\n</objective>")], "Retry uploads."),
@@ -201,6 +202,7 @@ fn a_step_is_the_same_whatever_its_box_its_number_and_its_wrapping() {
     for (old, new, is_same) in [
         ("- [ ] T001 [P] Add the cap", "* [X] **T007** [US1] Add the cap ✅", true),
         ("- [ ] 1.2 Add the cap", "- [x] 3. Add\n  the cap\n  - a detail", true),
+        ("- [ ] Add the cap", "- [x] ~~Add the cap~~", true),
         ("- [ ] Add the cap", "- [ ] Add a cap", false),
         ("- [ ] 3 retries at most", "- [ ] 5 retries at most", false),
         ("## Task 1: Cap\n- [ ] Step 1: Test", "## Task 2: Cap\n- [ ] Step 3: Test", true),
@@ -233,7 +235,7 @@ fn only_an_automated_tag_in_a_verify_tag_is_a_command() {
         let proofs: Vec<_> = checks.into_iter().flat_map(|check| check.proofs).collect();
         assert_eq!(
             proofs,
-            Vec::from_iter(expected.iter().map(|it| Proof::Command((*it).into()))),
+            expected.iter().map(|it| Proof::Command((*it).into())).collect::<Vec<_>>(),
             "{verify}"
         );
     }

@@ -4,6 +4,7 @@ use wtk_model::{CheckStatus, Completion, Conditions, ErrorCode, ItemKind, words}
 
 use super::Checkpointing;
 use crate::Refusal;
+use crate::terms::{digests, terms};
 use crate::text::clean_optional;
 
 impl Checkpointing<'_> {
@@ -76,10 +77,18 @@ impl Checkpointing<'_> {
         let observed = self.context.observed;
         let missing = observed.missing.iter().filter(|_| observed.closed_out.is_none());
         let missing = missing.map(|missing| &missing.path);
-        let steps = task_state.contract.plan.iter().flat_map(|plan| plan.open_steps());
+        let steps = task_state.contract.plan.iter().flat_map(wtk_model::Plan::open_steps);
         // A workflow that has closed its plan has had its say on the steps that it left open.
         let steps = steps.filter(|_| task_state.contract.closed.is_none());
+        let present = digests(&terms(&task_state.contract));
+        let recorded = self.record.books.baseline.iter().flat_map(|baseline| &baseline.terms);
+        let changed = recorded
+            .filter(|(_, it)| !present.contains(it))
+            .filter_map(|(name, _)| name.strip_prefix("step "));
+        let changed =
+            changed.filter(|_| observed.missing.is_empty() && observed.plan_fault.is_none());
         let owed = [
+            ("open steps were removed or reworded", words::some_of(changed, 20)),
             ("steps of the plan are open", words::some_of(steps.map(|step| &step.id), 20)),
             (
                 "the plan cannot be read",

@@ -85,7 +85,10 @@ impl TaskState<'_> {
         let is_there =
             |it: &&Missing| matches!(&it.kept, Some(Kept::InCommit(last)) if last == commit);
         let paths = self.context.observed.missing.iter().filter(is_there).map(|it| it.path.clone());
-        GitCommand::Restore { commit: commit.clone(), paths: paths.collect() }.into()
+        // A plan that is gone as a whole has more files than those that are missed.
+        let is_gone_plan = self.contract.plan.is_some() && !self.contract.missing.is_empty();
+        let paths = if is_gone_plan { self.contract.missing.clone() } else { paths.collect() };
+        GitCommand::Restore { commit: commit.clone(), paths }.into()
     }
 
     fn state_objective(&self) -> Repair {

@@ -26,7 +26,7 @@ pub(super) fn progress(plan: &PlanReport, next: Option<&str>) -> Vec<String> {
     let mut lines = vec![headline(plan)];
     match progress {
         Some(Cited { text, source }) => {
-            lines.push(format!("Its progress file says more. {text} ({source})."))
+            lines.push(format!("Its progress file says more. {text} ({source})."));
         }
         None if steps.total > 0 && steps.ticked == 0 => {
             lines.push("With no tick, the plan shows no progress either way: look at the code before you redo a step.".into());

@@ -26,7 +26,7 @@ pub(super) fn lines(recap: &Recap, room: Option<usize>) -> Vec<String> {
         let lines = said.lines(&shown);
         match size(&lines).checked_sub(room) {
             Some(over @ 1..) if for_messages > 0 => {
-                for_messages = for_messages.saturating_sub(over + room / 50)
+                for_messages = for_messages.saturating_sub(over + room / 50);
             }
             _ => return lines,
         }

@@ -4,8 +4,9 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wtk_model::{Digest, TaskId, Timestamp};
+use wtk_model::{Digest, Timestamp};
 
+use super::GuardedTask;
 use crate::{LoadedTask, Project};
 
 /// A call that was stopped.
@@ -24,8 +25,8 @@ pub struct Denial {
 
 impl Project {
     /// A denial that cannot be noted stands all the same.
-    pub fn note_denial(&self, task: &TaskId, denial: &Denial) {
-        let name = self.denials_file(task);
+    pub fn note_denial(&self, task: &GuardedTask, denial: &Denial) {
+        let Some(name) = task.ids.first().copied().map(denials_file) else { return };
         let own = Some(&self.store).filter(|store| store.exists() || self.mirror.is_none());
         let _ = self.mirror.iter().chain(own).any(|store| store.append_line(&name, denial).is_ok());
     }
@@ -33,17 +34,16 @@ impl Project {
     /// The denials of `task` in every worktree, newest first.
     pub fn denials(&self, task: &LoadedTask) -> Vec<Denial> {
         let mut denials: Vec<Denial> = Vec::new();
-        for name in task.stored.aliases.iter().map(|id| self.denials_file(id)) {
+        for name in task.stored.record.ledger.ids.iter().copied().map(denials_file) {
             denials.extend(self.mirror.iter().chain([&self.store]).flat_map(|it| it.lines(&name)));
         }
         denials.sort_by_key(|denial| denial.at);
         denials.reverse();
         denials
     }
+}
 
-    fn denials_file(&self, task: &TaskId) -> String {
-        let checkout = self.checkout_id.unwrap_or_default().to_string();
-        let place = if task.is_private() { &checkout } else { &self.prefix };
-        format!("denials/{}.jsonl", Digest::of([place, &task.to_string()]))
-    }
+/// It goes by the task's random id, which outlives its name and its checkout.
+fn denials_file(id: Digest) -> String {
+    format!("denials/{id}.jsonl")
 }

@@ -1,11 +1,11 @@
 //! The contract of a private task that follows another workflow's plan.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use wtk_artifacts::{Disk, plans};
-use wtk_model::{Check, CheckId, Following};
-use wtk_reconcile::{Observed, commands_of};
+use wtk_model::{Check, CheckId, Digest, Following};
+use wtk_reconcile::{Observed, commands_of, terms};
 
 use super::LoadedTask;
 use crate::{Error, Project, ProjectView, Result};
@@ -13,11 +13,27 @@ use crate::{Error, Project, ProjectView, Result};
 impl LoadedTask {
     /// A plan that cannot be read must not hide what the record has, so that is only noted.
     pub(super) fn read_plan(&mut self, view: &ProjectView<'_>) {
-        let Some(following) = &self.stored.record.books.following else { return };
-        match plans::read(&Disk::new(view.project.root()), following) {
+        let books = &self.stored.record.books;
+        let Some(mut following) = books.following.clone() else { return };
+        let recorded = books.baseline.iter().flat_map(|baseline| baseline.terms.values());
+        let known: HashSet<Digest> = recorded.chain(&following.ticked).copied().collect();
+        let disk = Disk::new(view.project.root());
+        let read = loop {
+            let read = plans::read(&disk, &following);
+            // An archive may have other work of the same name, as on another branch.
+            let others = read
+                .as_ref()
+                .ok()
+                .filter(|it| terms(it).iter().all(|term| !known.contains(&term.digest)));
+            match others.and_then(|it| it.plan.as_ref()).filter(|it| it.id != following.plan) {
+                Some(archived) => following.old_ends.push(archived.id.path.clone()),
+                None => break read,
+            }
+        };
+        match read {
             Ok(contract) => self.contract = contract,
             Err(error) => {
-                self.observed.plan_fault = Some(Error::from(error).as_fault(&following.plan.path))
+                self.observed.plan_fault = Some(Error::from(error).as_fault(&following.plan.path));
             }
         }
     }

@@ -99,7 +99,7 @@ impl<'a> Spot<'a> {
             _ => file::symlink(path::from_bytes(bytes), staged),
         };
         let staged = tempfile::Builder::new().prefix(".wtk-handoff-").make_in(folder, make)?;
-        Ok(staged.persist(&self.file).map_err(|error| error.error)?)
+        staged.persist(&self.file).map_err(|error| error.error)
     }
 }
 

@@ -52,14 +52,14 @@ impl ProjectView<'_> {
             return Ok(None);
         }
         project.mirror_saved_work(LOCK_PATIENCE);
-        let (shelf, lock) = match project.mirror.as_ref().map(|it| (it, it.lock(LOCK_PATIENCE))) {
+        let (store, lock) = match project.mirror.as_ref().map(|it| (it, it.lock(LOCK_PATIENCE))) {
             Some((mirror, Ok(lock))) => (mirror, lock),
             // A checkout with nothing of ours gets no folder for this.
             Some((_, Err(error))) if !project.store.exists() => return Err(error.into()),
             _ => (&project.store, project.store.lock(LOCK_PATIENCE)?),
         };
 
-        let mut saver = Saver { project, now, shelf, lock: &lock, room: SAVE_BYTES };
+        let mut saver = Saver { project, now, shelf: store, lock: &lock, room: SAVE_BYTES };
         let (mut files, mut skipped, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
         for change in changes {
             let path = change.path.clone();

@@ -49,7 +49,7 @@ impl Present for Hosts {
                 .map(|cell| (PLAIN, cell))
         };
         let header = ["HOST", "INSTALLED", "FOR EVERY PROJECT"].map(|it| (BOLD, it.to_owned()));
-        printout.table(&Vec::from_iter([header].into_iter().chain(self.hosts.iter().map(row))));
+        printout.table(&[header].into_iter().chain(self.hosts.iter().map(row)).collect::<Vec<_>>());
         printout
             .line(PLAIN, "Nothing was changed. Leave out --user to install in this project alone.");
     }

@@ -88,7 +88,7 @@ impl List {
     fn apply(&mut self, deed: Deed, key: Option<String>) {
         match deed {
             Deed::List(entries) => {
-                self.entries = entries.into_iter().map(|it| (None, it)).collect()
+                self.entries = entries.into_iter().map(|it| (None, it)).collect();
             }
             Deed::Entry(text) => {
                 self.added += 1;
