@@ -142,6 +142,10 @@ impl<'a> Stage<'a> {
             self.project.command(self.program, arguments)?
         };
         command.current_dir(&self.folder).env("PATH", self.search_path()?);
+        // Codex sets up no sandbox when its home lies in the temporary folder.
+        let temporary = self.project.home.with_file_name("tmp");
+        fs::create_dir_all(&temporary)?;
+        command.env("TMPDIR", temporary);
         command.envs(self.host.variables.iter().copied());
         command.envs(self.host.url_variable.map(|name| (name, &self.model.url)));
         // Whatever else the host would reach comes to the model, which refuses it.
