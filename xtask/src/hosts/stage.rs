@@ -85,7 +85,8 @@ impl<'a> Stage<'a> {
             let plugins = scratch.join("plugins");
             stage.project.handoff("generate plugins")?.arg(&plugins).read()?;
             for command in host.plugin {
-                stage.command(&command.replace("PLUGINS", &quoted(&plugins)?))?.run()?;
+                let mut command = stage.command(&command.replace("PLUGINS", &quoted(&plugins)?))?;
+                stage.serve(&mut command, || bail!("installing the plugin asked the model"))?;
             }
         }
         Ok(stage)
@@ -97,8 +98,16 @@ impl<'a> Stage<'a> {
         (arguments, prompt): (&str, &str),
         first_step: impl FnOnce() -> Result<Reply>,
     ) -> Result<Vec<Seen>> {
-        let mut host =
-            Running(self.command(arguments)?.arg(prompt).spawn().context("cannot start the host")?);
+        self.serve(self.command(arguments)?.arg(prompt), first_step)
+    }
+
+    /// Answers or refuses each request of the host's until it ends. It would wait minutes for one.
+    fn serve(
+        &self,
+        command: &mut Command,
+        first_step: impl FnOnce() -> Result<Reply>,
+    ) -> Result<Vec<Seen>> {
+        let mut host = Running(command.spawn().context("cannot start the host")?);
         let (started, mut first_step, mut seen) = (Instant::now(), Some(first_step), Vec::new());
         let mut more_steps = 0;
         while started.elapsed() < TURN_PATIENCE {
