@@ -3,6 +3,7 @@
 //! It goes by length, position and repetition alone. Chatter says the same words again and again, so
 //! a short message whose words are rare in the session is the one that is worth its bytes.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
@@ -23,45 +24,62 @@ pub(super) struct Shown {
     pub most: usize,
 }
 
-/// The messages to show in `room` bytes, in their order. `size` gives the bytes that one takes.
-pub(super) fn choose(
-    messages: &[Message],
-    room: usize,
-    size: impl Fn(Shown) -> usize,
-) -> Vec<Shown> {
-    let ends = [0, messages.len().saturating_sub(1)];
-    // The first request and the latest message get more of their text than the others.
-    let at = |index: usize, most: usize| Shown {
-        index,
-        most: if ends.contains(&index) { most.saturating_mul(3) } else { most },
-    };
-    let fits = |indexes: &[usize], most: usize| {
-        let mut sizes = indexes.iter().map(|index| size(at(*index, most)));
-        sizes.try_fold(room, usize::checked_sub).is_some()
-    };
-    let shown = |mut indexes: Vec<usize>, most: usize| {
-        indexes.sort_unstable();
-        indexes.into_iter().map(|index| at(index, most)).collect()
-    };
+/// The messages to choose from. They are ranked once, however often a choice is tried.
+pub(super) struct Candidates<'a> {
+    messages: &'a [Message],
+    /// The first request and the latest message, which always stay.
+    ends: [usize; 2],
+    worth_showing: OnceCell<Vec<usize>>,
+    by_worth: OnceCell<Vec<usize>>,
+}
 
-    let all: Vec<usize> = (0..messages.len()).collect();
-    if fits(&all, room) {
-        return shown(all, room);
+impl<'a> Candidates<'a> {
+    pub(super) fn new(messages: &'a [Message]) -> Self {
+        let ends = [0, messages.len().saturating_sub(1)];
+        Self { messages, ends, worth_showing: OnceCell::new(), by_worth: OnceCell::new() }
     }
-    let mut kept = worth_showing(messages, ends);
-    if !fits(&kept, LEAST_BYTES) {
-        let mut left = room;
-        kept = by_worth(messages, kept, ends);
-        kept.retain(|index| {
-            let needed = size(at(*index, LEAST_BYTES));
-            let stays = needed <= left || ends.contains(index);
-            left = if stays { left.saturating_sub(needed) } else { left };
-            stays
-        });
+
+    /// The messages to show in `room` bytes, in their order. `size` gives the bytes that one takes.
+    pub(super) fn choose(&self, room: usize, size: impl Fn(Shown) -> usize) -> Vec<Shown> {
+        let (messages, ends) = (self.messages, self.ends);
+        // The two ends get more of their text than the others.
+        let at = |index: usize, most: usize| Shown {
+            index,
+            most: if ends.contains(&index) { most.saturating_mul(3) } else { most },
+        };
+        let fits = |indexes: &[usize], most: usize| {
+            let mut sizes = indexes.iter().map(|index| size(at(*index, most)));
+            sizes.try_fold(room, usize::checked_sub).is_some()
+        };
+        let shown = |mut indexes: Vec<usize>, most: usize| {
+            indexes.sort_unstable();
+            indexes.into_iter().map(|index| at(index, most)).collect()
+        };
+
+        let all: Vec<usize> = (0..messages.len()).collect();
+        if fits(&all, room) {
+            return shown(all, room);
+        }
+        let mut kept = self.worth_showing.get_or_init(|| worth_showing(messages, ends)).clone();
+        if !fits(&kept, LEAST_BYTES) {
+            let mut left = room;
+            kept = self.by_worth.get_or_init(|| by_worth(messages, kept, ends)).clone();
+            kept.retain(|index| {
+                let is_end = ends.contains(index);
+                // Once the room is nearly full, this spares laying out each of thousands.
+                if !is_end && messages[*index].text.len().min(LEAST_BYTES) > left {
+                    return false;
+                }
+                let needed = size(at(*index, LEAST_BYTES));
+                let stays = needed <= left || is_end;
+                left = if stays { left.saturating_sub(needed) } else { left };
+                stays
+            });
+        }
+        let sizes: Vec<usize> = (0..=room).collect();
+        let most = sizes.partition_point(|most| fits(&kept, *most)).saturating_sub(1);
+        shown(kept, most)
     }
-    let sizes: Vec<usize> = (0..=room).collect();
-    let most = sizes.partition_point(|most| fits(&kept, *most)).saturating_sub(1);
-    shown(kept, most)
 }
 
 /// All but the acknowledgements, and what is said again later.
@@ -123,7 +141,7 @@ mod tests {
         let message = |text: &String| Message { text: text.clone(), ..Message::default() };
         let messages: Vec<_> = texts.iter().map(message).collect();
         let size = |it: Shown| 20 + texts[it.index].len().min(it.most);
-        let shown = choose(&messages, room, size);
+        let shown = Candidates::new(&messages).choose(room, size);
         assert!(shown.iter().copied().map(size).sum::<usize>() <= room);
         shown
             .iter()

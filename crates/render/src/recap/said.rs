@@ -3,7 +3,7 @@
 use wtk_model::recap::{Message, Recap, without_middle};
 use wtk_model::words;
 
-use super::choice::{Shown, choose};
+use super::choice::{Candidates, Shown};
 use crate::{LABEL_WIDTH, printable};
 
 /// With more messages than this, each has only the end of its ref.
@@ -20,9 +20,9 @@ pub(super) fn lines(recap: &Recap, room: Option<usize>) -> Vec<String> {
     };
 
     // The line that names what was left out takes its room from the messages.
-    let mut for_messages = room;
+    let (candidates, mut for_messages) = (Candidates::new(&recap.messages), room);
     loop {
-        let shown = choose(&recap.messages, for_messages, |it| size(&said.message(it)));
+        let shown = candidates.choose(for_messages, |it| size(&said.message(it)));
         let lines = said.lines(&shown);
         match size(&lines).checked_sub(room) {
             Some(over @ 1..) if for_messages > 0 => {
