@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 use wtk_model::report::ChosenBy;
-use wtk_model::{ErrorCode, Verdict};
+use wtk_model::{ErrorCode, ItemId, Verdict};
 use wtk_reconcile::ownership::require_open;
 use wtk_reconcile::{CheckpointRequest, Setting};
 use wtk_tasks::{Chosen, LoadedTask, Mode, ProjectView, amend, now};
@@ -99,6 +99,11 @@ pub fn checkpoint(
     }
     written.echoes = echoes;
     written.notices.extend(notices.into_iter().chain(cited.flatten()));
+    if task.is_none() && !id.is_project() {
+        written.notices.extend(dropped(request).filter(|id| view.project_has(*id)).map(|id| {
+            format!("The project's own {id} stays. To drop that one, use `checkpoint project --drop {id}`.")
+        }));
+    }
     if is_private_rules && written.revision == Some(1) {
         written.notices.push(format!("There is no {}, so the rules are private to this repository. All its worktrees have them.", written.task.handoff));
     }
@@ -117,8 +122,11 @@ fn witness_of_drops(
             "it shows that the user asked for a --drop",
         ));
     }
-    let dropped: Vec<_> = request.drop.ids().filter_map(|id| id.parse().ok()).collect();
-    witness::find(view, loaded, request.witness.as_deref(), &dropped)
+    witness::find(view, loaded, request.witness.as_deref(), &dropped(request).collect::<Vec<_>>())
+}
+
+fn dropped(request: &CheckpointRequest) -> impl Iterator<Item = ItemId> {
+    request.drop.ids().filter_map(|id| id.parse().ok())
 }
 
 /// A task with no record is at revision 0.

@@ -44,11 +44,16 @@ impl ProjectView<'_> {
     pub fn select(&self, typed: Option<&str>) -> Result<LoadedTask> {
         match self.choose(typed)? {
             Chosen::One(loaded) => Ok(*loaded),
-            Chosen::Among(none) if none.is_empty() => Err(Error::new(
-                ErrorCode::Empty,
-                "no unfinished task is on record here",
-                self.way_to_own_task(),
-            )),
+            Chosen::Among(none) if none.is_empty() => {
+                let mut help = self.way_to_own_task();
+                if self.project_record.has_only_rules {
+                    help.insert_str(
+                        0,
+                        "for the project's own rules, name the task `project`; or else ",
+                    );
+                }
+                Err(Error::new(ErrorCode::Empty, "no unfinished task is on record here", help))
+            }
             Chosen::Among(several) => {
                 let names = words::some_of(several.iter().map(|task| &task.argument), 30);
                 let message = "several tasks could be meant";

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use wtk_artifacts::{Catalog, Files as _, Settings};
 use wtk_git::{Planning, Repository};
 use wtk_model::report::Binding;
-use wtk_model::{Decision, Layout, Notes, Statement, Task, TaskId};
+use wtk_model::{Decision, Item, ItemId, Layout, Notes, Statement, Task, TaskId};
 use wtk_reconcile::{binding_on_others, has_only_rules};
 
 use self::roster::LastRevision;
@@ -54,6 +54,8 @@ pub(crate) struct ProjectRecord {
     pub(crate) active: Option<TaskId>,
     /// Its items that hold.
     pub(crate) binding: Vec<Binding>,
+    /// The ids of all its items.
+    pub(crate) items: Vec<ItemId>,
     /// Whether there is one, with nothing but rules.
     pub(crate) has_only_rules: bool,
 }
@@ -160,8 +162,9 @@ impl<'p> ProjectView<'p> {
         {
             let binding = binding_on_others(&record, &block);
             let has_only_rules = block.revision.is_some() && has_only_rules(&record, &block);
+            let items = record.items.iter().map(Item::id).collect();
             self.project_record =
-                ProjectRecord { active: record.books.active, binding, has_only_rules };
+                ProjectRecord { active: record.books.active, binding, items, has_only_rules };
         }
         self.project_record.binding.extend(self.rules_of_the_root());
     }

@@ -102,3 +102,15 @@ fn a_package_has_the_rules_of_the_root_and_keeps_its_own() {
     assert!(package.session("claude", "s").tries("npm publish").is_some());
     assert_eq!(project.session("claude", "s").tries("npm publish"), None);
 }
+
+#[test]
+fn a_drop_with_no_name_says_how_to_reach_the_projects_rule() {
+    let project = Sandbox::new();
+    project.ok(RULE);
+    project.run("checkpoint --drop L1 --because Lifted").exits(5).says("`project`");
+    project.ok("checkpoint fix --objective O --next N --limit 'No deploy'");
+
+    project.ok("checkpoint --drop L1 --because Lifted").says("checkpoint project --drop L1");
+
+    assert!(!project.session("claude", "s").may_push());
+}

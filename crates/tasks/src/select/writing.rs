@@ -1,7 +1,7 @@
 //! Keeps a write that names no task off the task of another agent session.
 
 use wtk_model::report::ChosenBy;
-use wtk_model::{ErrorCode, words};
+use wtk_model::{ErrorCode, ItemId, words};
 
 use crate::{Error, LoadedTask, ProjectView, Result};
 
@@ -30,6 +30,11 @@ impl ProjectView<'_> {
         );
         let help = format!("name it if you mean it; or else {}", self.way_to_own_task());
         Err(Error::new(ErrorCode::Ambiguous, message, help).among(vec![loaded.reference()]))
+    }
+
+    /// Whether the project's own record has an item with this id. Each task counts its own from 1.
+    pub fn project_has(&self, id: ItemId) -> bool {
+        self.project_record.items.contains(&id)
     }
 
     /// What a caller who has no task here should do.
