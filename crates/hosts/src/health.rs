@@ -3,6 +3,7 @@
 use std::env;
 use std::path::Path;
 
+use regex::Regex;
 use wtk_commands::Project;
 use wtk_commands::doctor::Diagnosis;
 use wtk_model::words;
@@ -10,7 +11,8 @@ use wtk_model::words;
 use crate::host::adapter::{Moment, Subfolder};
 use crate::host::{Host, Scope};
 use crate::install::{
-    Installation, Site, has_hook, has_our_hooks, has_package, installation, turned_off,
+    Installation, InstalledHook, Site, has_hook, has_our_hooks, has_package, installation,
+    our_hooks, turned_off,
 };
 use crate::program::NAME;
 
@@ -19,7 +21,7 @@ pub fn examine(project: &Project) -> Vec<Diagnosis> {
     let mut found: Vec<_> =
         Host::ALL.into_iter().flat_map(|it| examine_host(project, it)).collect();
     if found.is_empty() {
-        let fix = format!("{NAME} install {} [--user]", Host::ALL.map(Host::name).join("|"));
+        let fix = install_in_any_host();
         found.push(Diagnosis::note("hosts", "none is installed, so no brief comes by itself", fix));
     }
     found.extend(examine_guards(project));
@@ -60,7 +62,7 @@ fn examine_guards(project: &Project) -> Option<Diagnosis> {
         None if guarded.is_empty() => Diagnosis::problem(
             "guards",
             format!("{on_record}, and no host has the hook that stops a call"),
-            format!("{NAME} install"),
+            install_in_any_host(),
         ),
         None => Diagnosis::ok(
             "guards",
@@ -99,7 +101,10 @@ fn examine_site(
     let host = site.host;
     Some(match installation(site) {
         Ok(Installation::Absent) => return None,
-        Ok(Installation::Complete) => if_complete(),
+        Ok(Installation::Complete) => {
+            let fault = our_hooks(site).iter().find_map(|hook| examine_hook(host, hook));
+            fault.unwrap_or_else(if_complete)
+        }
         Ok(Installation::Partial { missing }) => {
             let message = format!("missing: {}", words::list(missing));
             Diagnosis::problem(host.name(), message, install_command(host, site.scope))
@@ -110,6 +115,25 @@ fn examine_site(
             Diagnosis::failed(host.name(), &error)
         }
     })
+}
+
+/// What an edit has broken in `hook`. Installing again would not mend it, because that keeps edits.
+fn examine_hook(host: Host, hook: &InstalledHook) -> Option<Diagnosis> {
+    let InstalledHook { event, matcher, program, .. } = hook;
+    if program.starts_with('/') && !Path::new(program).is_file() {
+        let message = format!("the {event} hook runs {program}, which does not exist");
+        let fix = format!("in the host's settings, change that path to `{NAME}`");
+        return Some(Diagnosis::problem(host.name(), message, fix));
+    }
+    let (events, shell) = (host.adapter().events.names, host.adapter().tools.shell);
+    // `*` is no regular expression, and stands for every tool.
+    let matcher = Regex::new(matcher.as_ref()?).ok()?;
+    if !events.contains(&(event, Moment::BeforeTool)) || shell.iter().any(|it| matcher.is_match(it))
+    {
+        return None;
+    }
+    let message = format!("the {event} hook is only for `{matcher}`, so no guard stops a command");
+    Some(Diagnosis::note(host.name(), message, format!("add {} to its matcher", shell.first()?)))
 }
 
 /// What a session in a subfolder lacks, with the host installed as widely as `scope`.
@@ -144,6 +168,10 @@ fn hooks_off(host: Host, switch: &str) -> Diagnosis {
     Diagnosis::problem(host.name(), format!("hooks are off: {switch}"), "remove that setting")
 }
 
+fn install_in_any_host() -> String {
+    format!("{NAME} install {} [--user]", Host::ALL.map(Host::name).join("|"))
+}
+
 fn install_command(host: Host, scope: Scope) -> String {
     match scope {
         Scope::Project => format!("{NAME} install {host}"),
@@ -156,12 +184,24 @@ pub fn examine_path() -> Diagnosis {
     let own = env::current_exe().and_then(|own| own.canonicalize()).ok();
     let folder = own.as_deref().and_then(Path::parent);
     let folder = folder.map_or_else(|| "its folder".into(), Path::to_string_lossy);
-    match which::which(NAME).ok() {
+    // `npx` and its like put a project's packages on `PATH` for one command, and not for the host.
+    let is_lent = |file: &Path| {
+        env::var_os("npm_config_user_agent").is_some()
+            && file.parent().is_some_and(|folder| folder.ends_with("node_modules/.bin"))
+    };
+    let (lent, lasting): (Vec<_>, Vec<_>) =
+        which::which_all(NAME).into_iter().flatten().partition(|file| is_lent(file));
+    match lasting.first() {
+        None if !lent.is_empty() => {
+            let message =
+                format!("{NAME} is on PATH for this command alone, so no host can run it");
+            Diagnosis::problem("path", message, "install the npm packages with --global")
+        }
         None => {
             let message = format!("{NAME} is not on PATH, so no host can run it");
             Diagnosis::problem("path", message, format!("add {folder} to PATH"))
         }
-        Some(file) if own.as_ref().is_some_and(|own| starts(&file, own)) => {
+        Some(file) if own.as_ref().is_some_and(|own| starts(file, own)) => {
             Diagnosis::ok("path", format!("hosts run {}", file.display()))
         }
         Some(file) => {

@@ -25,6 +25,6 @@ pub use host::{Host, Scope};
 pub use input::read_event;
 pub use install::{
     Error, Fault, FileChange, FoundHost, Installation, Plan, Site, found_hosts, installation,
-    packages,
+    packages, ways_to_remove_the_rest,
 };
 pub use instructions::INSTRUCTIONS;

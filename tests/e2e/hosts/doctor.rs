@@ -70,3 +70,25 @@ fn in_a_subfolder_it_points_to_the_users_own_settings() {
     below.ok("install codex");
     below.ok("doctor").says("only by MCP").says("--add-dir");
 }
+
+#[test]
+fn an_edit_that_keeps_a_hook_from_running_is_named() {
+    for (edit, exit, named) in [
+        ("s#wtk-handoff hook#/gone/&#", 3, "/gone/wtk-handoff, which does not exist"),
+        ("s#Bash|Edit#Edit#", 0, "no guard stops a command"),
+    ] {
+        let project = Sandbox::new();
+        project.ok("install claude");
+        project.sh(&format!("sed -i.bak '{edit}' .claude/settings.json")).exits(0);
+        project.run("doctor").exits(exit).says(named);
+    }
+}
+
+#[test]
+fn a_program_that_only_npx_finds_is_a_problem() {
+    let project = Sandbox::new();
+    let doctor = "mkdir -p node_modules/.bin; cd node_modules/.bin; \
+        ln -sf $(command -v wtk-handoff) $(command -v git) .; PATH=$PWD wtk-handoff doctor";
+    project.sh(doctor).exits(0);
+    project.with_env("npm_config_user_agent", "npm").sh(doctor).exits(3).says("--global");
+}

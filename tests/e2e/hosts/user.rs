@@ -131,8 +131,8 @@ fn hooks_create_no_file_in_a_project_with_nothing_of_ours() {
 #[test]
 fn an_older_installation_is_upgraded_and_keeps_the_users_edits() {
     let project = Sandbox::new();
-    let edited =
-        r#"{"hooks": [{"command": "/opt/wtk-handoff hook gemini || true", "timeout": 30000}]}"#;
+    let command = concat!(env!("CARGO_BIN_EXE_wtk-handoff"), " hook gemini || true");
+    let edited = json!({"hooks": [{"command": command, "timeout": 30000}]});
     project.write(HOOKS[3], format!(r#"{{"hooks": {{"SessionStart": [{edited}]}}}}"#));
     project.run("doctor").exits(3).says("BeforeModel");
 
@@ -140,4 +140,40 @@ fn an_older_installation_is_upgraded_and_keeps_the_users_edits() {
 
     assert!(project.read(HOOKS[3]).contains(&format!("[{edited}]")));
     project.ok("doctor");
+}
+
+#[test]
+fn a_hook_that_the_user_wrapped_is_not_added_again() {
+    for (wrapped, is_removed) in [
+        ("command -v wtk-handoff >/dev/null \\&\\& A=1 & 2>/dev/null", true),
+        ("date >> hooks.log; &", false),
+    ] {
+        let project = Sandbox::new();
+        project.ok("install claude");
+        let edit = format!("sed -i.bak 's#wtk-handoff hook claude#{wrapped}#' {}", HOOKS[0]);
+        project.sh(&edit).exits(0);
+        let edited = project.read(HOOKS[0]);
+
+        project.ok("doctor");
+        project.ok("install claude").says("already installed");
+        assert_eq!(project.read(HOOKS[0]), edited);
+
+        let uninstalled = project.ok("uninstall claude");
+        if is_removed {
+            project.sh(&format!("test -e {}", HOOKS[0])).exits(1);
+        } else {
+            uninstalled.says("still mentions");
+            assert_eq!(project.read(HOOKS[0]), edited);
+        }
+    }
+}
+
+#[test]
+fn uninstall_names_the_installation_that_stays() {
+    let project = Sandbox::new();
+    project.ok("install claude --user");
+    project.ok("uninstall claude").says("`wtk-handoff uninstall claude --user`");
+    project.ok("install claude");
+    project.ok("uninstall claude --user").says("`wtk-handoff uninstall claude`");
+    project.ok("uninstall claude").never_says("stays installed");
 }

@@ -1,11 +1,12 @@
-//! Which hosts the user has.
+//! Which hosts the user has, and where we are installed for each.
 
 use std::path::Path;
 
 use super::package::has_package;
 use super::site::Site;
 use super::state::has_our_hooks;
-use crate::host::Host;
+use crate::host::{Host, Scope};
+use crate::program::NAME;
 
 /// A host that is on this machine, or that we are installed in.
 #[derive(Debug)]
@@ -33,4 +34,25 @@ pub fn found_hosts(project: &Path) -> Vec<FoundHost> {
         (is_here || !installed.is_empty()).then_some(FoundHost { host, installed })
     };
     Host::ALL.into_iter().filter_map(examine).collect()
+}
+
+/// A sentence for each installation of the same host that stays when the one at `site` is removed.
+pub fn ways_to_remove_the_rest(site: &Site, project: Option<&Path>) -> Vec<String> {
+    let host = site.host;
+    let (other, place, flag) = match site.scope {
+        Scope::Project => (Site::user(host).ok(), "for every project", " --user"),
+        Scope::User => (project.map(|it| Site::project(it, host)), "in this project", ""),
+    };
+    let mut steps = Vec::new();
+    if other.is_some_and(|other| !other.is_in_home() && has_our_hooks(&other)) {
+        steps.push(format!(
+            "It stays installed {place}; `{NAME} uninstall {host}{flag}` removes that."
+        ));
+    }
+    if has_package(host) {
+        steps.push(format!(
+            "It stays installed as a plugin or an extension; remove that in {host}."
+        ));
+    }
+    steps
 }

@@ -4,6 +4,7 @@ use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
 
 use super::error::Problem;
+use super::hook_command;
 use super::jsonc::{self, as_str, find, get, interior, members};
 use super::receipt::{Original, Version};
 use super::site::Site;
@@ -24,11 +25,54 @@ type Place = Vec<usize>;
 /// Whether `root` has the setting. A server of our name counts even if the user has wrapped it in
 /// another command.
 pub(super) fn has(root: &Value, setting: Setting, host: Host) -> bool {
-    let Some(value) = find(root, &keys_to(setting)) else { return false };
     match setting {
-        Setting::Hook { .. } => our_hook(value, host).is_some(),
-        Setting::Server { .. } | Setting::Version => true,
+        Setting::Hook { event, .. } => hooks(root, host).iter().any(|hook| hook.event == event),
+        Setting::Server { .. } | Setting::Version => find(root, &keys_to(setting)).is_some(),
     }
+}
+
+/// One of our hooks, as it stands in the settings.
+pub(crate) struct InstalledHook {
+    pub event: String,
+    /// The pattern of the tools that it is for.
+    pub matcher: Option<String>,
+    /// Our program's name, or a path to it.
+    pub program: String,
+    command: String,
+    place: Place,
+}
+
+/// Our hooks under any event, since the user or another release may have put one there.
+pub(super) fn hooks(root: &Value, host: Host) -> Vec<InstalledHook> {
+    let Some((top, events)) = get(root, HOOKS) else { return Vec::new() };
+    let mut found = Vec::new();
+    for (event_at, event) in members(events).iter().enumerate() {
+        for (entry_at, entry) in elements(event.value).iter().enumerate() {
+            let matcher = get(entry, "matcher").and_then(|(_, matcher)| as_str(matcher));
+            for (inside, hook) in hooks_of_entry(entry) {
+                let Some(command) = command(hook) else { continue };
+                let Some(program) = hook_command::program(command, host) else { continue };
+                found.push(InstalledHook {
+                    event: event.key.unwrap_or_default().to_owned(),
+                    matcher: matcher.map(str::to_owned),
+                    program,
+                    command: command.to_owned(),
+                    place: [vec![top, event_at, entry_at], inside].concat(),
+                });
+            }
+        }
+    }
+    found
+}
+
+/// An entry in an event's list is a hook, or a group of them. Each comes with its place in the entry.
+fn hooks_of_entry<'v, 'a>(entry: &'v Value<'a>) -> Vec<(Place, &'v Value<'a>)> {
+    let Some((key, group)) = get(entry, HOOKS) else { return vec![(Place::new(), entry)] };
+    elements(group).iter().enumerate().map(|(at, hook)| (vec![key, at], hook)).collect()
+}
+
+fn elements<'v, 'a>(list: &'v Value<'a>) -> &'v [Value<'a>] {
+    list.as_array().map_or(&[], |list| &list.elements)
 }
 
 fn keys_to(setting: Setting) -> Vec<&'static str> {
@@ -39,15 +83,12 @@ fn keys_to(setting: Setting) -> Vec<&'static str> {
     }
 }
 
-/// Where a setting of this kind is ours to remove. A hook counts under any event, since the user or
-/// another release may have put it there.
+/// Where a setting of this kind is ours to remove.
 fn removable(root: &Value, setting: Setting, host: Host, original: &Original) -> Option<Place> {
     match setting {
         Setting::Hook { .. } => {
-            let (hooks, events) = get(root, HOOKS)?;
-            members(events).iter().enumerate().find_map(|(event, list)| {
-                Some([vec![hooks, event], our_hook(list.value, host)?].concat())
-            })
+            let mut hooks = hooks(root, host).into_iter();
+            Some(hooks.find(|hook| hook_command::is_only_ours(&hook.command, host))?.place)
         }
         Setting::Server { .. } if !original.had_server => {
             let (servers, all) = get(root, SERVERS)?;
@@ -58,32 +99,8 @@ fn removable(root: &Value, setting: Setting, host: Host, original: &Original) ->
     }
 }
 
-/// Whether a hook's command is ours and does nothing else, so that removing it loses nothing.
-fn is_our_hook(command: &str, host: Host) -> bool {
-    match command.split_whitespace().filter(|&word| word != USER_FLAG).collect::<Vec<_>>()[..] {
-        [program, "hook", name] | [program, "hook", name, "||", "true"] => {
-            is_our_program(program.trim_matches(['"', '\''])) && name == host.name()
-        }
-        _ => false,
-    }
-}
-
 fn command<'v>(object: &'v Value) -> Option<&'v str> {
     as_str(get(object, "command").or_else(|| get(object, "bash"))?.1)
-}
-
-/// Where our hook is in an event's list: directly in it, or in a group.
-fn our_hook(list: &Value, host: Host) -> Option<Place> {
-    let is_ours = |hook: &Value| command(hook).is_some_and(|command| is_our_hook(command, host));
-    list.as_array()?.elements.iter().enumerate().find_map(|(position, element)| {
-        match get(element, HOOKS) {
-            Some((key, group)) => {
-                Some(vec![position, key, group.as_array()?.elements.iter().position(is_ours)?])
-            }
-            None if is_ours(element) => Some(vec![position]),
-            None => None,
-        }
-    })
 }
 
 /// Adds the settings that are missing, noting in `original` what a removal must restore.

@@ -2,11 +2,10 @@
 
 use super::error::Error;
 use super::file::File;
-use super::part::without_ours;
-use super::receipt::Original;
+use super::json_settings::InstalledHook;
 use super::site::Site;
 use super::{json_settings, jsonc, sealed, switch, toml_server};
-use crate::host::setup::{Content, Setting};
+use crate::host::setup::{Content, Part, Setting};
 use crate::program::NAME;
 
 /// The state of one host at one site. An administrator's settings are not read.
@@ -82,31 +81,35 @@ pub fn installation(site: &Site) -> Result<Installation, Error> {
 
 /// Whether the settings hold a hook of ours, which is what makes their host installed.
 pub(crate) fn has_our_hooks(site: &Site) -> bool {
-    site.setup().parts.iter().filter(|part| part.has_hooks()).any(|part| {
-        let Ok(file) = File::read(site, part.path) else { return false };
+    files_that_name_us(site).any(|(part, file)| match part.content {
         // A typo in one host's settings must not stop another's uninstall.
-        let has_none = || {
-            without_ours(&file, part, site.host, &Original::with_server())
-                .is_ok_and(|rest| rest.as_deref() == file.body())
-        };
+        Content::Json(_) => hooks_in(&file, site).is_none_or(|hooks| !hooks.is_empty()),
         // A script that the user has edited is theirs, and still calls us.
-        file.body().is_some_and(|body| body.contains(NAME))
-            && (matches!(part.content, Content::Script(_)) || !has_none())
+        _ => true,
     })
 }
 
 /// Whether the settings have our hook for the event that their host calls `event`.
 pub(crate) fn has_hook(site: &Site, event: &str) -> bool {
-    site.setup().parts.iter().any(|part| {
-        let settings = match part.content {
-            Content::Json(settings) => settings,
-            Content::Script(_) => return has_our_hooks(site),
-            Content::TomlServer | Content::Sealed(_) => return false,
-        };
-        let is_for_event =
-            |it: &&Setting| matches!(it, Setting::Hook { event: name, .. } if *name == event);
-        let Some(&hook) = settings.iter().find(is_for_event) else { return false };
-        let Ok(file) = File::read(site, part.path) else { return false };
-        matches!(file.parse(jsonc::parse), Ok(Some(json)) if json_settings::has(&json, hook, site.host))
+    files_that_name_us(site).any(|(part, file)| match part.content {
+        Content::Json(_) => hooks_in(&file, site).iter().flatten().any(|it| it.event == event),
+        _ => true,
     })
+}
+
+/// Our hooks in the settings. Those of a host that has a script in their place are not listed.
+pub(crate) fn our_hooks(site: &Site) -> Vec<InstalledHook> {
+    files_that_name_us(site).filter_map(|(_, file)| hooks_in(&file, site)).flatten().collect()
+}
+
+fn files_that_name_us(site: &Site) -> impl Iterator<Item = (&'static Part, File)> {
+    let parts = site.setup().parts.iter().filter(|part| part.has_hooks());
+    let files = parts.filter_map(|part| Some((part, File::read(site, part.path).ok()?)));
+    files.filter(|(_, file)| file.body().is_some_and(|body| body.contains(NAME)))
+}
+
+/// None if `file` is not JSON.
+fn hooks_in(file: &File, site: &Site) -> Option<Vec<InstalledHook>> {
+    let root = file.parse(jsonc::parse).ok()?;
+    Some(root.map(|root| json_settings::hooks(&root, site.host)).unwrap_or_default())
 }

@@ -103,7 +103,7 @@ fn json() -> impl Strategy<Value = String> {
         &[
             r#"{"hooks":[{"command":"lint"}]}"#,
             r#"{"hooks":[]}"#,
-            r#"{"command":"x && wtk-handoff hook cursor"}"#,
+            r#"{"command":"echo wtk-handoff hook cursor"}"#,
         ][..],
     );
     let list =

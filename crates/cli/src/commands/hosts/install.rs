@@ -24,7 +24,8 @@ Examples:
 pub(super) const AFTER_UNINSTALL: &str = "\
 Tasks and their records stay.
 
-Example:
+Examples:
+  wtk-handoff uninstall claude --user
   wtk-handoff uninstall claude";
 
 #[derive(Debug, clap::Args)]
@@ -84,8 +85,16 @@ pub(super) fn uninstall(
     UninstallArgs { host, flags }: &UninstallArgs,
     context: &Context,
 ) -> Result<Exit> {
-    let plan = Plan::uninstall(&flags.site(*host, context)?)?;
-    context.output.print(&carry_out(&plan, *host, flags, ["uninstalled", "not installed"])?)?;
+    let site = flags.site(*host, context)?;
+    let plan = Plan::uninstall(&site)?;
+    let elsewhere = wtk_hosts::ways_to_remove_the_rest(
+        &site,
+        context.project().ok().as_ref().map(|it| it.dir()),
+    );
+    let needless = if elsewhere.is_empty() { "not installed" } else { "not installed there" };
+    let mut outcome = carry_out(&plan, *host, flags, ["uninstalled", needless])?;
+    outcome.steps.extend(elsewhere);
+    context.output.print(&outcome)?;
     Ok(Exit::Success)
 }
 
