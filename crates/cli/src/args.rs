@@ -59,7 +59,7 @@ pub(crate) struct Global {
 /// The task that a command is about.
 #[derive(Debug, Args)]
 pub(crate) struct TaskArg {
-    /// A name, LAYOUT:NAME or a planning file's path; chosen from the checkout when left out
+    /// The task's name or the path of its planning file; chosen from the checkout when left out
     task: Option<String>,
 }
 

@@ -44,7 +44,6 @@ pub(crate) enum Command {
     #[command(flatten)]
     Hosts(hosts::Command),
     /// Write man pages, completions, plugins or the command reference into a folder
-    #[command(hide = true)]
     Generate(generate::Args),
 }
 

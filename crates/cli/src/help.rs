@@ -13,7 +13,7 @@ const EVERYDAY_FLAGS: [&str; 9] =
 /// `program`, with its commands in two lists. Clap itself has headings only for flags.
 pub(crate) fn everyday_commands_first(program: Command) -> Command {
     let everyday = EVERYDAY_COMMANDS.iter().filter_map(|name| program.find_subcommand(name));
-    let is_other = |it: &&Command| !it.is_hide_set() && !EVERYDAY_COMMANDS.contains(&it.get_name());
+    let is_other = |it: &&Command| !EVERYDAY_COMMANDS.contains(&it.get_name());
     let others = program.get_subcommands().filter(is_other);
     let mut template = "{about-with-newline}\n{usage-heading} {usage}\n".to_owned();
     let (heading, literal) =

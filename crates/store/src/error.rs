@@ -26,7 +26,7 @@ pub enum Error {
     ))]
     Busy(PathBuf),
 
-    #[error("{} leads outside the project, or outside its private folder", .0.display())]
+    #[error("{} has a link that leads outside the project or its private folder, or to nothing", .0.display())]
     #[diagnostic(help("replace the link with the real file or folder"))]
     Escapes(PathBuf),
 

@@ -14,5 +14,5 @@ while [ -n "$folder" ]; do
   binary=$folder/node_modules/$package/bin/wtk-handoff
   if [ -x "$binary" ]; then exec "$binary" "$@"; fi
 done
-echo "wtk-handoff: $package, the package for $platform, is not installed; it needs optional dependencies and, on Linux, glibc" >&2
+echo "wtk-handoff: $package, the package for $platform, is not installed; give npm that package too (on Linux it needs glibc)" >&2
 exit 1

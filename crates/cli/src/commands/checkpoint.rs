@@ -36,7 +36,7 @@ pub(crate) struct Args {
     /// The phase of the work, such as "build"
     #[arg(long, value_name = "TEXT")]
     phase: Option<String>,
-    /// What the work is for, where the contract does not say; with a new name, starts a private task
+    /// What the work is for, unless a planning file says so; with a new name, starts a private task
     #[arg(long, value_name = "TEXT")]
     objective: Option<String>,
     /// Follow a Spec Kit, OpenSpec, Kiro, GSD, superpowers or Markdown plan; with a new name, starts a private task
@@ -85,22 +85,22 @@ struct NextFlags {
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "More items (each flag of an item repeats)")]
 struct Items {
-    /// K1…: a binding architecture or construction rule
+    /// A binding architecture or construction rule (ids: K1, K2, …)
     #[arg(long, value_name = "TEXT")]
     constraint: Vec<String>,
-    /// L1…: what the agent is not authorized to do
+    /// What the agent is not authorized to do (ids: L1, L2, …)
     #[arg(long, value_name = "TEXT")]
     limit: Vec<String>,
-    /// D1…: what is settled; a cited AD-NNN is followed into STATE.md
+    /// What is settled; a cited AD-NNN is followed into STATE.md (ids: D1, D2, …)
     #[arg(long, value_name = "TEXT")]
     decision: Vec<String>,
-    /// T1…: an approach that failed, and why
+    /// An approach that failed, and why (ids: T1, T2, …)
     #[arg(long, value_name = "TEXT")]
     tried: Vec<String>,
-    /// A1…: an approval to wait for
+    /// An approval to wait for (ids: A1, A2, …)
     #[arg(long, value_name = "SCOPE")]
     ask: Vec<String>,
-    /// B1…: blocked work; each needs an --until
+    /// Blocked work; each needs an --until (ids: B1, B2, …)
     #[arg(long, value_name = "TEXT")]
     blocker: Vec<String>,
     /// The condition that releases a --blocker
@@ -109,15 +109,15 @@ struct Items {
     /// Stop the calls that fit while the item stands: a command such as "git push", or edit:GLOB
     #[arg(long, value_name = "[ID=]PATTERN")]
     guard: Vec<String>,
-    /// R1…: a live server, job or process
+    /// A live server, job or process (ids: R1, R2, …)
     #[arg(long, value_name = "TEXT")]
     runtime: Vec<String>,
-    /// F1…: a pr, artifact or boundary
+    /// A pr, artifact or boundary (ids: F1, F2, …)
     #[arg(long = "ref", value_name = "KIND=TEXT")]
     refs: Vec<String>,
     #[command(flatten)]
     checks: Checks,
-    /// M1…: an MCP server that this task turned on and must turn off
+    /// An MCP server that this task turned on and must turn off (ids: M1, M2, …)
     #[arg(long, value_name = "NAME")]
     enabled_mcp: Vec<String>,
     /// End these items; needs --because

@@ -4,7 +4,7 @@ use clap::{ArgMatches, Args, Command, Error, FromArgMatches};
 
 #[derive(Debug, Args)]
 struct Flags {
-    /// C1…: a check of a private task; each needs a --proof
+    /// A check of a private task; each needs a --proof (ids: C1, C2, …)
     #[arg(long, value_name = "CLAIM")]
     check: Vec<String>,
     /// The command that proves a --check

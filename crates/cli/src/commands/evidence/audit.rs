@@ -21,7 +21,7 @@ Examples:
 #[derive(Debug, clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Args {
-    /// A name, LAYOUT:NAME or a planning file's path; every task when left out
+    /// The task's name or the path of its planning file; every task when left out
     task: Option<String>,
     /// Also want every check passed, nothing open or live, and no cleanup owed
     #[arg(long)]
