@@ -6,10 +6,12 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 
 use crate::NodeKind;
 use crate::lines::Line;
-use crate::source::NO_BREAK_SPACE;
 
 /// Separates the cells of a row. Decoded text never holds it.
 pub(crate) const CELL_END: char = '\0';
+
+/// What a reader sees as a space in prose. There a line's ending can only be an entity, as `&#10;` is.
+const SPACES: [char; 3] = ['\u{a0}', '\n', '\r'];
 
 /// A node as it is stored.
 #[derive(Debug)]
@@ -159,8 +161,8 @@ impl Builder<'_> {
     }
 
     fn prose(&mut self, text: &str, mut source: usize) {
-        for piece in text.split_inclusive(NO_BREAK_SPACE) {
-            match piece.strip_suffix(NO_BREAK_SPACE) {
+        for piece in text.split_inclusive(SPACES) {
+            match piece.strip_suffix(SPACES) {
                 Some(words) => self.push(&format!("{words} "), source),
                 None => self.push(piece, source),
             }

@@ -13,7 +13,7 @@ use crate::lines::lines;
 const DEEPEST_MARKER: usize = 64;
 
 /// Some keyboards type it for a space after `#`, and text pasted from a web page is full of it.
-pub(crate) const NO_BREAK_SPACE: &str = "\u{a0}";
+const NO_BREAK_SPACE: &str = "\u{a0}";
 
 /// A copy of `text` in which lines end in LF, a marker is followed by a plain space, and front
 /// matter and `hidden` are blank.

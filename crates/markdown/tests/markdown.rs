@@ -84,6 +84,7 @@ fn plain_text_is_what_a_reader_sees() {
         texts("**a** \\* [b](u) `` c `` `d\r\n  e`<!-- x --> V<T>\n\n|h|i|\n|-|-|\n|`a\\|b`||\n"),
         ["a * b `c` `d e` V<T>", "h|i", "`a|b`|"]
     );
+    assert_eq!(texts("a&#10;b&#13;c&NewLine;d&nbsp;e"), ["a b c d e"]);
     let document = Document::parse("3. [x] a\n\n   b\n3. c\n   - d\n");
     let found: Vec<_> = document.nodes().map(|node| (node.kind, node.depth, node.text)).collect();
     let item = |number, ticked| NodeKind::Item { number, has_box: ticked, ticked };
