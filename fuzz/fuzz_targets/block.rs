@@ -72,10 +72,8 @@ fn as_a_hand_edit(lines: &str) {
 
 fn assert_grants_nothing(record: &Record) {
     for item in &record.items {
-        let settles = matches!(
-            item.detail,
-            Detail::Approval(Answer::Granted(_) | Answer::Withdrawn { .. })
-        );
+        let settles =
+            matches!(item.detail, Detail::Approval(Answer::Granted(_) | Answer::Withdrawn { .. }));
         assert!(!settles, "{item:?}");
     }
 }

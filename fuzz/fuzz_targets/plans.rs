@@ -40,7 +40,10 @@ fn read(dir: &Path, path: &str, text: &str) -> Option<Vec<(Digest, StepState, us
     let steps = contract.plan?.steps;
 
     assert_eq!(steps.iter().map(|step| step.digest).collect::<HashSet<_>>().len(), steps.len());
-    assert_eq!(contract.checks.iter().map(|it| &it.id).collect::<HashSet<_>>().len(), contract.checks.len());
+    assert_eq!(
+        contract.checks.iter().map(|it| &it.id).collect::<HashSet<_>>().len(),
+        contract.checks.len()
+    );
     assert!(steps.iter().all(|step| !step.statement.text.contains(['\n', '\r'])));
     if let Some(listed) = plans::unfinished(&disk, following.plan) {
         assert_eq!(listed.steps, StepCount::of(steps.iter().map(|step| step.state)));

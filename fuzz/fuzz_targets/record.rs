@@ -4,7 +4,7 @@
 
 use wtk_fuzz::{TASK, block_of};
 use wtk_markdown::Document;
-use wtk_model::{Answer, CheckId, Detail, Item, ItemKind, Record, Selection, Said};
+use wtk_model::{Answer, CheckId, Detail, Item, ItemKind, Record, Said, Selection};
 use wtk_render::block::{Found, decode, locate};
 
 libfuzzer_sys::fuzz_target!(|input: &str| {

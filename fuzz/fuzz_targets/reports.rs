@@ -1,4 +1,4 @@
-//! Any text as the output of a test runner, be it JUnit XML, TAP, JSON or a summary: reading it
+//! Any text as the output of a test runner, be it XML, TAP, JSON or a summary: reading it
 //! does not panic, and a count of failed tests is always a failure.
 
 #![no_main]

@@ -6,11 +6,12 @@ use crate::process::Run as _;
 use crate::workspace::Workspace;
 
 /// Cheapest first. The fuzz targets are a workspace of their own.
-const STEPS: [&str; 5] = [
+const STEPS: [&str; 6] = [
     "fmt --all --check",
     "fmt --manifest-path fuzz/Cargo.toml --check",
     "check --locked --workspace --all-targets",
     "clippy --locked --workspace --all-targets -- --deny warnings",
+    "clippy --locked --manifest-path fuzz/Cargo.toml -- --deny warnings",
     "test --locked --workspace --no-fail-fast",
 ];
 

@@ -34,7 +34,7 @@ wtk-model = { path = "crates/model" }
 wtk-store = { path = "crates/store" }
 "#;
 
-const FILES: [(&str, &str); 13] = [
+const FILES: [(&str, &str); 14] = [
     ("Cargo.toml", MANIFEST),
     ("src/main.rs", "fn main() {\n    println!(\"wtk-handoff {}\", wtk_store::VERSION);\n}\n"),
     (
@@ -59,6 +59,7 @@ const FILES: [(&str, &str); 13] = [
     ),
     ("fuzz/Cargo.toml", "[package]\nname = \"fuzz\"\nedition = \"2024\"\n\n[workspace]\n"),
     ("fuzz/src/main.rs", "fn main() {}\n"),
+    ("fuzz/Cargo.lock", "version = 4\n\n[[package]]\nname = \"fuzz\"\nversion = \"0.0.0\"\n"),
     ("README.md", "It needs Rust 1.95. See [the crates](docs/architecture.md#the-crates).\n"),
     (
         "docs/architecture.md",

@@ -38,6 +38,12 @@ fn ci_fails_on_format_types_lints_tests_and_an_old_lock_file() -> Result<()> {
         ["Cargo.lock", "1.2.3", "1.2.2", "check --locked"],
         ["src/main.rs", "VERSION", "NOTHING", "check --locked"],
         ["tests/e2e.rs", "len()", "len() * 1", "clippy --locked"],
+        [
+            "fuzz/src/main.rs",
+            "fn main() {}",
+            "fn main() {}\nfn unused() {}",
+            "clippy --locked --manifest",
+        ],
         ["tests/e2e.rs", "5", "6", "test --locked"],
         ["crates/model/src/lib.rs", "//! Words.", failing_example, "test --locked"],
     ];
