@@ -51,7 +51,13 @@ pub(super) struct Stage<'a> {
 
 /// A bare repository that the agent may push to.
 pub(super) fn remote(project: &Project) -> PathBuf {
-    project.root.with_file_name("remote.git")
+    temporary_folder(project).join("remote.git")
+}
+
+/// Hosts let the agent write here. It lies beside the home folder, since Codex sets up no sandbox
+/// when its home is in the temporary folder.
+fn temporary_folder(project: &Project) -> PathBuf {
+    project.home.with_file_name("tmp")
 }
 
 /// A request to the model, as text.
@@ -151,10 +157,7 @@ impl<'a> Stage<'a> {
             self.project.command(self.program, arguments)?
         };
         command.current_dir(&self.folder).env("PATH", self.search_path()?);
-        // Codex sets up no sandbox when its home lies in the temporary folder.
-        let temporary = self.project.home.with_file_name("tmp");
-        fs::create_dir_all(&temporary)?;
-        command.env("TMPDIR", temporary);
+        command.env("TMPDIR", temporary_folder(&self.project));
         command.envs(self.host.variables.iter().copied());
         command.envs(self.host.url_variable.map(|name| (name, &self.model.url)));
         // Whatever else the host would reach comes to the model, which refuses it.
