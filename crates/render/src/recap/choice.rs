@@ -63,7 +63,8 @@ impl<'a> Candidates<'a> {
         let mut kept = self.worth_showing.get_or_init(|| worth_showing(messages, ends)).clone();
         if !fits(&kept, LEAST_BYTES) {
             let mut left = room;
-            kept = self.by_worth.get_or_init(|| by_worth(messages, kept, ends)).clone();
+            let ranked = self.by_worth.get_or_init(|| by_worth(messages, &kept, ends));
+            kept.clone_from(ranked);
             kept.retain(|index| {
                 let is_end = ends.contains(index);
                 // Once the room is nearly full, this spares laying out each of thousands.
@@ -95,7 +96,7 @@ fn worth_showing(messages: &[Message], ends: [usize; 2]) -> Vec<usize> {
 }
 
 /// `indexes`, which are newest first, with those that are worth most first.
-fn by_worth(messages: &[Message], indexes: Vec<usize>, ends: [usize; 2]) -> Vec<usize> {
+fn by_worth(messages: &[Message], indexes: &[usize], ends: [usize; 2]) -> Vec<usize> {
     let text = |index: usize| {
         let text = &messages[index].text;
         text[..text.floor_char_boundary(LEAST_BYTES)].to_lowercase()
@@ -120,7 +121,7 @@ fn by_worth(messages: &[Message], indexes: Vec<usize>, ends: [usize; 2]) -> Vec<
         // Of two that are worth the same, the earlier is the one that a summary has lost.
         (Reverse((ends.contains(&index), is_instruction, age < LATEST, worth(index, text))), index)
     };
-    let mut ranked: Vec<_> = indexes.into_iter().zip(&texts).enumerate().map(rank).collect();
+    let mut ranked: Vec<_> = indexes.iter().copied().zip(&texts).enumerate().map(rank).collect();
     ranked.sort_unstable();
     ranked.into_iter().map(|(_, index)| index).collect()
 }

@@ -2,8 +2,8 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use wtk_commands::Result;
 use wtk_commands::doctor::Health;
+use wtk_commands::{Project, Result};
 use wtk_hosts::{FileChange, Host, Plan, Site};
 use wtk_model::words;
 
@@ -87,10 +87,8 @@ pub(super) fn uninstall(
 ) -> Result<Exit> {
     let site = flags.site(*host, context)?;
     let plan = Plan::uninstall(&site)?;
-    let elsewhere = wtk_hosts::ways_to_remove_the_rest(
-        &site,
-        context.project().ok().as_ref().map(|it| it.dir()),
-    );
+    let project = context.project().ok();
+    let elsewhere = wtk_hosts::ways_to_remove_the_rest(&site, project.as_ref().map(Project::dir));
     let needless = if elsewhere.is_empty() { "not installed" } else { "not installed there" };
     let mut outcome = carry_out(&plan, *host, flags, ["uninstalled", needless])?;
     outcome.steps.extend(elsewhere);
