@@ -5,7 +5,7 @@ use jsonc_parser::common::Ranged;
 
 use super::error::Problem;
 use super::hook_command;
-use super::jsonc::{self, as_str, find, get, interior, members};
+use super::jsonc::{self, Member, as_str, find, get, interior, members};
 use super::receipt::{Original, Version};
 use super::site::Site;
 use super::text::{is_blank, line_ending, whole_lines};
@@ -26,7 +26,7 @@ type Place = Vec<usize>;
 /// another command.
 pub(super) fn has(root: &Value, setting: Setting, host: Host) -> bool {
     match setting {
-        Setting::Hook { event, .. } => hooks(root, host).iter().any(|hook| hook.event == event),
+        Setting::Hook { event, .. } => has_hook(root, event, host),
         Setting::Server { .. } | Setting::Version => find(root, &keys_to(setting)).is_some(),
     }
 }
@@ -42,24 +42,37 @@ pub(crate) struct InstalledHook {
     place: Place,
 }
 
-/// Our hooks under any event, since the user or another release may have put one there.
-pub(super) fn hooks(root: &Value, host: Host) -> Vec<InstalledHook> {
-    let Some((top, events)) = get(root, HOOKS) else { return Vec::new() };
+pub(super) fn has_hook(root: &Value, event: &str, host: Host) -> bool {
+    let mut named = events(root).filter(|(_, it)| it.key == Some(event));
+    named.any(|(place, event)| !hooks_of_event(&place, &event, host).is_empty())
+}
+
+/// Our hooks under any event, since the user or another release may have put one there. Each
+/// event's command lines are parsed only when it is reached.
+pub(super) fn hooks(root: &Value, host: Host) -> impl Iterator<Item = InstalledHook> {
+    events(root).flat_map(move |(place, event)| hooks_of_event(&place, &event, host))
+}
+
+fn events<'v, 'a>(root: &'v Value<'a>) -> impl Iterator<Item = (Place, Member<'v, 'a>)> {
+    get(root, HOOKS).into_iter().flat_map(|(top, events)| {
+        members(events).into_iter().enumerate().map(move |(at, event)| (vec![top, at], event))
+    })
+}
+
+fn hooks_of_event(place: &[usize], event: &Member, host: Host) -> Vec<InstalledHook> {
     let mut found = Vec::new();
-    for (event_at, event) in members(events).iter().enumerate() {
-        for (entry_at, entry) in elements(event.value).iter().enumerate() {
-            let matcher = get(entry, "matcher").and_then(|(_, matcher)| as_str(matcher));
-            for (inside, hook) in hooks_of_entry(entry) {
-                let Some(command) = command(hook) else { continue };
-                let Some(program) = hook_command::program(command, host) else { continue };
-                found.push(InstalledHook {
-                    event: event.key.unwrap_or_default().to_owned(),
-                    matcher: matcher.map(str::to_owned),
-                    program,
-                    command: command.to_owned(),
-                    place: [vec![top, event_at, entry_at], inside].concat(),
-                });
-            }
+    for (at, entry) in elements(event.value).iter().enumerate() {
+        let matcher = get(entry, "matcher").and_then(|(_, matcher)| as_str(matcher));
+        for (inside, hook) in hooks_of_entry(entry) {
+            let Some(command) = command(hook) else { continue };
+            let Some(program) = hook_command::program(command, host) else { continue };
+            found.push(InstalledHook {
+                event: event.key.unwrap_or_default().to_owned(),
+                matcher: matcher.map(str::to_owned),
+                program,
+                command: command.to_owned(),
+                place: [place, &[at], &inside].concat(),
+            });
         }
     }
     found
@@ -86,10 +99,9 @@ fn keys_to(setting: Setting) -> Vec<&'static str> {
 /// Where a setting of this kind is ours to remove.
 fn removable(root: &Value, setting: Setting, host: Host, original: &Original) -> Option<Place> {
     match setting {
-        Setting::Hook { .. } => {
-            let mut hooks = hooks(root, host).into_iter();
-            Some(hooks.find(|hook| hook_command::is_only_ours(&hook.command, host))?.place)
-        }
+        Setting::Hook { .. } => Some(
+            hooks(root, host).find(|hook| hook_command::is_only_ours(&hook.command, host))?.place,
+        ),
         Setting::Server { .. } if !original.had_server => {
             let (servers, all) = get(root, SERVERS)?;
             let (position, server) = get(all, NAME)?;

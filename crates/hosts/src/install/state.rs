@@ -82,8 +82,13 @@ pub fn installation(site: &Site) -> Result<Installation, Error> {
 /// Whether the settings hold a hook of ours, which is what makes their host installed.
 pub(crate) fn has_our_hooks(site: &Site) -> bool {
     files_that_name_us(site).any(|(part, file)| match part.content {
-        // A typo in one host's settings must not stop another's uninstall.
-        Content::Json(_) => hooks_in(&file, site).is_none_or(|hooks| !hooks.is_empty()),
+        Content::Json(_) => match file.parse(jsonc::parse) {
+            Ok(root) => {
+                root.is_some_and(|root| json_settings::hooks(&root, site.host).next().is_some())
+            }
+            // A typo in one host's settings must not stop another's uninstall.
+            Err(_) => true,
+        },
         // A script that the user has edited is theirs, and still calls us.
         _ => true,
     })
@@ -92,24 +97,27 @@ pub(crate) fn has_our_hooks(site: &Site) -> bool {
 /// Whether the settings have our hook for the event that their host calls `event`.
 pub(crate) fn has_hook(site: &Site, event: &str) -> bool {
     files_that_name_us(site).any(|(part, file)| match part.content {
-        Content::Json(_) => hooks_in(&file, site).iter().flatten().any(|it| it.event == event),
+        Content::Json(_) => {
+            let root = file.parse(jsonc::parse).ok().flatten();
+            root.is_some_and(|root| json_settings::has_hook(&root, event, site.host))
+        }
         _ => true,
     })
 }
 
 /// Our hooks in the settings. Those of a host that has a script in their place are not listed.
 pub(crate) fn our_hooks(site: &Site) -> Vec<InstalledHook> {
-    files_that_name_us(site).filter_map(|(_, file)| hooks_in(&file, site)).flatten().collect()
+    let mut found = Vec::new();
+    for (_, file) in files_that_name_us(site) {
+        if let Ok(Some(root)) = file.parse(jsonc::parse) {
+            found.extend(json_settings::hooks(&root, site.host));
+        }
+    }
+    found
 }
 
 fn files_that_name_us(site: &Site) -> impl Iterator<Item = (&'static Part, File)> {
     let parts = site.setup().parts.iter().filter(|part| part.has_hooks());
     let files = parts.filter_map(|part| Some((part, File::read(site, part.path).ok()?)));
     files.filter(|(_, file)| file.body().is_some_and(|body| body.contains(NAME)))
-}
-
-/// None if `file` is not JSON.
-fn hooks_in(file: &File, site: &Site) -> Option<Vec<InstalledHook>> {
-    let root = file.parse(jsonc::parse).ok()?;
-    Some(root.map(|root| json_settings::hooks(&root, site.host)).unwrap_or_default())
 }
