@@ -30,7 +30,7 @@ fn add(page: &mut String, command: Command) {
     page.push_str("```\n");
 
     let hide_global = |arg: Arg| if arg.is_global_set() { arg.hide(true) } else { arg };
-    for subcommand in command.get_subcommands().filter(|it| !it.is_hide_set()) {
+    for subcommand in command.get_subcommands() {
         add(page, subcommand.clone().mut_args(hide_global));
     }
 }
