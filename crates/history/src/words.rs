@@ -190,10 +190,17 @@ fn for_each_word(text: &str, mut visit: impl FnMut(Range<usize>)) {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
     use super::*;
 
     proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
         #[test]
         fn ascii_text_has_the_same_words_by_either_count(
             text in "[aAb1 _\n@`]{0,300}",

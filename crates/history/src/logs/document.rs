@@ -184,6 +184,7 @@ impl Parser<'_> {
 mod tests {
     use proptest::prelude::*;
     use proptest::sample::select;
+    use proptest::test_runner::RngSeed;
     use serde::de::IgnoredAny;
 
     use super::*;
@@ -193,7 +194,11 @@ mod tests {
         &["", "{", "}", "[", "]", ",", ":", "\"", "\\", " ", "\t", "0", "e", "true", "\"k\":"];
 
     proptest! {
-        #![proptest_config(ProptestConfig::with_cases(4000))]
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::with_cases(4000)
+        })]
 
         #[test]
         fn a_text_is_sound_when_serde_says_so(
