@@ -24,8 +24,13 @@ const SETUPS: [&str; 7] = [
 ];
 
 /// Fills the untracked cache, with folders that are old enough for Git to trust it.
-const SETTLE: &str =
-    "find . -name .git -prune -o -type d -exec touch -t 200101010000 {} +; git status";
+///
+/// Each round needs a time of its own. Git compares whole seconds, and would take a changed folder
+/// that got its earlier time back for an unchanged one.
+fn settle(round: u8) -> String {
+    let time = format!("2001010100{round:02}");
+    format!("find . -name .git -prune -o -type d -exec touch -t {time} {{}} +; git status")
+}
 
 /// Clears the way for a file at `$1`.
 const CLEAR: &str = r#"clear() {
@@ -84,13 +89,13 @@ fn the_fingerprint_is_the_tree_that_git_would_write() {
         let sandbox = Sandbox::new(setup);
         let mut story = format!("seed {seed}: {setup}");
         let mut before = (sandbox.content(), oracle(&sandbox));
-        for _ in 0..20 {
+        for round in 0..20 {
             // A step may not apply, such as moving a file that is not there.
-            let steps = [(); 3].map(|()| format!("({}) || true\n", step(&mut rng))).concat();
-            sandbox.sh(&format!(
-                "{CLEAR}\n{steps}{}",
-                if setup.contains("untrackedCache") && rng.bool() { SETTLE } else { "" }
-            ));
+            let mut steps = [(); 3].map(|()| format!("({}) || true\n", step(&mut rng))).concat();
+            if setup.contains("untrackedCache") && rng.bool() {
+                steps += &settle(round);
+            }
+            sandbox.sh(&format!("{CLEAR}\n{steps}"));
             story = format!("{story}\n{steps}");
 
             let repo = sandbox.repo().with_cache(sandbox.beside("cache"));
