@@ -87,7 +87,8 @@ pub(super) fn uninstall(
 ) -> Result<Exit> {
     let site = flags.site(*host, context)?;
     let plan = Plan::uninstall(&site)?;
-    let project = context.project().ok();
+    // Without `--user`, the project's installation is the one that is being removed.
+    let project = if flags.user { context.project().ok() } else { None };
     let elsewhere = wtk_hosts::ways_to_remove_the_rest(&site, project.as_ref().map(Project::dir));
     let needless = if elsewhere.is_empty() { "not installed" } else { "not installed there" };
     let mut outcome = carry_out(&plan, *host, flags, ["uninstalled", needless])?;
